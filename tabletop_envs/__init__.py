@@ -1,0 +1,36 @@
+"""Modern board games as reinforcement-learning environments."""
+
+from typing import TYPE_CHECKING
+
+from tabletop_envs.adapters.aec import TabletopEnv, make
+from tabletop_envs.adapters.batch import Batch, Step, make_batch
+from tabletop_envs.adapters.registration import register, register_ours
+from tabletop_envs.core.agent import Agent, Turn, Turns
+from tabletop_envs.core.setup import Setup
+from tabletop_envs.core.state import Move, State, load_state, new_game
+
+if TYPE_CHECKING:
+    from tabletop_envs.core.registry import game_names as games
+else:
+    from tabletop_envs import games
+
+__version__ = "0.1.0"
+__all__ = [
+    "Agent",
+    "Batch",
+    "Move",
+    "Setup",
+    "State",
+    "Step",
+    "TabletopEnv",
+    "Turn",
+    "Turns",
+    "games",
+    "load_state",
+    "make",
+    "make_batch",
+    "new_game",
+    "register",
+]
+
+register_ours()

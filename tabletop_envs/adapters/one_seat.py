@@ -1,0 +1,166 @@
+"""A batch as one learner sees it: the other seats are played by opponents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tabletop_envs.adapters.batch import Batch, Step
+from tabletop_envs.adapters.seating import VACANT, AgentLike, Seating, as_agent
+from tabletop_envs.core.agent import Agent, Integers
+from tabletop_envs.core.chance import Stream, checked_seed, combine
+from tabletop_envs.core.setup import Setup
+from tabletop_envs.core.state import State, check_position
+
+Opponents = AgentLike | Sequence[AgentLike]
+#: Games in a row that may end before the learner's first decision.
+_MOST_SKIPPED = 1000
+
+
+class Transition(NamedTuple):
+    """What followed the learner's actions. The last four mean something where a game ended."""
+
+    #: All that the learner was paid since its decision.
+    reward: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    final_observation: NDArray[np.float32]
+    final_seat: Integers
+    final_score: Integers
+    final_win_share: NDArray[np.float64]
+
+
+class OneSeatBatch:
+    """Between calls, every game waits for the learner. The learner's seat moves on each game.
+
+    A game that ends before the learner's first decision is skipped, as nothing can be learnt
+    from it. Each other seat draws an opponent when a game starts, and keeps it to the end.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        num_envs: int,
+        opponents: Opponents,
+        *,
+        seat: int | None = None,
+        threads: int = 1,
+    ) -> None:
+        self.setup = setup
+        self.batch = Batch(setup, num_envs, threads=threads, reuse_arrays=True)
+        self._fixed_seat = None if seat is None else setup.checked_seat(seat)
+        self._seating = Seating(self.batch)
+        self._games = np.arange(num_envs)
+        self._unpaid = np.zeros(num_envs, np.float32)
+        self._step: Step | None = None
+        self._streams: list[np.random.Generator] = []
+        #: The learner's seat in each game.
+        self.seats = np.zeros(num_envs, np.int64)
+        #: On request, the last game that the learner finished at each index.
+        self.keeps_final_states = False
+        self.final_states: dict[int, State] = {}
+        self.set_opponents(opponents)
+
+    def set_opponents(self, opponents: Opponents, weights: ArrayLike | None = None) -> None:
+        """The mix that games draw from after this. Those in progress keep their opponents."""
+        listed = opponents if isinstance(opponents, list | tuple) else [opponents]
+        agents: list[Agent] = [as_agent(given, self.setup) for given in listed]  # type: ignore[arg-type]
+        odds = np.ones(len(agents)) if weights is None else np.asarray(weights, float)
+        if odds.shape != (len(agents),) or not (odds >= 0).all() or not 0 < odds.sum() < np.inf:
+            raise ValueError("give at least one opponent, and a weight of 0 or more for each")
+        known = {id(agent): key for key, agent in self._seating.agents.items()}
+        keys = [known[id(a)] if id(a) in known else self._seating.add(a) for a in agents]
+        self._seating.forget_all_but(keys)
+        self._keys, self._limits = np.array(keys), np.cumsum(odds / odds.sum())[:-1]
+
+    @property
+    def observation(self) -> NDArray[np.float32]:
+        return self._current().observation.copy()
+
+    @property
+    def action_mask(self) -> NDArray[np.bool_]:
+        return self._current().action_mask.copy()
+
+    def reset(self, seed: int | None = None, position: State | None = None) -> None:
+        """Deal new games. With `position`, each is a copy of it, and the learner its mover."""
+        if position is not None:
+            check_position(self.setup, position)
+        if seed is not None or self._step is None:
+            key = combine(checked_seed(seed), Stream.SEATING) % 2**64
+            self._streams = [np.random.default_rng([key, game]) for game in range(len(self.seats))]
+            self.seats = (key % self.setup.num_players + self._games) % self.setup.num_players
+        self._step = self.batch.reset(seed)
+        if position is not None:
+            for game in range(len(self.seats)):
+                self.batch.set_state(game, position)
+        self._unpaid[:] = 0
+        self._start(self._games, position.player if position else None)
+        self._play_opponents(np.zeros(len(self._games), bool))
+
+    def step(self, actions: ArrayLike, where: NDArray[np.bool_] | None = None) -> Transition:
+        self._current()
+        self._step = self.batch.step(actions, where)
+        return self._play_opponents(np.ones(len(self._games), bool) if where is None else where)
+
+    def _current(self) -> Step:
+        if self._step is None:
+            raise RuntimeError("call reset() first")
+        return self._step
+
+    def _start(self, games: Integers, seat: int | None = None) -> None:
+        seats = self.setup.num_players
+        seat = self._fixed_seat if seat is None else seat
+        self.seats[games] = (self.seats[games] + 1) % seats if seat is None else seat
+        draws = np.array([self._streams[game].random(seats) for game in games.tolist()])
+        keys = self._keys[np.searchsorted(self._limits, draws, side="right")]
+        keys[np.arange(len(games)), self.seats[games]] = VACANT
+        self._seating.start(games, keys)
+
+    def _play_opponents(self, has_acted: NDArray[np.bool_]) -> Transition:
+        count = len(self._games)
+        result = Transition(
+            np.zeros(count, np.float32),
+            np.zeros(count, bool),
+            np.zeros(count, bool),
+            np.zeros((count, self.setup.observation_size), np.float32),
+            self.seats.copy(),
+            np.zeros(count, np.int64),
+            np.zeros(count),
+        )
+        is_open, endings = has_acted.copy(), np.zeros(count, np.int64)
+        while True:
+            step = self._current()
+            self._unpaid += step.rewards[self._games, self.seats]
+            if len(step.finished):
+                self._close(step, is_open, result)
+                endings[step.finished] += 1
+                if endings.max() > _MOST_SKIPPED:
+                    raise RuntimeError("game after game ends before the learner's first decision")
+                self._start(step.finished)
+            waiting = step.player != self.seats
+            if not waiting.any():
+                break
+            self._step = None  # if an opponent fails, the learner must not move in its place
+            actions = self._seating.actions(step, waiting.nonzero()[0])
+            self._step = self.batch.step(actions, waiting)
+        result.reward[is_open], self._unpaid[is_open] = self._unpaid[is_open], 0
+        return result
+
+    def _close(self, step: Step, is_open: NDArray[np.bool_], result: Transition) -> None:
+        """Report the games that ended after a decision of the learner."""
+        rows = is_open[step.finished].nonzero()[0]
+        games = step.finished[rows]
+        own = rows, self.seats[games]
+        result.reward[games] = self._unpaid[games]
+        result.terminated[games], result.truncated[games] = (
+            step.terminated[games],
+            step.truncated[games],
+        )
+        result.final_observation[games] = step.final_observation[own]
+        result.final_score[games] = step.final_scores[own]
+        result.final_win_share[games] = step.final_win_shares[own]
+        if self.keeps_final_states:
+            self.final_states |= {game: self.batch.final_state(game) for game in games.tolist()}
+        is_open[games] = False
+        self._unpaid[step.finished] = 0

@@ -1,0 +1,58 @@
+"""What a game is, and everything that a game's rules import. See docs/writing-a-game.md."""
+
+from tabletop_envs.core.actions import Actions
+from tabletop_envs.core.chance import Chance, below, roll, shuffle, uniform
+from tabletop_envs.core.compiler import compiled
+from tabletop_envs.core.compiler.primitives import clear, lowest_bit, popcount
+from tabletop_envs.core.game import Config, Game, require
+from tabletop_envs.core.header import (
+    EVERYONE,
+    MAX_SEATS,
+    Header,
+    Seat,
+    Status,
+    finish,
+    is_over,
+    seat_after,
+    seats_from,
+)
+from tabletop_envs.core.observations import Flag, Fraction, Signed
+from tabletop_envs.core.options import Choice, Custom, Integer, Switch
+from tabletop_envs.core.records import Array, Byte, Range, Record, array_of
+
+__all__ = [
+    "EVERYONE",
+    "MAX_SEATS",
+    "Actions",
+    "Array",
+    "Byte",
+    "Chance",
+    "Choice",
+    "Config",
+    "Custom",
+    "Flag",
+    "Fraction",
+    "Game",
+    "Header",
+    "Integer",
+    "Range",
+    "Record",
+    "Seat",
+    "Signed",
+    "Status",
+    "Switch",
+    "array_of",
+    "below",
+    "clear",
+    "compiled",
+    "finish",
+    "is_over",
+    "lowest_bit",
+    "popcount",
+    "require",
+    "roll",
+    "seat_after",
+    "seats_from",
+    "shuffle",
+    "uniform",
+]

@@ -1,0 +1,142 @@
+"""The agent interface. It lives here so that an environment can seat opponents."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop_envs.core import kernels
+from tabletop_envs.core.chance import Stream, checked_seed, combine
+from tabletop_envs.core.records import bytes_of
+from tabletop_envs.core.setup import Setup
+from tabletop_envs.core.state import Move, State
+
+Integers = NDArray[np.int64]
+
+
+class Turns:
+    """Decisions that wait in several games, a row each, as their movers see them."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        *,
+        games: Integers,
+        seat: Integers,
+        observation: NDArray[np.float32],
+        action_mask: NDArray[np.bool_],
+        seed: Integers,
+        states: NDArray[np.uint8],
+        state_of: Callable[[int], State],
+    ) -> None:
+        self.setup = setup
+        #: The place of each game in its batch.
+        self.games = games
+        self.seat = seat
+        self.observation = observation
+        self.action_mask = action_mask
+        #: A fresh seed for each decision, from a stream that is apart from the game's dice.
+        self.seed = seed
+        self._states, self._state_of = states, state_of
+
+    @classmethod
+    def of(cls, state: State, seed: int | None = None) -> Self:
+        if state.is_over:
+            raise ValueError("the game is over, so there is nothing to decide")
+        key = combine(combine(checked_seed(seed), Stream.AGENT), state.record.steps)
+        return cls(
+            state.setup,
+            games=np.zeros(1, np.int64),
+            seat=np.array([state.player]),
+            observation=state.observe(state.player)[None],
+            action_mask=state.action_mask()[None],
+            seed=np.array([key & (2**63 - 1)]),
+            states=np.frombuffer(bytes_of(state.record), np.uint8)[None],
+            state_of=lambda _: state,
+        )
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    def __getitem__(self, row: int) -> "Turn":
+        return Turn(self, range(len(self))[row])
+
+    def uniform(self) -> NDArray[np.float64]:
+        """A number for each decision, at least 0 and less than 1, taken from its seed."""
+        return (self.seed >> 10) / 2.0**53
+
+    def worlds(self) -> NDArray[np.uint8]:
+        """The bytes of one sampled world for each decision, for compiled agents."""
+        worlds = self._states[self.games]
+        self.setup.kernel(kernels.resample_each)(self.setup.rules, worlds, self.seed)
+        return worlds
+
+
+class Turn:
+    """One decision, as its mover sees it. It is valid until the game moves on."""
+
+    def __init__(self, turns: Turns, row: int) -> None:
+        self._turns, self._row = turns, row
+        self.setup = turns.setup
+        self.seat = int(turns.seat[row])
+        self.observation: NDArray[np.float32] = turns.observation[row]
+        self.action_mask: NDArray[np.bool_] = turns.action_mask[row]
+
+    @property
+    def legal_actions(self) -> list[int]:
+        return self.action_mask.nonzero()[0].tolist()
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """Draw from this, and a match can be repeated from its seed."""
+        return np.random.default_rng(self._turns.seed[self._row])
+
+    def sample_world(self, seed: int | None = None) -> State:
+        """A game that fits all that this seat knows, to look ahead in."""
+        seed = int(self.rng.integers(2**63)) if seed is None else seed
+        return self._state().sample_world(self.seat, seed)
+
+    def describe(self) -> str:
+        return self._state().describe(self.seat)
+
+    def history(self) -> list[Move]:
+        return self._state().history(self.seat)
+
+    def _state(self) -> State:
+        return self._turns._state_of(int(self._turns.games[self._row]))
+
+
+class Agent:
+    """Override `act`, or `act_batch` to decide in many games at once."""
+
+    #: Whether batches must record moves for `Turn.history`, which slows them down.
+    needs_history = True
+
+    def check(self, setup: Setup) -> None:
+        """Raise a `ValueError` if this agent cannot play that game."""
+
+    def start(self, setup: Setup, seat: int) -> None:
+        """A game starts. An agent that overrides this gets a `clone` for each of its seats."""
+
+    def clone(self) -> Self:
+        """A copy with a memory of its own. Override it to share what is large."""
+        return deepcopy(self)
+
+    def act(self, turn: Turn) -> int | str:
+        """An action, by its number or its name."""
+        raise NotImplementedError(f"{type(self).__name__} must override act or act_batch")
+
+    def act_batch(self, turns: Turns) -> Integers | Sequence[int]:
+        return [turns.setup.action_number(self.act(turns[row])) for row in range(len(turns))]
+
+    def probabilities(self, turns: Turns) -> NDArray[Any] | None:
+        """The chance of each action, as [decisions, actions], if the agent can tell."""
+        return None
+
+    def choose(self, state: State, seed: int | None = None) -> int:
+        """The agent's action in one game that you run yourself. One seed serves a whole game."""
+        self.check(state.setup)
+        return int(self.act_batch(Turns.of(state, seed))[0])

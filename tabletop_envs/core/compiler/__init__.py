@@ -1,0 +1,9 @@
+"""Turns typed Python rules into machine code, and keeps that code on disk.
+
+Numba's internals are used in `numba_types` and `numba_backend` alone.
+"""
+
+from tabletop_envs.core.compiler.program import Function, Mode, Program, current_mode, running
+from tabletop_envs.core.compiler.rule import compiled
+
+__all__ = ["Function", "Mode", "Program", "compiled", "current_mode", "running"]

@@ -1,0 +1,72 @@
+"""What rules cannot say in Python's own operators. These are the uncompiled forms."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from tabletop_envs.core.compiler.rule import primitive
+from tabletop_envs.core.records import Array, Byte, Record, address_of_buffer, bytes_of
+
+R = TypeVar("R", bound=Record)
+
+_WORD = 2**64
+
+#: Uncompiled entry points. The address of one is its index here.
+PLAIN_ENTRIES: list[Callable[..., int]] = []
+
+
+@primitive
+def clear(view: Record | Array[Any]) -> None:
+    """Set every field or item to zero."""
+    memory = bytes_of(view)
+    memory[:] = bytes(len(memory))
+
+
+@primitive
+def popcount(bits: int) -> int:
+    """How many of the 64 bits are set."""
+    return (bits % _WORD).bit_count()
+
+
+@primitive
+def lowest_bit(bits: int) -> int:
+    """The index of the lowest bit that is set, or 64 if none is."""
+    return (bits & -bits).bit_length() - 1 if bits else 64
+
+
+@primitive
+def wrapping_add(a: int, b: int) -> int:
+    """The sum as a signed 64-bit number."""
+    return (a + b + _WORD // 2) % _WORD - _WORD // 2
+
+
+@primitive
+def wrapping_multiply(a: int, b: int) -> int:
+    """The product as a signed 64-bit number."""
+    return wrapping_add(a * b, 0)
+
+
+@primitive
+def address_of(view: Record | Array[Any]) -> int:
+    """Where a view starts in memory."""
+    return address_of_buffer(view._memory) + view._offset
+
+
+@primitive
+def view_as(record_class: type[R], memory: Array[Byte]) -> R:
+    """The record that lies at the start of some bytes."""
+    record: R = record_class._kind.get(memory._memory, memory[: record_class._kind.size]._offset)
+    return record
+
+
+@primitive
+def call(address: int, *arguments: int | Record | Array[Any]) -> int:
+    """Call an entry point of another program. An address can stand in for a record."""
+    words: list[int] = []
+    for argument in arguments:
+        if isinstance(argument, Record | Array):
+            words.append(address_of(argument))
+            if isinstance(argument, Array):
+                words.append(len(argument))
+        else:
+            words.append(argument)
+    return PLAIN_ENTRIES[address](*words)

@@ -1,0 +1,105 @@
+"""All that a game tells the rest of the library."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from tabletop_envs.core.actions import Actions
+from tabletop_envs.core.compiler import Program, compiled
+from tabletop_envs.core.header import EVERYONE, MAX_STEPS, Header
+from tabletop_envs.core.options import Choice, Integer, Option
+from tabletop_envs.core.records import Array, Record
+
+S = TypeVar("S", bound=Header)
+T = TypeVar("T", bound=Record)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config(Generic[T]):
+    """What a game makes of its options. A subclass can add what only its text needs."""
+
+    #: The second argument of every rule. It is made read-only.
+    tables: T
+    #: The length of each section of the observation.
+    sections: Mapping[str, int] = field(default_factory=dict)
+    #: For options that change how many actions there are, or their names.
+    action_names: Sequence[str] | None = None
+
+
+def require(holds: object, rule: str) -> None:
+    """For a game's `check`: raise a `ValueError` unless what `rule` says holds."""
+    if not holds:
+        raise ValueError(f'it breaks "{rule}"')
+
+
+@compiled
+def _public(s: Header, t: Record, action: int) -> int:
+    return EVERYONE
+
+
+@compiled
+def _nothing_hidden(s: Header, t: Record, seat: int) -> None:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game(Generic[S, T]):
+    """A game. `start` to `audience` are `@compiled`; the functions after them are plain Python."""
+
+    #: Such as "tectonica_v0".
+    name: str
+    title: str
+    players: range
+    #: Far more decisions than a real game has.
+    max_steps: int
+    state: type[S]
+    observation: type[Record]
+    actions: Actions
+    options: Mapping[str, Option]
+
+    #: Set up a game, in a state that is zero but for its header.
+    start: Callable[[S, T], None]
+    #: Mark the legal actions of `s.player` in a cleared mask. There is always at least one.
+    legal: Callable[[S, T, Array[bool]], None]
+    #: Carry out a legal action, and all that follows it up to the next decision.
+    apply: Callable[[S, T, int], None]
+    #: Write a seat's view into a cleared observation.
+    observe: Callable[[S, T, int, Any], None]
+    #: A seat's points if the game ended now.
+    score: Callable[[S, T, int], int]
+    #: Those points as far as the seat knows them, where that can differ before the end.
+    known_score: Callable[[S, T, int], int] | None = None
+    #: Draw afresh all that a seat cannot know. The result must not depend on what was there.
+    resample: Callable[[S, T, int], None] = _nothing_hidden
+    #: The set of seats that see which action is about to be taken.
+    audience: Callable[[S, T, int], int] = _public
+
+    #: From checked options, `num_players` among them. It refuses a bad mix with a `ValueError`.
+    configure: Callable[[Mapping[str, Any]], Config[T]]
+    #: A seat's view as text. This and the next two get what `configure` returned.
+    describe: Callable[[S, Any, int], str]
+    #: Facts about a seat for analysis: the same keys in every state, with scalar values.
+    summary: Callable[[S, Any, int], Mapping[str, Any]]
+    #: Raise a `ValueError` if pieces are not conserved, or the rules could not play on safely.
+    check: Callable[[S, Any], None]
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.resample is not _nothing_hidden
+
+    @cached_property
+    def all_options(self) -> dict[str, Option]:
+        fewest, most = self.players[0], self.players[-1]
+        return {
+            "num_players": Integer(2 if 2 in self.players else fewest, fewest, most, "seats"),
+            **self.options,
+            "max_steps": Integer(self.max_steps, 1, MAX_STEPS, "decisions before truncation"),
+            "reward": Choice(("win", "score"), "the result at the end, or changes of score"),
+            "on_illegal": Choice(("raise", "forfeit"), "what an illegal action does"),
+        }
+
+    @cached_property
+    def program(self) -> Program:
+        rules = self.start, self.legal, self.apply, self.observe, self.score, self.resample
+        return Program(self.name, *rules, self.known_score or self.score, self.audience)

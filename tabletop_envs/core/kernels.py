@@ -1,0 +1,222 @@
+"""What is the same in every game: dealing, a move with its rewards, a seat's view.
+
+These are compiled once for all games. They reach a game's rules through `Rules`.
+"""
+
+from typing import Annotated
+
+from tabletop_envs.core.chance import Chance, Stream, below, combine
+from tabletop_envs.core.compiler import Program, compiled
+from tabletop_envs.core.compiler.primitives import address_of, call, clear, popcount, view_as
+from tabletop_envs.core.header import EVERYONE, MAX_SEATS, Header, Status, is_over
+from tabletop_envs.core.records import Array, Byte, Float32, Record
+
+MAX_SECTIONS = 16
+#: `State.player` once the game is over.
+NOBODY = -1
+#: What `move_and_look` returns for an action that it refuses.
+REFUSED = -1
+_SCAN = 32
+
+
+class Rules(Record):
+    """One game with its options: addresses, and sizes. Never stored or sent to another process."""
+
+    start: int
+    legal: int
+    apply: int
+    observe: int
+    score: int
+    known_score: int
+    resample: int
+    audience: int
+    tables: int
+    extents: Annotated[Array[int], 2 * MAX_SECTIONS]
+    state_size: int
+    observation_size: int
+    num_actions: int
+    num_players: int
+    max_steps: int
+    pays_score: bool
+
+
+class Outcome(Record):
+    """A game as it stands, by seat."""
+
+    returns: Annotated[Array[float], MAX_SEATS]
+    win_shares: Annotated[Array[float], MAX_SEATS]
+    scores: Annotated[Array[int], MAX_SEATS]
+
+
+@compiled
+def episode_key(seed: int, slot: int, episode: int) -> int:
+    return combine(combine(seed, slot), episode)
+
+
+@compiled
+def deal(rules: Rules, memory: Array[Byte], seed: int, slot: int, episode: int) -> None:
+    clear(memory)
+    s = view_as(Header, memory)
+    s.rng = combine(episode_key(seed, slot, episode), Stream.GAME)
+    s.num_players = rules.num_players
+    call(rules.start, s, rules.tables)
+    for seat in range(rules.num_players):
+        s.opening_scores[seat] = call(rules.known_score, s, rules.tables, seat)
+
+
+@compiled
+def fill_mask(rules: Rules, s: Header, mask: Array[bool]) -> None:
+    clear(mask)
+    if not is_over(s):
+        call(rules.legal, s, rules.tables, mask)
+
+
+@compiled
+def observe(rules: Rules, s: Header, observation: Array[Float32], seat: int) -> None:
+    clear(observation)
+    call(rules.observe, s, rules.tables, seat, address_of(observation), address_of(rules.extents))
+
+
+@compiled
+def resample(rules: Rules, s: Header, seat: int, seed: int) -> None:
+    s.rng = combine(seed, Stream.WORLD)
+    call(rules.resample, s, rules.tables, seat)
+
+
+@compiled
+def score(rules: Rules, s: Header, seat: int) -> int:
+    return call(rules.score, s, rules.tables, seat)
+
+
+@compiled
+def is_legal(mask: Array[bool], action: int) -> bool:
+    return 0 <= action < len(mask) and mask[action]
+
+
+@compiled
+def random_action(chance: Chance, mask: Array[bool]) -> int:
+    """One of the legal actions, each as likely as any other."""
+    wanted = below(chance, _count(mask))
+    action = 0
+    while action + _SCAN < len(mask):
+        passed = _count(mask[action : action + _SCAN])
+        if passed > wanted:
+            break
+        wanted -= passed
+        action += _SCAN
+    for candidate in mask[action : min(action + _SCAN, len(mask))]:
+        wanted -= candidate
+        action += wanted >= 0
+    return action
+
+
+@compiled
+def _count(mask: Array[bool]) -> int:
+    count = 0
+    for allowed in mask:
+        count = (count + allowed) & 0xFFFF  # narrow lanes, so that it vectorises well
+    return count
+
+
+@compiled
+def win_share(s: Header, seat: int) -> float:
+    return 1 / popcount(s.winners) if s.winners >> seat & 1 else 0.0
+
+
+@compiled
+def result(s: Header, seat: int) -> float:
+    """The reward for how the game ended. With several seats these sum to zero."""
+    if s.status == Status.RUNNING or s.status == Status.TRUNCATED:
+        return 0.0
+    if s.num_players == 1:
+        return 1.0 if s.winners else -1.0
+    if not s.winners:
+        return 0.0
+    if not s.winners >> seat & 1:
+        return -1 / (s.num_players - 1)
+    winners = popcount(s.winners)
+    return (s.num_players - winners) / ((s.num_players - 1) * winners)
+
+
+@compiled
+def returned(rules: Rules, s: Header, seat: int) -> float:
+    """All the rewards that a seat has had so far."""
+    if not rules.pays_score:
+        return result(s, seat)
+    gained = call(rules.known_score, s, rules.tables, seat) - s.opening_scores[seat]
+    return gained + (result(s, seat) if s.status == Status.FORFEITED else 0.0)
+
+
+@compiled
+def advance(rules: Rules, s: Header, action: int) -> None:
+    """Carry out an action that is known to be legal."""
+    call(rules.apply, s, rules.tables, action)
+    s.steps += 1
+    if s.steps >= rules.max_steps and not is_over(s):
+        s.status = Status.TRUNCATED
+
+
+@compiled
+def move(rules: Rules, s: Header, mask: Array[bool], action: int, paid: Array[Float32]) -> int:
+    """Take an action, or forfeit if `mask` forbids it. Gives the seats that saw the action."""
+    before = Outcome()
+    if rules.pays_score:
+        for seat in range(rules.num_players):
+            before.returns[seat] = returned(rules, s, seat)
+    audience = 1 << s.player
+    if is_legal(mask, action):
+        audience |= call(rules.audience, s, rules.tables, action)
+        advance(rules, s, action)
+    else:
+        s.status = Status.FORFEITED
+        s.winners = (1 << s.num_players) - 1 - audience
+    for seat in range(rules.num_players):
+        paid[seat] = returned(rules, s, seat) - before.returns[seat]
+    return audience & EVERYONE
+
+
+@compiled
+def look(rules: Rules, s: Header, mask: Array[bool], observation: Array[Float32]) -> int:
+    """The pending decision. Gives the seat that makes it."""
+    fill_mask(rules, s, mask)
+    if is_over(s):
+        return NOBODY
+    observe(rules, s, observation, s.player)
+    return s.player
+
+
+@compiled
+def move_and_look(
+    rules: Rules,
+    s: Header,
+    mask: Array[bool],
+    observation: Array[Float32],
+    paid: Array[Float32],
+    action: int,
+) -> int:
+    """A legal move in one call from Python. Gives `(next seat + 1) << MAX_SEATS | audience`."""
+    if not is_legal(mask, action):
+        return REFUSED
+    audience = move(rules, s, mask, action, paid)
+    return (look(rules, s, mask, observation) + 1) << MAX_SEATS | audience
+
+
+@compiled
+def assess(rules: Rules, s: Header, outcome: Outcome) -> None:
+    for seat in range(rules.num_players):
+        outcome.returns[seat] = returned(rules, s, seat)
+        outcome.win_shares[seat] = win_share(s, seat)
+        outcome.scores[seat] = score(rules, s, seat)
+
+
+@compiled
+def resample_each(rules: Rules, states: Array[Byte], seeds: Array[int]) -> None:
+    """Turn each state into a world that its mover could believe in."""
+    for index in range(len(seeds)):
+        s = view_as(Header, states[index * rules.state_size :])
+        resample(rules, s, s.player, seeds[index])
+
+
+PROGRAM = Program(
+    "the core", deal, fill_mask, observe, resample, move, look, move_and_look, assess, resample_each
+)

@@ -1,0 +1,200 @@
+"""One game in progress."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop_envs.core import kernels, saved_state
+from tabletop_envs.core.chance import checked_seed
+from tabletop_envs.core.header import Status
+from tabletop_envs.core.illegal import Referee, complaint
+from tabletop_envs.core.records import bytes_of
+from tabletop_envs.core.saved_state import SECRET, LoggedMove
+from tabletop_envs.core.setup import Setup
+
+
+class Move(NamedTuple):
+    """A move as one seat saw it. A secret one has no action, and the name "?"."""
+
+    seat: int
+    action: int | None
+    name: str
+
+
+class State:
+    """A position with its future dice. Make one with `new_game` or `load_state`.
+
+    Whatever takes a seat is that seat's view, except `summary`. That, `scores`, `returns`,
+    `to_dict`, `copy` and `record` are the referee's view.
+    """
+
+    def __init__(
+        self, setup: Setup, content: Any = None, log: list[LoggedMove] | None = None
+    ) -> None:
+        self.setup = setup
+        #: The game's own record. Changes to it are checked only by `check`.
+        self.record: Any = setup.game.state()
+        if content is not None:
+            bytes_of(self.record)[:] = content
+        self._log = list(log or ())
+        self._referee = Referee(setup)
+
+    @classmethod
+    def deal(cls, setup: Setup, seed: int | None) -> Self:
+        state = cls(setup)
+        memory = np.frombuffer(bytes_of(state.record), np.uint8)
+        setup.kernel(kernels.deal)(setup.rules, memory, checked_seed(seed), 0, 0)
+        return state
+
+    @property
+    def num_players(self) -> int:
+        return self.setup.num_players
+
+    @property
+    def player(self) -> int:
+        """The seat that decides next, or -1 once the game is over."""
+        return kernels.NOBODY if self.is_over else int(self.record.player)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.record.status != Status.RUNNING)
+
+    @property
+    def is_truncated(self) -> bool:
+        """Whether the game was stopped at `max_steps`."""
+        return bool(self.record.status == Status.TRUNCATED)
+
+    def action_mask(self, seat: int | None = None) -> NDArray[np.bool_]:
+        """The legal actions. A seat that is waiting has none."""
+        mask = np.zeros(self.setup.num_actions, bool)
+        if seat is None or self.setup.checked_seat(seat) == self.player:
+            self._run(kernels.fill_mask, mask)
+        return mask
+
+    def legal_actions(self) -> list[int]:
+        return self.action_mask().nonzero()[0].tolist()
+
+    def action_name(self, action: int) -> str:
+        number = self.setup.action_number(action)
+        if not 0 <= number < self.setup.num_actions:
+            raise ValueError(f"actions run from 0 to {self.setup.num_actions - 1}, not {number}")
+        return self.setup.action_names[number]
+
+    def apply(self, action: int | str) -> None:
+        """Make a move, given by its number or its name."""
+        self._move(self.setup.action_number(action))
+
+    def observe(self, seat: int) -> NDArray[np.float32]:
+        observation = np.empty(self.setup.observation_size, np.float32)
+        self._run(kernels.observe, observation, self.setup.checked_seat(seat))
+        return observation
+
+    def describe(self, seat: int) -> str:
+        """The position as text, with the legal moves if it is this seat's decision."""
+        seat = self.setup.checked_seat(seat)
+        text = self.setup.game.describe(self.record, self.setup.config, seat)
+        return f"{text}\n{self._last_line(seat)}"
+
+    def history(self, seat: int) -> list[Move]:
+        bit, names = 1 << self.setup.checked_seat(seat), self.setup.action_names
+        return [
+            Move(mover, action, names[action]) if audience & bit else Move(mover, None, "?")
+            for mover, action, audience in self._log
+        ]
+
+    def returns(self) -> list[float]:
+        """Each seat's rewards so far."""
+        return list(self._outcome().returns[: self.num_players])
+
+    def scores(self) -> list[int]:
+        return list(self._outcome().scores[: self.num_players])
+
+    def win_shares(self) -> list[float]:
+        """1 for a sole winner, a share for a shared win, and 0 otherwise."""
+        return list(self._outcome().win_shares[: self.num_players])
+
+    def summary(self, seat: int) -> dict[str, Any]:
+        """Facts for analysis, such as the parts of the score."""
+        seat = self.setup.checked_seat(seat)
+        return dict(self.setup.game.summary(self.record, self.setup.config, seat))
+
+    def copy(self) -> "State":
+        return State(self.setup, bytes_of(self.record), self._log)
+
+    __copy__ = copy
+
+    def sample_world(self, seat: int, seed: int | None = None) -> "State":
+        """A copy with all that `seat` cannot know drawn afresh, future dice too."""
+        seat = self.setup.checked_seat(seat)
+        log = [move if move[2] >> seat & 1 else (move[0], SECRET, 0) for move in self._log]
+        world = State(self.setup, bytes_of(self.record), log)
+        world._run(kernels.resample, seat, checked_seed(seed))
+        return world
+
+    def check(self) -> None:
+        """Raise a `ValueError` if the position breaks the game's invariants."""
+        saved_state.check_record(self.setup, self.record)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole state as JSON values, for `load_state`."""
+        return saved_state.dump(self.setup, self.record, self._log)
+
+    def __repr__(self) -> str:
+        turn = "over" if self.is_over else f"seat {self.player} to move"
+        return f"<State of {self.setup.name} after {self.record.steps} decisions, {turn}>"
+
+    def _run(self, kernel: Any, *arguments: Any) -> int:
+        return self.setup.kernel(kernel)(self.setup.rules, self.record, *arguments)
+
+    def _move(self, action: int) -> NDArray[np.float32]:
+        """Gives the rewards that the move pays."""
+        if self.is_over:
+            raise ValueError(f"action {action} is not legal: the game is over")
+        seat, mask = self.player, self.action_mask()
+        paid = np.empty(self.num_players, np.float32)
+        if 0 <= action < len(mask) and mask[action]:
+            self._log.append((seat, action, self._run(kernels.move, mask, action, paid)))
+        else:
+            self._referee.object(complaint(self.setup, action, seat, mask))
+            self._run(kernels.move, mask, kernels.REFUSED, paid)
+        return paid
+
+    def _outcome(self) -> kernels.Outcome:
+        outcome = kernels.Outcome()
+        self._run(kernels.assess, outcome)
+        return outcome
+
+    def _last_line(self, seat: int) -> str:
+        if seat == self.player:
+            return "Your move: " + " | ".join(map(self.action_name, self.legal_actions()))
+        if not self.is_over:
+            return f"Seat {self.player} decides next."
+        if self.is_truncated:
+            return "The game was stopped at its limit of decisions."
+        winners = [f"seat {other}" for other, share in enumerate(self.win_shares()) if share]
+        how = f"forfeited by seat {self.record.player}"
+        how = how if self.record.status == Status.FORFEITED else "over"
+        return f"The game is {how}. Won by {' and '.join(winners) or 'nobody'}."
+
+
+def check_position(setup: Setup, state: object) -> None:
+    """Refuse a state that an environment with this setup cannot go on from."""
+    if not isinstance(state, State):
+        raise ValueError(f"expected a State, as from new_game or load_state, not {state!r:.60}")
+    theirs = state.setup
+    if fault := setup.differences(theirs.name, theirs.options, theirs.tables_hash):
+        raise ValueError(f"the state does not fit this environment: {fault}")
+    if state.is_over:
+        raise ValueError("the state's game is already over")
+
+
+def new_game(name: str, seed: int | None = None, **options: Any) -> State:
+    """The start of a game. The seed, the options and the actions fix all that happens."""
+    return State.deal(Setup(name, options), seed)
+
+
+def load_state(data: Any) -> State:
+    """The state that `to_dict` described. A `ValueError` names any damage."""
+    setup, record, log = saved_state.load(data)
+    return State(setup, bytes_of(record), log)
