@@ -1,0 +1,44 @@
+"""Tectonica, a dice race for two. See docs/games/tectonica.md."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tabletop_envs.core import Config, Game, Integer
+from tabletop_envs.games.tectonica import observation, rules, text
+from tabletop_envs.games.tectonica.actions import ACTIONS
+from tabletop_envs.games.tectonica.check import check
+from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, Board, TectonicaState
+
+
+def configure(options: Mapping[str, Any]) -> Config[Board]:
+    board = Board()
+    board.middle, board.start = options["middle"], options["start"]
+    if board.start > (latest := board.middle - BOUNDARY - 1):
+        raise ValueError(
+            f"start must be from 0 to {latest} with middle={board.middle}, not {board.start}"
+        )
+    return Config(tables=board)
+
+
+GAME = Game(
+    name="tectonica_v0",
+    title="Tectonica",
+    players=range(2, 3),
+    max_steps=10_000,
+    state=TectonicaState,
+    observation=observation.Observation,
+    actions=ACTIONS,
+    options={
+        "middle": Integer(12, 9, LONGEST_BOARD, "spaces from a player's last line to the middle"),
+        "start": Integer(4, 0, LONGEST_BOARD - BOUNDARY - 1, "where both plates start"),
+    },
+    start=rules.start,
+    legal=rules.legal,
+    apply=rules.apply,
+    observe=observation.observe,
+    score=rules.score,
+    configure=configure,
+    describe=text.describe,
+    summary=text.summary,
+    check=check,
+)
