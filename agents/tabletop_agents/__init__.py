@@ -1,0 +1,8 @@
+"""Agents for tabletop-envs. Importing this package needs no torch."""
+
+from tabletop_agents.naming import make_agent
+from tabletop_agents.policy import Policy
+from tabletop_agents.random import RandomAgent
+from tabletop_envs import Agent, Turn, Turns
+
+__all__ = ["Agent", "Policy", "RandomAgent", "Turn", "Turns", "make_agent"]

@@ -1,0 +1,106 @@
+"""Agents whose choice is one compiled function with named settings."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from tabletop_envs.core import Array, Byte, Header, Record, compiled, record_json
+from tabletop_envs.core.agent import Agent, Integers, Turns
+from tabletop_envs.core.compiler import Program
+from tabletop_envs.core.compiler.primitives import call, view_as
+from tabletop_envs.core.kernels import Rules
+from tabletop_envs.core.options import unknown
+from tabletop_envs.core.setup import Setup
+
+
+class Heuristic:
+    """A game's `choose(s, tables, settings, mask) -> action`, and its settings' defaults.
+
+    `choose` gets a sampled world, so it cannot cheat. It may draw random numbers from `s`, and
+    changes nothing else there.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        choose: Callable[[Any, Any, Any, Array[bool]], int],
+        settings: type[Record],
+        /,
+        **defaults: float,
+    ) -> None:
+        self.game, self.choose, self.defaults = game, choose, defaults
+        self._settings = settings
+        self.program = Program(f"the heuristic of {game}", choose)
+
+    def settings(self, given: Mapping[str, Any]) -> Record:
+        for name, value in given.items():
+            if name not in self.defaults:
+                raise ValueError(unknown(f"setting of {self.program.name}", name, self.defaults))
+            if not isinstance(value, int | float) or not math.isfinite(value):
+                raise ValueError(f"the setting {name} must be a number, not {value!r}")
+        record = self._settings()
+        record_json.load(record, {**self.defaults, **given}, "heuristic")
+        return record
+
+
+def heuristic_of(game: str) -> Heuristic | None:
+    """The `HEURISTIC` of the module in `tabletop_agents.heuristics` that is named for the game."""
+    module = f"tabletop_agents.heuristics.{game.rpartition('_v')[0]}"
+    try:
+        heuristic: Heuristic = import_module(module).HEURISTIC
+    except ModuleNotFoundError as error:
+        if error.name != module:
+            raise
+        return None
+    return heuristic if heuristic.game == game else None
+
+
+@compiled
+def _choose_each(
+    rules: Rules,
+    choose: int,
+    settings: Record,
+    worlds: Array[Byte],
+    masks: Array[bool],
+    actions: Array[int],
+) -> None:
+    for row in range(len(actions)):
+        world = view_as(Header, worlds[row * rules.state_size :])
+        mask = masks[row * rules.num_actions : (row + 1) * rules.num_actions]
+        actions[row] = call(choose, world, rules.tables, settings, mask)
+
+
+PROGRAM = Program("the loop for heuristics", _choose_each)
+
+
+class HeuristicAgent(Agent):
+    """A game's heuristic, with some of its settings changed."""
+
+    needs_history = False
+
+    def __init__(self, game: str, /, **settings: float) -> None:
+        heuristic = heuristic_of(game)
+        if heuristic is None:
+            raise ValueError(f"{game} has no heuristic agent")
+        self._game, self._given = game, settings
+        self.heuristic, self.settings = heuristic, heuristic.settings(settings)
+
+    def check(self, setup: Setup) -> None:
+        if setup.name != self._game:
+            raise ValueError(f"this heuristic plays {self._game}, not {setup.name}")
+
+    def act_batch(self, turns: Turns) -> Integers:
+        setup = turns.setup
+        self.check(setup)
+        choose = self.heuristic.program.load(setup.mode)[self.heuristic.choose].address
+        actions = np.empty(len(turns), np.int64)
+        choose_each = PROGRAM.load(setup.mode)[_choose_each]
+        choose_each(setup.rules, choose, self.settings, turns.worlds(), turns.action_mask, actions)
+        return actions
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(HeuristicAgent, self._game, **self._given), ()

@@ -1,0 +1,72 @@
+"""Agents by name, as the command line and `opponents=` take them."""
+
+import inspect
+import os
+import re
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tabletop_agents.heuristic import HeuristicAgent
+from tabletop_agents.policy import Policy
+from tabletop_agents.random import RandomAgent
+from tabletop_envs import Agent, Setup
+from tabletop_envs.core.options import parse_value, unknown
+
+#: Each makes an agent from the setup and the settings.
+NAMED: dict[str, Callable[..., Agent]] = {
+    "random": lambda setup: RandomAgent(),
+    "heuristic": lambda setup, /, **settings: HeuristicAgent(setup.name, **settings),
+}
+
+
+def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
+    """A name, a run folder, a weights file or `module:Class`, then perhaps `:key=value,...`."""
+    name, settings = _split(os.fspath(spec))
+    if name in NAMED:
+        agent = _call(name, NAMED[name], (setup,), settings)
+    elif Path(name).exists():
+        agent = _call(name, Policy.load, (name,), settings)
+    elif re.fullmatch(r"[\w.]+:\w+", name) and name.partition(":")[0] not in NAMED:
+        agent = _call(name, _agent_class(name), (), settings)
+    else:
+        raise ValueError(
+            f"{unknown('agent', name, NAMED)}, a run folder, a weights file, module:Class"
+        )
+    agent.check(setup)
+    return agent
+
+
+def _split(spec: str) -> tuple[str, dict[str, Any]]:
+    name, _, rest = spec.rpartition(":")
+    if Path(spec).exists() or not name or ("=" not in rest and name not in NAMED):
+        return spec, {}
+    settings: dict[str, Any] = {}
+    for pair in rest.split(","):
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not key or not equals or key in settings:
+            raise ValueError(f"the settings in {spec!r} must be key=value pairs, each key once")
+        settings[key] = parse_value(value)
+    return name, settings
+
+
+def _call(
+    name: str, factory: Callable[..., Agent], arguments: tuple[Any, ...], settings: dict[str, Any]
+) -> Agent:
+    try:
+        inspect.signature(factory).bind(*arguments, **settings)
+    except TypeError as error:
+        raise ValueError(f"the settings do not suit {name}: {error}") from None
+    return factory(*arguments, **settings)
+
+
+def _agent_class(name: str) -> type[Agent]:
+    module, _, attribute = name.partition(":")
+    try:
+        found = getattr(import_module(module), attribute)
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"cannot load the agent {name}: {error}") from None
+    if not (isinstance(found, type) and issubclass(found, Agent)):
+        raise ValueError(f"{name} is not a subclass of tabletop_agents.Agent")
+    return found
