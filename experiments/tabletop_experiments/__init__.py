@@ -1,0 +1,1 @@
+"""Matches, training runs and benchmarks, and the `tabletop` command."""

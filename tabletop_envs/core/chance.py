@@ -29,6 +29,7 @@ class Stream(IntEnum):
     AGENT = 2
     WORLD = 3
     SEATING = 4
+    TRAINING = 5
 
 
 @compiled

@@ -43,6 +43,25 @@ class Integer:
 
 
 @dataclass(frozen=True)
+class Number:
+    default: float
+    low: float
+    high: float
+    about: str
+
+    @property
+    def valid(self) -> str:
+        return f"a number from {self.low} to {self.high}"
+
+    def read(self, value: Any) -> float:
+        if not isinstance(value, numbers.Real) or isinstance(value, bool):
+            raise ValueError
+        if not self.low <= float(value) <= self.high:
+            raise ValueError
+        return float(value)
+
+
+@dataclass(frozen=True)
 class Switch:
     default: bool
     about: str

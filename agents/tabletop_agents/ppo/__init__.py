@@ -1,0 +1,16 @@
+"""Self-play with Stable-Baselines3. This package alone needs the `train` extra."""
+
+try:
+    import sb3_contrib  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"training needs {error.name}: install tabletop-envs with its extra, as in"
+        " pip install '.[train]'",
+        name=error.name,
+    ) from error
+
+from tabletop_agents.ppo.network import SparseMaskPolicy, to_policy
+from tabletop_agents.ppo.self_play import SelfPlay, make_model
+from tabletop_agents.ppo.vec_env import SelfPlayVecEnv
+
+__all__ = ["SelfPlay", "SelfPlayVecEnv", "SparseMaskPolicy", "make_model", "to_policy"]

@@ -1,0 +1,45 @@
+"""The settings of self-play training. Reading them needs no torch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from tabletop_envs.core.options import Custom, Integer, Number, read_options
+
+
+def _setting(option: Any) -> Any:
+    return field(default=option.default, metadata={"option": option})
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    names = [] if value is None else [value] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise ValueError
+    return tuple(names)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Where Stable-Baselines3 has a name for a setting, it has that name here."""
+
+    num_envs: int = _setting(Integer(512, 1, 2**16, "games that are played at once"))
+    n_steps: int = _setting(Integer(16, 2, 2**16, "the learner's decisions per game in a rollout"))
+    batch_size: int = _setting(Integer(1024, 2, 2**20, "decisions in a gradient step"))
+    n_epochs: int = _setting(Integer(3, 1, 100, "passes over each rollout"))
+    learning_rate: float = _setting(Number(2e-3, 0, 1, "at the start; it falls to a tenth"))
+    gamma: float = _setting(Number(1.0, 0, 1, "the discount"))
+    gae_lambda: float = _setting(Number(0.9, 0, 1, "how far advantages look ahead"))
+    ent_coef: float = _setting(Number(0.01, 0, 1, "the weight of the entropy bonus"))
+    width: int = _setting(Integer(128, 1, 4096, "units in a hidden layer"))
+    depth: int = _setting(Integer(2, 1, 8, "hidden layers"))
+    snapshot_every: int = _setting(Integer(4, 1, 10**6, "rollouts between snapshots"))
+    latest_share: float = _setting(Number(0.6, 0, 1, "of the snapshots' seats, for the latest"))
+    bots: tuple[str, ...] = _setting(
+        Custom(("random",), "agents' names", _names, "other opponents")
+    )
+    bot_share: float = _setting(Number(0.1, 0, 1, "of the opponents' seats, for the bots"))
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any]) -> Self:
+        declared = {setting.name: setting.metadata["option"] for setting in fields(cls)}
+        return cls(**read_options("training", declared, given))

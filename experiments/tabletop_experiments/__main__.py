@@ -1,0 +1,3 @@
+from tabletop_experiments.cli import main
+
+raise SystemExit(main())
