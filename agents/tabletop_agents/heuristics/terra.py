@@ -1,0 +1,188 @@
+"""Terra: work out where the answers probably lie, and place wherever a marker is worth its risk."""
+
+from statistics import fmean
+from typing import Annotated
+
+from tabletop_agents.heuristic import Heuristic
+from tabletop_envs.core import Array, Range, Record, array_of, compiled
+from tabletop_envs.games.terra.bars import SPACES
+from tabletop_envs.games.terra.beliefs import (
+    Weights,
+    area_chance,
+    space_chance,
+    weigh_areas,
+    weigh_spaces,
+)
+from tabletop_envs.games.terra.cards import standard_deck
+from tabletop_envs.games.terra.spots import (
+    ACTIONS,
+    MAP,
+    NUM_AREAS,
+    NUM_SPOTS,
+    PASS,
+    space_of,
+    spot_on,
+)
+from tabletop_envs.games.terra.state import (
+    CARDS_PER_GAME,
+    CORRECT_POINTS,
+    FEWEST_MARKERS,
+    MARKERS,
+    NEAR_POINTS,
+    QUESTIONS,
+    Placed,
+    Tables,
+    TerraState,
+)
+
+NOWHERE = -1
+
+
+def _usual_spots() -> Array[float]:
+    """How often each spot is the answer on a training card, where 1 is its map's or bar's mean."""
+    counts = [1.0] * NUM_SPOTS
+    for card in standard_deck():
+        if card.split == "train":
+            counts[card.areas[0]] += 1
+            for question in card.questions:
+                counts[spot_on(question.answer.bar, question.answer.spaces("metric")[0])] += 1
+    groups = [counts[span.start : span.stop] for span in ACTIONS.ranges.values()]
+    return array_of(float, [count / fmean(group) for group in groups for count in group])
+
+
+USUAL = _usual_spots()
+
+
+class Settings(Record):
+    #: The chance that another seat's first marker on the map, or on a bar, shows its belief.
+    trust: Annotated[float, Range(0, 1)]
+    #: The points that it costs to start the next card with one marker fewer.
+    marker: float
+    #: How far to expect answers where the training cards have theirs, and not just anywhere.
+    experience: Annotated[float, Range(0, 1)]
+
+
+class Odds(Record):
+    """For each spot, the chances that it is correct, and that it is only next to a correct one."""
+
+    correct: Annotated[Array[float], NUM_SPOTS]
+    near: Annotated[Array[float], NUM_SPOTS]
+
+
+class Pool(Record):
+    #: By the number of markers in the pool after this card.
+    chances: Annotated[Array[float], MARKERS + 1]
+
+
+@compiled
+def choose(s: TerraState, t: Tables, w: Settings, mask: Array[bool]) -> int:
+    odds = Odds()
+    weigh_map(s, t, w, odds)
+    for question in range(QUESTIONS):
+        weigh_bar(s, t, w, question, odds)
+    cost = w.marker * chance_that_a_miss_hurts(s, odds)
+    best, choice = 0.0, PASS if mask[PASS] else NOWHERE
+    for spot in range(NUM_SPOTS):
+        value = CORRECT_POINTS * odds.correct[spot] + NEAR_POINTS * odds.near[spot]
+        value -= cost * chance_of_miss(odds, spot)
+        if mask[spot] and (value > best or choice == NOWHERE):
+            best, choice = value, spot
+    return choice
+
+
+@compiled
+def weigh_map(s: TerraState, t: Tables, w: Settings, odds: Odds) -> None:
+    """The compass, the agent's own belief, and the others' markers."""
+    weights = Weights().areas
+    weigh_areas(s, t, s.player, weights)
+    add_experience(w, weights, 0)
+    for seat in range(s.num_players):
+        marked = first_marker(s.players[seat].placed, 0, NUM_AREAS)
+        if seat != s.player and marked != NOWHERE:
+            noise = t.minds[seat].noise[s.card.face.difficulty]
+            for area in range(NUM_AREAS):
+                weights[area] *= trusted(w, area_chance(noise, area, marked), NUM_AREAS)
+    total = sum(weights)
+    for main in range(NUM_AREAS):
+        if weights[main] > 0:
+            spread_from(main, s.card.face.num_areas, weights[main] / total, odds)
+
+
+@compiled
+def spread_from(main: int, num_areas: int, chance: float, odds: Odds) -> None:
+    """A card's other correct areas are taken to be neighbours of its main one."""
+    also_correct = min(1.0, (num_areas - 1) / MAP[main].num_neighbours)
+    odds.correct[main] += chance
+    for area in MAP[main].neighbours[: MAP[main].num_neighbours]:
+        odds.correct[area] += chance * also_correct
+        odds.near[area] += chance * (1 - also_correct)
+    if num_areas > 1:
+        for area in range(NUM_AREAS):
+            if MAP[main].distance[area] == 2:
+                odds.near[area] += chance * also_correct
+
+
+@compiled
+def weigh_bar(s: TerraState, t: Tables, w: Settings, question: int, odds: Odds) -> None:
+    first = spot_on(s.card.face.bars[question], 0)
+    weights = Weights().spaces
+    weigh_spaces(s, t, s.player, question, weights)
+    add_experience(w, weights, first)
+    for seat in range(s.num_players):
+        marked = first_marker(s.players[seat].placed, first, first + SPACES)
+        if seat != s.player and marked != NOWHERE:
+            noise = t.minds[seat].noise[s.card.face.difficulty]
+            for space in range(SPACES):
+                weights[space] *= trusted(w, space_chance(noise, space, space_of(marked)), SPACES)
+    total = sum(weights)
+    for space in range(SPACES):
+        chance = weights[space] / total
+        odds.correct[first + space] += chance
+        if space > 0:
+            odds.near[first + space - 1] += chance
+        if space < SPACES - 1:
+            odds.near[first + space + 1] += chance
+
+
+@compiled
+def add_experience(w: Settings, weights: Array[float], first_spot: int) -> None:
+    for index in range(len(weights)):
+        weights[index] *= w.experience * USUAL[first_spot + index] + 1 - w.experience
+
+
+@compiled
+def first_marker(placed: Placed, start: int, stop: int) -> int:
+    for spot in placed.spots[: placed.count]:
+        if start <= spot < stop:
+            return spot
+    return NOWHERE
+
+
+@compiled
+def trusted(w: Settings, chance: float, choices: int) -> float:
+    """The chance of a marker that shows a belief, or else lies anywhere. It is never quite 0."""
+    return w.trust * chance + (1 - w.trust) / choices + 1e-9
+
+
+@compiled
+def chance_of_miss(odds: Odds, spot: int) -> float:
+    return 1 - odds.correct[spot] - odds.near[spot]
+
+
+@compiled
+def chance_that_a_miss_hurts(s: TerraState, odds: Odds) -> float:
+    """The first marker in the pool comes back for free, and so do those needed to hold 3."""
+    if s.cards_scored == CARDS_PER_GAME - 1:
+        return 0.0
+    player = s.players[s.player]
+    chances = Pool().chances
+    chances[player.in_pool] = 1.0
+    for spot in player.placed.spots[: player.placed.count]:
+        for lost in range(MARKERS - 1, -1, -1):
+            moved = chances[lost] * chance_of_miss(odds, spot)
+            chances[lost] -= moved
+            chances[lost + 1] += moved
+    return sum(chances[1 : MARKERS - FEWEST_MARKERS + 1])
+
+
+HEURISTIC = Heuristic("terra_v0", choose, Settings, trust=0.9, marker=2.5, experience=0.9)

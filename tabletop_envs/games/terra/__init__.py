@@ -1,0 +1,29 @@
+"""Terra, a geography guessing game. See docs/games/terra.md."""
+
+from tabletop_envs.core import Game
+from tabletop_envs.games.terra import observation, rules, text, worlds
+from tabletop_envs.games.terra.check import check
+from tabletop_envs.games.terra.config import OPTIONS, configure
+from tabletop_envs.games.terra.spots import ACTIONS
+from tabletop_envs.games.terra.state import TerraState
+
+GAME = Game(
+    name="terra_v0",
+    title="Terra",
+    players=range(2, 7),
+    max_steps=1_000,
+    state=TerraState,
+    observation=observation.Observation,
+    actions=ACTIONS,
+    options=OPTIONS,
+    start=rules.start,
+    legal=rules.legal,
+    apply=rules.apply,
+    observe=observation.observe,
+    score=rules.score,
+    resample=worlds.resample,
+    configure=configure,
+    describe=text.describe,
+    summary=text.summary,
+    check=check,
+)

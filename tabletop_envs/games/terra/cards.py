@@ -1,0 +1,68 @@
+"""Cards as people read them, and the deck that comes with the game."""
+
+import hashlib
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import IntEnum
+from functools import cache
+
+from tabletop_envs.games.terra.areas import AREA_NUMBERS, Quarter, read_data
+from tabletop_envs.games.terra.bars import Figure
+
+MAX_CARDS = 2000
+MAX_CORRECT_AREAS = 12
+TEST_SHARE = 0.2
+
+
+class Difficulty(IntEnum):
+    EASY = 0
+    MEDIUM = 1
+    HARD = 2
+    HARDEST = 3
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    answer: Figure
+    source: str = ""
+    date: str = ""  # of an answer that changes
+
+
+@dataclass(frozen=True)
+class Card:
+    topic: str
+    kind: str
+    difficulty: Difficulty
+    areas: tuple[int, ...]  # the main one first
+    quarter: Quarter
+    questions: tuple[Question, ...]
+
+    @property
+    def split(self) -> str:
+        """`train` or `test`. The topic alone decides, so adding cards never moves one across."""
+        digest = hashlib.sha256(self.topic.casefold().encode()).digest()
+        return "test" if int.from_bytes(digest[:4], "big") < TEST_SHARE * 2**32 else "train"
+
+
+@cache
+def standard_deck() -> tuple[Card, ...]:
+    return tuple(
+        Card(
+            topic=row["topic"],
+            kind=row["kind"],
+            difficulty=Difficulty[row["difficulty"].upper()],
+            areas=tuple(AREA_NUMBERS[name] for name in row["areas"]),
+            quarter=Quarter[row["quarter"].upper()],
+            questions=tuple(
+                Question(
+                    q["text"],
+                    Figure(Decimal(q["answer"]), q["unit"]),
+                    q["source"],
+                    q.get("date", ""),
+                )
+                for q in row["questions"]
+            ),
+        )
+        for row in read_data("deck.json")["cards"]
+    )
