@@ -103,7 +103,8 @@ class Policy(Agent):
         draft.replace(path)
 
     def check(self, setup: Setup) -> None:
-        fault = setup.differences(self.about["game"], self.about["options"], self.about["tables"])
+        trained_on = self.about["game"], self.about["options"], self.about["tables"]
+        fault = setup.differences(*trained_on, free=setup.game.transferable)
         shape = len(self.layers[0][0]), len(self.layers[-1][1])
         if not fault and shape != (setup.observation_size, setup.num_actions):
             fault = f"it maps {shape[0]} values to {shape[1]} actions"

@@ -57,6 +57,8 @@ class Game(Generic[S, T]):
     observation: type[Record]
     actions: Actions
     options: Mapping[str, Option]
+    #: Options that a trained agent may be tried under other values of, such as a test deck.
+    transferable: tuple[str, ...] = ()
 
     #: Set up a game, in a state that is zero but for its header.
     start: Callable[[S, T], None]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import operator
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from functools import cached_property
 from typing import Any, Self
@@ -108,15 +108,23 @@ class Setup:
             raise ValueError(f"seat must be from 0 to {self.num_players - 1}, not {seat!r:.60}")
         return int(seat)
 
-    def differences(self, name: str, options: Mapping[str, Any], tables_hash: str) -> str:
-        """How another setup's rules differ from these, or "". Rewards and limits do not count."""
+    def differences(
+        self, name: str, options: Mapping[str, Any], tables_hash: str, free: Collection[str] = ()
+    ) -> str:
+        """How another setup's rules differ from these, or "". Rewards and limits do not count.
+
+        Nor do the options in `free`, or the tables once one of those differs.
+        """
         if name != self.name:
             return f"it is for {name}, not {self.name}"
+        tables_fit = tables_hash == self.tables_hash
         for key in ("num_players", *self.game.options):
             theirs = options.get(key, self.game.all_options[key].default)
             if theirs != self._options[key]:
-                return f"it has {key}={theirs!r}, not {self._options[key]!r}"
-        return "" if tables_hash == self.tables_hash else "it was made with other cards or boards"
+                if key not in free:
+                    return f"it has {key}={theirs!r}, not {self._options[key]!r}"
+                tables_fit = True
+        return "" if tables_fit else "it was made with other cards or boards"
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

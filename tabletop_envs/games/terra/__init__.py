@@ -16,6 +16,7 @@ GAME = Game(
     observation=observation.Observation,
     actions=ACTIONS,
     options=OPTIONS,
+    transferable=tuple(OPTIONS),
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,
