@@ -7,12 +7,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from tabletop_envs.adapters import batch_kernels as loops
 from tabletop_envs.adapters.workers import Workers
-from tabletop_envs.core import kernels
 from tabletop_envs.core.agent import Integers, Turns
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.compiler import Function
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.illegal import Referee, complaint
+from tabletop_envs.core.masks import words_for
 from tabletop_envs.core.options import Integer, is_integer, read_option
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.core.saved_state import LoggedMove
@@ -66,14 +66,14 @@ class Batch:
         self._workers = Workers(read_option("threads", THREADS, threads), self.num_envs)
         self._states = np.zeros((num_envs, setup.state_size), np.uint8)
         self._finals = np.zeros((num_envs, setup.state_size), np.uint8)
-        self._masks = np.zeros((num_envs, setup.num_actions), bool)
+        self._legal = np.zeros((num_envs, words_for(setup.num_actions)), np.int64)
         self._slots = np.zeros(num_envs, _SLOT)
         self._audiences = np.zeros(num_envs, np.uint8)
         self._everywhere = np.ones(num_envs, bool)
         self._logs: dict[int, list[LoggedMove]] = {}
         self._final_logs: dict[int, list[LoggedMove]] = {}
         self._referee = Referee(setup)
-        self._reused = self._new_arrays() if reuse_arrays else None
+        self._reused = self._new_arrays(self.num_envs) if reuse_arrays else None
         self._has_started = False
 
     def reset(self, seed: int | None = None, *, first_slot: int | None = None) -> Step:
@@ -95,9 +95,9 @@ class Batch:
     def look(self) -> Step:
         """The pending decisions, without a move. Use it after `set_state`."""
         self._require_reset()
-        observation, player, *rest = arrays = self._reused or self._new_arrays()
+        observation, mask, player, *rest = arrays = self._reused or self._new_arrays(self.num_envs)
         look, rules = self._loop(loops.look), self.setup.rules
-        self._workers.run(look, rules, self._states, self._masks, observation, player)
+        self._workers.run(look, rules, self._states, self._legal, observation, mask, player)
         for array in rest:
             array.fill(0)
         return self._finish_step(*arrays)
@@ -108,14 +108,14 @@ class Batch:
         actions = self._integers("actions", actions)
         where = self._everywhere if where is None else self._booleans(where)
         rules = self.setup.rules
-        index = self._loop(loops.first_illegal)(rules, self._masks, actions, where)
+        index = self._loop(loops.first_illegal)(rules, self._legal, actions, where)
         if index != loops.ALL_LEGAL:
-            seat = self.get_state(index).player
-            fault = complaint(self.setup, int(actions[index]), seat, self._masks[index])
+            state = self.get_state(index)
+            fault = complaint(self.setup, int(actions[index]), state.player, state.action_mask())
             self._referee.object(f"in game {index}, {fault}")
         moves = self._legal_moves(actions, where) if self.keep_history else []
-        arrays = self._reused or self._new_arrays()
-        kept = self._states, self._masks, self._slots, self._finals, self._audiences
+        arrays = self._reused or self._new_arrays(self.num_envs)
+        kept = self._states, self._legal, self._slots, self._finals, self._audiences
         rewrite_all = self._reused is None
         self._workers.run(
             self._loop(loops.step), rules, *kept, actions, where, *arrays, rewrite_all
@@ -133,7 +133,7 @@ class Batch:
         self._require_reset()
         actions = np.empty(self.num_envs, np.int64)
         loop = self._loop(loops.random_actions)
-        self._workers.run(loop, self.setup.rules, self._masks, self._slots, actions)
+        self._workers.run(loop, self.setup.rules, self._legal, self._slots, actions)
         return actions
 
     def observe(self, seats: ArrayLike) -> NDArray[np.float32]:
@@ -185,12 +185,10 @@ class Batch:
         self._states[index] = bytes_of(state.record)
         if self.keep_history:
             self._logs[index] = list(state._log)
-        self.setup.kernel(kernels.fill_mask)(
-            self.setup.rules, self._states[index], self._masks[index]
-        )
-        if self._reused is not None:
-            observation, player, *_ = self._reused
-            observation[index], player[index] = state.observe(state.player), state.player
+        rows = slice(index, index + 1)
+        shown = [array[rows] for array in self._reused] if self._reused else self._new_arrays(1)
+        kept = self._states[rows], self._legal[rows]
+        self._loop(loops.look)(self.setup.rules, *kept, *shown[:3], 0, 1)
 
     def close(self) -> None:
         """Stop the threads. They start again if the batch is used."""
@@ -199,10 +197,10 @@ class Batch:
     def _loop(self, rule: Rule) -> Function:
         return loops.PROGRAM.load(self.setup.mode)[rule]
 
-    def _new_arrays(self) -> tuple[NDArray[Any], ...]:
-        count = self.num_envs
+    def _new_arrays(self, count: int) -> tuple[NDArray[Any], ...]:
         return (
             np.empty((count, self.setup.observation_size), np.float32),
+            np.empty((count, self.setup.num_actions), bool),
             np.empty(count, np.int64),
             np.empty((count, self.num_players), np.float32),
             np.empty(count, bool),
@@ -210,7 +208,7 @@ class Batch:
         )
 
     def _finish_step(self, *arrays: NDArray[Any]) -> Step:
-        observation, player, rewards, terminated, truncated = arrays
+        *_, terminated, truncated = arrays
         finished = (terminated | truncated).nonzero()[0]
         shape = len(finished), self.num_players
         final = (
@@ -220,17 +218,13 @@ class Batch:
         )
         if len(finished):
             self._loop(loops.report)(self.setup.rules, self._finals, finished, *final)
-        if self._reused is None:
-            mask = self._masks.copy()
-        else:
-            mask = self._masks.view()
-            mask.flags.writeable = False  # legality is judged by it
-        return Step(observation, mask, player, rewards, terminated, truncated, finished, *final)
+        return Step._make((*arrays, finished, *final))
 
     def _legal_moves(self, actions: Integers, where: NDArray[np.bool_]) -> list[LoggedMove]:
         """The game, the mover and the action of each move that will not forfeit."""
         games = (where & (actions >= 0) & (actions < self.setup.num_actions)).nonzero()[0]
-        games = games[self._masks[games, actions[games]]]
+        word, bit = np.divmod(actions[games], 64)
+        games = games[self._legal[games, word] >> bit & 1 == 1]
         movers = self._states[games, self.setup.game.state._kind.fields["player"].offset]
         return list(zip(games.tolist(), movers.tolist(), actions[games].tolist(), strict=True))
 

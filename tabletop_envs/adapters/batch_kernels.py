@@ -1,6 +1,6 @@
 """The batch's compiled loops. Each works on slots `first` to `stop`, so threads can share them."""
 
-from tabletop_envs.core import kernels
+from tabletop_envs.core import kernels, masks
 from tabletop_envs.core.chance import Chance, Stream, combine, random_bits
 from tabletop_envs.core.compiler import Program, compiled
 from tabletop_envs.core.compiler.primitives import clear, view_as
@@ -27,8 +27,9 @@ def _state(rules: Rules, states: Array[Byte], index: int) -> Array[Byte]:
 
 
 @compiled
-def _mask(rules: Rules, masks: Array[bool], index: int) -> Array[bool]:
-    return masks[index * rules.num_actions : (index + 1) * rules.num_actions]
+def _legal(rules: Rules, legal: Array[int], index: int) -> Array[int]:
+    width = masks.words_for(rules.num_actions)
+    return legal[index * width : (index + 1) * width]
 
 
 @compiled
@@ -44,6 +45,22 @@ def _deal(rules: Rules, memory: Array[Byte], slot: Slot) -> None:
 
 
 @compiled
+def _look(
+    rules: Rules,
+    s: Header,
+    legal: Array[int],
+    observations: Array[Float32],
+    action_masks: Array[bool],
+    index: int,
+) -> int:
+    """Users get the mask, and may change it. Legality is judged by a packed copy."""
+    mask = action_masks[index * rules.num_actions : (index + 1) * rules.num_actions]
+    player = kernels.look(rules, s, mask, _observation(rules, observations, index))
+    masks.pack(mask, _legal(rules, legal, index))
+    return player
+
+
+@compiled
 def deal(rules: Rules, states: Array[Byte], slots: Array[Slot], first: int, stop: int) -> None:
     for index in range(first, stop):
         _deal(rules, _state(rules, states, index), slots[index])
@@ -53,22 +70,22 @@ def deal(rules: Rules, states: Array[Byte], slots: Array[Slot], first: int, stop
 def look(
     rules: Rules,
     states: Array[Byte],
-    masks: Array[bool],
+    legal: Array[int],
     observations: Array[Float32],
+    action_masks: Array[bool],
     players: Array[int],
     first: int,
     stop: int,
 ) -> None:
     for index in range(first, stop):
         s = view_as(Header, _state(rules, states, index))
-        mask, observation = _mask(rules, masks, index), _observation(rules, observations, index)
-        players[index] = kernels.look(rules, s, mask, observation)
+        players[index] = _look(rules, s, legal, observations, action_masks, index)
 
 
 @compiled
-def first_illegal(rules: Rules, masks: Array[bool], actions: Array[int], where: Array[bool]) -> int:
+def first_illegal(rules: Rules, legal: Array[int], actions: Array[int], where: Array[bool]) -> int:
     for index in range(len(actions)):
-        if where[index] and not kernels.is_legal(_mask(rules, masks, index), actions[index]):
+        if where[index] and not masks.allows(_legal(rules, legal, index), actions[index]):
             return index
     return ALL_LEGAL
 
@@ -77,13 +94,14 @@ def first_illegal(rules: Rules, masks: Array[bool], actions: Array[int], where: 
 def step(
     rules: Rules,
     states: Array[Byte],
-    masks: Array[bool],
+    legal: Array[int],
     slots: Array[Slot],
     finals: Array[Byte],
     audiences: Array[Byte],
     actions: Array[int],
     where: Array[bool],
     observations: Array[Float32],
+    action_masks: Array[bool],
     players: Array[int],
     rewards: Array[Float32],
     terminated: Array[bool],
@@ -94,23 +112,23 @@ def step(
 ) -> None:
     """Move where asked. A game that ends is copied to `finals`, and the next one is dealt."""
     for index in range(first, stop):
-        memory, mask = _state(rules, states, index), _mask(rules, masks, index)
+        memory = _state(rules, states, index)
         s = view_as(Header, memory)
         paid = rewards[index * rules.num_players : (index + 1) * rules.num_players]
         terminated[index] = truncated[index] = False
         if where[index]:
-            audiences[index] = kernels.move(rules, s, mask, actions[index], paid)
+            is_legal = masks.allows(_legal(rules, legal, index), actions[index])
+            action = actions[index] if is_legal else kernels.REFUSED
+            audiences[index] = kernels.move(rules, s, action, paid)
             if is_over(s):
                 truncated[index] = s.status == Status.TRUNCATED
                 terminated[index] = s.status != Status.TRUNCATED
                 _state(rules, finals, index)[:] = memory
                 _deal(rules, memory, slots[index])
-            kernels.fill_mask(rules, s, mask)
         else:
             clear(paid)
         if where[index] or rewrite_all:
-            players[index] = s.player
-            kernels.observe(rules, s, _observation(rules, observations, index), s.player)
+            players[index] = _look(rules, s, legal, observations, action_masks, index)
 
 
 @compiled
@@ -149,10 +167,10 @@ def report(
 
 @compiled
 def random_actions(
-    rules: Rules, masks: Array[bool], slots: Array[Slot], actions: Array[int], first: int, stop: int
+    rules: Rules, legal: Array[int], slots: Array[Slot], actions: Array[int], first: int, stop: int
 ) -> None:
     for index in range(first, stop):
-        actions[index] = kernels.random_action(slots[index], _mask(rules, masks, index))
+        actions[index] = masks.random_action(slots[index], _legal(rules, legal, index))
 
 
 @compiled

@@ -5,18 +5,23 @@ These are compiled once for all games. They reach a game's rules through `Rules`
 
 from typing import Annotated
 
-from tabletop_envs.core.chance import Chance, Stream, below, combine
+from tabletop_envs.core.chance import Stream, combine
 from tabletop_envs.core.compiler import Program, compiled
-from tabletop_envs.core.compiler.primitives import address_of, call, clear, popcount, view_as
+from tabletop_envs.core.compiler.primitives import (
+    address_of,
+    call,
+    clear,
+    popcount,
+    view_as,
+)
 from tabletop_envs.core.header import EVERYONE, MAX_SEATS, Header, Status, is_over
 from tabletop_envs.core.records import Array, Byte, Float32, Record
 
 MAX_SECTIONS = 16
 #: `State.player` once the game is over.
 NOBODY = -1
-#: What `move_and_look` returns for an action that it refuses.
+#: Stands for an action that is not legal.
 REFUSED = -1
-_SCAN = 32
 
 
 class Rules(Record):
@@ -89,36 +94,6 @@ def score(rules: Rules, s: Header, seat: int) -> int:
 
 
 @compiled
-def is_legal(mask: Array[bool], action: int) -> bool:
-    return 0 <= action < len(mask) and mask[action]
-
-
-@compiled
-def random_action(chance: Chance, mask: Array[bool]) -> int:
-    """One of the legal actions, each as likely as any other."""
-    wanted = below(chance, _count(mask))
-    action = 0
-    while action + _SCAN < len(mask):
-        passed = _count(mask[action : action + _SCAN])
-        if passed > wanted:
-            break
-        wanted -= passed
-        action += _SCAN
-    for candidate in mask[action : min(action + _SCAN, len(mask))]:
-        wanted -= candidate
-        action += wanted >= 0
-    return action
-
-
-@compiled
-def _count(mask: Array[bool]) -> int:
-    count = 0
-    for allowed in mask:
-        count = (count + allowed) & 0xFFFF  # narrow lanes, so that it vectorises well
-    return count
-
-
-@compiled
 def win_share(s: Header, seat: int) -> float:
     return 1 / popcount(s.winners) if s.winners >> seat & 1 else 0.0
 
@@ -157,21 +132,20 @@ def advance(rules: Rules, s: Header, action: int) -> None:
 
 
 @compiled
-def move(rules: Rules, s: Header, mask: Array[bool], action: int, paid: Array[Float32]) -> int:
-    """Take an action, or forfeit if `mask` forbids it. Gives the seats that saw the action."""
-    before = Outcome()
-    if rules.pays_score:
-        for seat in range(rules.num_players):
-            before.returns[seat] = returned(rules, s, seat)
+def move(rules: Rules, s: Header, action: int, paid: Array[Float32]) -> int:
+    """Take a legal action, or `REFUSED` to forfeit. Gives the seats that saw the action."""
+    for seat in range(rules.num_players):
+        paid[seat] = -returned(rules, s, seat) if rules.pays_score else 0
     audience = 1 << s.player
-    if is_legal(mask, action):
-        audience |= call(rules.audience, s, rules.tables, action)
-        advance(rules, s, action)
-    else:
+    if action == REFUSED:
         s.status = Status.FORFEITED
         s.winners = (1 << s.num_players) - 1 - audience
-    for seat in range(rules.num_players):
-        paid[seat] = returned(rules, s, seat) - before.returns[seat]
+    else:
+        audience |= call(rules.audience, s, rules.tables, action)
+        advance(rules, s, action)
+    if rules.pays_score or is_over(s):
+        for seat in range(rules.num_players):
+            paid[seat] += returned(rules, s, seat)
     return audience & EVERYONE
 
 
@@ -195,9 +169,9 @@ def move_and_look(
     action: int,
 ) -> int:
     """A legal move in one call from Python. Gives `(next seat + 1) << MAX_SEATS | audience`."""
-    if not is_legal(mask, action):
+    if not (0 <= action < len(mask) and mask[action]):
         return REFUSED
-    audience = move(rules, s, mask, action, paid)
+    audience = move(rules, s, action, paid)
     return (look(rules, s, mask, observation) + 1) << MAX_SEATS | audience
 
 

@@ -154,10 +154,10 @@ class State:
         seat, mask = self.player, self.action_mask()
         paid = np.empty(self.num_players, np.float32)
         if 0 <= action < len(mask) and mask[action]:
-            self._log.append((seat, action, self._run(kernels.move, mask, action, paid)))
+            self._log.append((seat, action, self._run(kernels.move, action, paid)))
         else:
             self._referee.object(complaint(self.setup, action, seat, mask))
-            self._run(kernels.move, mask, kernels.REFUSED, paid)
+            self._run(kernels.move, kernels.REFUSED, paid)
         return paid
 
     def _outcome(self) -> kernels.Outcome:

@@ -3,7 +3,8 @@
 Numba's internals are used in `numba_types` and `numba_backend` alone.
 """
 
-from tabletop_envs.core.compiler.program import Function, Mode, Program, current_mode, running
+from tabletop_envs.core.compiler.function import Function
+from tabletop_envs.core.compiler.program import Mode, Program, current_mode, running
 from tabletop_envs.core.compiler.rule import compiled
 
 __all__ = ["Function", "Mode", "Program", "compiled", "current_mode", "running"]

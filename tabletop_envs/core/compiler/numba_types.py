@@ -475,6 +475,15 @@ def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
     cgutils.memset(builder, builder.extract_value(value, 0), size, 0)
 
 
+@_primitive(primitives.pack_bits, lambda flags: (types.int64, flags))
+def _pack_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    _checked_item(context, builder, sig.args[0].item, args[0], WORD(63))
+    vector = ir.VectorType(BYTE, 64)
+    pointer = builder.bitcast(builder.extract_value(args[0], 0), vector.as_pointer())
+    flags = builder.icmp_unsigned("!=", builder.load(pointer, align=1), vector([0] * 64))
+    return builder.bitcast(flags, WORD)
+
+
 @_primitive(primitives.address_of, lambda view: (types.int64, view))
 def _address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.ptrtoint(builder.extract_value(args[0], 0), WORD)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
+
 from tabletop_envs.core.compiler.rule import primitive
 from tabletop_envs.core.records import Array, Byte, Record, address_of_buffer, bytes_of
 
@@ -31,6 +33,13 @@ def popcount(bits: int) -> int:
 def lowest_bit(bits: int) -> int:
     """The index of the lowest bit that is set, or 64 if none is."""
     return (bits & -bits).bit_length() - 1 if bits else 64
+
+
+@primitive
+def pack_bits(flags: Array[bool]) -> int:
+    """The first 64 items, which must exist, as the bits of a signed number."""
+    packed = np.packbits(np.frombuffer(bytes_of(flags[:64]), np.uint8), bitorder="little")
+    return int.from_bytes(packed.tobytes(), "little", signed=True)
 
 
 @primitive
