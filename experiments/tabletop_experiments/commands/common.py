@@ -1,0 +1,73 @@
+"""What the commands share: kinds of argument, and how results are shown."""
+
+import argparse
+import contextlib
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from tabletop_envs.core.options import parse_value
+
+Parser = argparse.ArgumentParser
+
+
+class Report(NamedTuple):
+    """A command's result, for people and for `--json`."""
+
+    text: str
+    data: dict[str, Any]
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    cells = [[str(cell) for cell in row] for row in (heads, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def add_games(parser: Parser) -> None:
+    parser.add_argument("games", nargs="*", metavar="GAME", help="by default, all of them")
+
+
+def add_game(parser: Parser) -> None:
+    parser.add_argument("game", metavar="GAME")
+    add_options(parser)
+
+
+def add_options(parser: Parser) -> None:
+    add_pairs(parser, "-o", "--option", dest="options", about="an option of the game")
+
+
+def add_seed(parser: Parser) -> None:
+    add_count(parser, "--seed", 0, "fixes the whole result")
+
+
+def add_count(parser: Parser, flag: str, default: int, about: str) -> None:
+    parser.add_argument(
+        flag, type=_count, default=default, metavar="N", help=f"{about} ({default:,})"
+    )
+
+
+def add_pairs(parser: Parser, *flags: str, dest: str, about: str) -> None:
+    parser.add_argument(
+        *flags, dest=dest, action=_KeyValue, default={}, metavar="KEY=VALUE", help=about
+    )
+
+
+class _KeyValue(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, text: Any, flag: str | None = None) -> None:
+        key, equals, value = text.partition("=")
+        given = getattr(namespace, self.dest)
+        if not key.strip() or not equals:
+            parser.error(f"{flag} takes key=value, not {text!r}")
+        if key.strip() in given:
+            parser.error(f"{key} is given twice")
+        setattr(namespace, self.dest, {**given, key.strip(): parse_value(value)})
+
+
+def _count(text: str) -> int:
+    """A whole number, also as 1e6 or 1_000_000."""
+    with contextlib.suppress(ValueError):
+        return int(text)
+    with contextlib.suppress(ValueError):
+        if float(text).is_integer():
+            return int(float(text))
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")

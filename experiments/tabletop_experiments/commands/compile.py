@@ -1,0 +1,33 @@
+"""Compile games and their agents now, rather than at first use."""
+
+import time
+
+import tabletop_envs as te
+from tabletop_agents import heuristic, random
+from tabletop_envs.adapters import batch_kernels
+from tabletop_envs.core import kernels
+from tabletop_envs.core.compiler import current_mode
+from tabletop_envs.core.compiler.cache import cache_folder
+from tabletop_envs.core.registry import find_game
+from tabletop_experiments.commands.common import (
+    Parser,
+    Report,
+    add_games,
+)
+
+
+def declare(parser: Parser) -> None:
+    add_games(parser)
+
+
+def run(games: list[str]) -> Report:
+    names, seconds = games or te.games(), {}
+    programs = [kernels.PROGRAM, batch_kernels.PROGRAM, random.PROGRAM, heuristic.PROGRAM]
+    programs += [find_game(name).program for name in names]
+    programs += [found.program for found in map(heuristic.heuristic_of, names) if found]
+    for program in programs:
+        started = time.perf_counter()
+        program.load(current_mode())
+        seconds[program.name] = round(time.perf_counter() - started, 2)
+    text = f"Ready: {', '.join(names)}. Compiled code is kept in {cache_folder()}"
+    return Report(text, {"games": names, "seconds": seconds, "cache": str(cache_folder())})
