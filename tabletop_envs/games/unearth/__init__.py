@@ -1,0 +1,40 @@
+"""Unearth, dice placement for two to four. See docs/games/unearth.md."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tabletop_envs.core import Choice, Config, Game
+from tabletop_envs.games.unearth import hidden, observation, rules, scoring, text
+from tabletop_envs.games.unearth.actions import ACTIONS
+from tabletop_envs.games.unearth.check import check
+from tabletop_envs.games.unearth.components import MOST_PLAYERS
+from tabletop_envs.games.unearth.state import Tables, UnearthState
+
+
+def configure(options: Mapping[str, Any]) -> Config[Tables]:
+    players = options["num_players"]
+    tableaus = players if options["tableaus"] == "all" else 1
+    return Config(tables=Tables(), sections={"players": players, "tableaus": tableaus})
+
+
+GAME = Game(
+    name="unearth_v0",
+    title="Unearth",
+    players=range(2, MOST_PLAYERS + 1),
+    max_steps=10_000,
+    state=UnearthState,
+    observation=observation.Observation,
+    actions=ACTIONS,
+    options={"tableaus": Choice(("own", "all"), "whose tableaus are observed hex by hex")},
+    start=rules.start,
+    legal=rules.legal,
+    apply=rules.apply,
+    observe=observation.observe,
+    score=scoring.score,
+    resample=hidden.resample,
+    audience=hidden.audience,
+    configure=configure,
+    describe=text.describe,
+    summary=text.summary,
+    check=check,
+)

@@ -1,0 +1,179 @@
+"""What holds in every position."""
+
+from collections.abc import Iterable
+
+from tabletop_envs.core import Array, Config, Status, require
+from tabletop_envs.games.unearth import rules
+from tabletop_envs.games.unearth.cards import ON_ONE_DIE
+from tabletop_envs.games.unearth.claims import open_sites
+from tabletop_envs.games.unearth.components import (
+    ALL_RUINS,
+    CARD_COPIES,
+    CITY_OF_ASH,
+    CITY_OF_GOLD,
+    FACES,
+    STONES_ON,
+    STONES_PER_COLOUR,
+    TOKEN_COPIES,
+    EndOfAge,
+    Stone,
+    Wonder,
+)
+from tabletop_envs.games.unearth.grid import CENTRE, INNER_HEXES, NEIGHBOURS, SIDES
+from tabletop_envs.games.unearth.rings import RINGS
+from tabletop_envs.games.unearth.rolls import LIBRARY_STONES
+from tabletop_envs.games.unearth.state import (
+    HOME,
+    NO_RUIN,
+    Content,
+    Phase,
+    Player,
+    Roll,
+    Tableau,
+    Tables,
+    UnearthState,
+)
+from tabletop_envs.games.unearth.supply import has
+from tabletop_envs.games.unearth.tableau import closed_rings, is_built, open_ring, put_stone, survey
+from tabletop_envs.games.unearth.turns import free_sizes
+
+#: More than anyone can play in a turn, even with reshuffles.
+MOST_CARDS_IN_FORCE = 100
+_CITIES = {EndOfAge.CITY_OF_GOLD: CITY_OF_GOLD, EndOfAge.CITY_OF_ASH: CITY_OF_ASH}
+_BUILDING = Phase.CHOOSE_RING, Phase.BUILD_WONDER, Phase.TAKE_RUIN
+
+
+def check(s: UnearthState, config: Config[Tables]) -> None:
+    players = list(s.players[: s.num_players])
+    require(s.active < s.num_players, "it is a player's turn")
+    require(all(p == Player() for p in s.players[s.num_players :]), "an empty seat has nothing")
+    _check_piles(s, players)
+    _check_ruins(s, players)
+    _check_wonders(s, players)
+    for seat, player in enumerate(players):
+        _check_dice(s, seat, player)
+        _check_tableau(s, player.tableau, is_building=seat == s.player and s.phase in _BUILDING)
+    if s.status != Status.FINISHED:
+        _check_decision(s)
+
+
+def _totals(piles: Iterable[Array[int]]) -> list[int]:
+    return [sum(counts) for counts in zip(*piles, strict=True)]
+
+
+def _union(sets: list[int], rule: str) -> int:
+    require(sum(sets).bit_count() == sum(members.bit_count() for members in sets), rule)
+    return sum(sets)
+
+
+def _check_piles(s: UnearthState, players: list[Player]) -> None:
+    held = [site.stones for site in s.sites] + [player.tableau.stones for player in players]
+    stones = _totals([s.bag, s.roll.drawn, *held])
+    stones[s.roll.stone] += s.phase == Phase.PLACE_STONE
+    require(stones == [STONES_PER_COLOUR] * len(Stone), "there are 15 stones of each colour")
+    most_drawn = LIBRARY_STONES if s.phase == Phase.TAKE_STONE else 0
+    require(sum(s.roll.drawn) <= most_drawn, "drawn stones are kept or put back at once")
+    cards = _totals([s.deck, s.discards, *(player.hand for player in players)])
+    require(cards == list(CARD_COPIES), "every Delver card is in one place")
+    for player in players:
+        limits = zip(s.deck, player.deck_limit, strict=True)
+        require(all(count <= limit for count, limit in limits), "the deck holds what was shuffled")
+    require(sum(s.in_force) <= MOST_CARDS_IN_FORCE, "a turn has only so many cards")
+    tokens = _totals([s.tokens, *(player.tokens for player in players)])
+    require(tokens == list(TOKEN_COPIES), "every Wonder token is in one place")
+
+
+def _check_ruins(s: UnearthState, players: list[Player]) -> None:
+    face_up = [s.boxed, *(1 << site.ruin for site in s.sites if site.ruin != NO_RUIN)]
+    face_up += [player.claimed for player in players]
+    taken = [ruins for p in players for ruins in (p.from_cenotaph, p.from_memorial)]
+    face_down = [s.ruins_deck, s.removed, *taken, *(player.dealt for player in players)]
+    city = 1 << _CITIES[s.end_of_age] if s.age_has_ended and s.end_of_age in _CITIES else 0
+    rule = "every Ruin is in one place"
+    require(_union(face_up + face_down, rule) == ALL_RUINS | city, rule)
+    require(not sum(face_down) & city, "a City is never secret")
+    require(not (s.age_has_ended and s.ruins_deck), "the End of Age card is the last")
+    removed = rules.REMOVED_FOR_TWO if s.num_players == 2 else rules.REMOVED
+    require((s.removed + sum(taken)).bit_count() == removed, "only Wonders take removed Ruins")
+    is_finished = s.status == Status.FINISHED
+    require(is_finished == (not open_sites(s)), "the game ends when no Ruin is left")
+    for site in s.sites:
+        most = 0 if site.ruin == NO_RUIN else STONES_ON[site.ruin]
+        require(sum(site.stones) <= most, "a Ruin has no more stones than it came with")
+
+
+def _check_wonders(s: UnearthState, players: list[Player]) -> None:
+    rule = "players + 2 Named Wonders are on display or built"
+    named = _union([s.display, *(player.wonders for player in players)], rule)
+    require(named.bit_count() == s.num_players + rules.EXTRA_WONDERS, rule)
+    both = is_built(s, Wonder.BLACKENED_CENOTAPH) and is_built(s, Wonder.CRUMBLING_MEMORIAL)
+    require(both or not s.cenotaph_after_memorial, "only built Wonders have an order")
+    for seat, player in enumerate(players):
+        is_choosing = s.phase == Phase.TAKE_RUIN and seat == s.player
+        secrets = player.dealt, player.from_cenotaph, player.from_memorial
+        cenotaph = has(player.wonders, Wonder.BLACKENED_CENOTAPH)
+        due = [1, cenotaph, has(player.wonders, Wonder.CRUMBLING_MEMORIAL) - is_choosing]
+        require([ruins.bit_count() for ruins in secrets] == due, "each secret Ruin has a source")
+        owned = player.wonders.bit_count() + sum(player.tokens)
+        require(owned <= player.tableau.wonders_built, "each Wonder stands on a hex")
+
+
+def _check_dice(s: UnearthState, seat: int, player: Player) -> None:
+    is_rerolling = s.phase >= Phase.THROW_AGAIN and not s.roll.is_excavation
+    for number, die in enumerate(player.dice):
+        is_placed = die.site != HOME
+        require(not is_placed or has(open_sites(s), die.site), "a die is at home or on a Ruin")
+        require(not die.awaits_reroll or (is_rerolling and die.value), "cards re-roll placed dice")
+        is_rolled = s.phase >= Phase.THROW_AGAIN and (seat, number) == (s.player, s.roll.die)
+        if is_rolled:
+            may_be_home = s.phase <= Phase.EXPEDITION_SITE and s.roll.is_excavation
+            require(is_placed or may_be_home, "a die is rolled onto a Ruin")
+            require(1 <= s.roll.throw <= FACES[number], "a throw is one of the die's faces")
+        is_settled = is_placed and not (is_rolled and s.phase <= Phase.MODIFY)
+        values = range(1, FACES[number] + 1) if is_settled else [0]
+        require(die.value in values, "a placed die shows one of its faces, and no other die does")
+
+
+def _check_tableau(s: UnearthState, tableau: Tableau, *, is_building: bool) -> None:
+    rebuilt, contents = Tableau(), list(tableau.hexes)
+    for colour in Stone:
+        rule = "a tableau's counts follow from its hexes"
+        require(contents.count(Content(Content.RED + colour)) == tableau.stones[colour], rule)
+    for spot, content in enumerate(contents):
+        if content == Content.WONDER:
+            require(RINGS[tableau.rings[spot]].size == SIDES, "six stones enclose a Wonder")
+            rebuilt.hexes[spot] = content
+            rebuilt.wonders_built += 1
+        elif content != Content.EMPTY:
+            put_stone(rebuilt, spot, content - Content.RED)
+    require(contents[CENTRE] or not any(contents), "the first stone is in the centre")
+    survey(rebuilt)
+    if RINGS[rebuilt.fullest_ring].size == SIDES:
+        closed = {h for h in range(INNER_HEXES) if RINGS[open_ring(rebuilt, h)].size == SIDES}
+        is_new = closed <= set(NEIGHBOURS[s.roll.stone_hex])
+        require(is_building and is_new, "a closed ring is filled at once")
+    if is_building:
+        rebuilt.fullest_ring = tableau.fullest_ring
+        rebuilt.fullest_of_colour = tableau.fullest_of_colour
+    require(rebuilt == tableau, rule)
+
+
+def _check_decision(s: UnearthState) -> None:
+    player = s.players[s.player]
+    is_rolling = s.phase >= Phase.THROW_AGAIN
+    is_anyones = is_rolling and not s.roll.is_excavation
+    require(is_anyones or s.player == s.active, "only a re-roll is decided out of turn")
+    require(is_rolling or s.roll == Roll(), "a complete roll leaves nothing behind")
+    match s.phase:
+        case Phase.TARGET_DIE:
+            require(has(ON_ONE_DIE, s.card), "only three cards have a target")
+        case Phase.LIFT_DIE:
+            require(not free_sizes(player), "a die is lifted only if none is free")
+        case Phase.BUILD_WONDER:
+            rings = enumerate(NEIGHBOURS[s.roll.stone_hex])
+            closed = [spot for direction, spot in rings if has(closed_rings(s), direction)]
+            require(s.roll.wonder_hex in closed, "a Wonder fills a closed ring")
+    if s.phase == Phase.PLACE_STONE:
+        require(any(player.tableau.stones), "the first stone is placed without a decision")
+    else:
+        require(rules.choices(s), "there is a legal action")

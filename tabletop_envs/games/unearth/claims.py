@@ -1,0 +1,145 @@
+"""Who gets a Ruin, and what comes up in its place."""
+
+from typing import Annotated
+
+from tabletop_envs.core import (
+    Array,
+    Record,
+    compiled,
+    finish,
+    lowest_bit,
+    seat_after,
+)
+from tabletop_envs.games.unearth.components import (
+    CITY_OF_ASH,
+    CITY_OF_GOLD,
+    CLAIM_VALUE,
+    MOST_PLAYERS,
+    SIZE_OF,
+    SIZES,
+    STONES_ON,
+    EndOfAge,
+    Wonder,
+)
+from tabletop_envs.games.unearth.scoring import winners
+from tabletop_envs.games.unearth.state import HOME, NO_RUIN, SITES, Die, Site, UnearthState
+from tabletop_envs.games.unearth.supply import deal, draw_cards, has, pick, pour
+
+NOBODY = -1
+CARDS_ON_DAY_OF_REST = 3
+#: Enough to count a player's three d6.
+_BITS_PER_COUNT = 2
+
+
+class Contest(Record):
+    """The dice on one Ruin."""
+
+    total: int
+    #: For each seat, the sum of its dice's strengths.
+    strengths: Annotated[Array[int], MOST_PLAYERS]
+
+
+class Contests(Record):
+    sites: Annotated[Array[Contest], SITES]
+
+
+@compiled
+def strength(die: int, value: int) -> int:
+    """A die outweighs any number of dice with lower values, or the same value and fewer faces.
+
+    So sums of strengths compare just as sorted lists of dice do, item by item.
+    """
+    return 1 << ((value - 1) * SIZES + SIZE_OF[die]) * _BITS_PER_COUNT
+
+
+@compiled
+def tally(s: UnearthState, contests: Contests) -> None:
+    for seat, player in enumerate(s.players[: s.num_players]):
+        for number, die in enumerate(player.dice):
+            if die.value:
+                contest = contests.sites[die.site]
+                contest.total += die.value
+                contest.strengths[seat] += strength(number, die.value)
+
+
+@compiled
+def leader(contest: Contest) -> int:
+    """The seat with the best dice, or nobody if the best are equal."""
+    best, seat = 0, NOBODY
+    for other, dice in enumerate(contest.strengths):
+        seat = other if dice > best else NOBODY if dice == best else seat
+        best = max(best, dice)
+    return seat
+
+
+@compiled
+def open_sites(s: UnearthState) -> int:
+    sites = 0
+    for number, site in enumerate(s.sites):
+        sites |= (site.ruin != NO_RUIN) << number
+    return sites
+
+
+@compiled
+def check_claims(s: UnearthState) -> None:
+    """In table order. The game ends as soon as no Ruin is left."""
+    contests = Contests()
+    tally(s, contests)
+    for number, site in enumerate(s.sites):
+        contest = contests.sites[number]
+        if site.ruin != NO_RUIN and contest.total >= CLAIM_VALUE[site.ruin]:
+            claim(s, number, leader(contest))
+            if not open_sites(s):
+                finish(s, winners(s))
+
+
+@compiled
+def claim(s: UnearthState, number: int, claimant: int) -> None:
+    """Everyone else draws a card for each die that they had there."""
+    site = s.sites[number]
+    if claimant == NOBODY:
+        s.boxed |= 1 << site.ruin
+    else:
+        s.players[claimant].claimed |= 1 << site.ruin
+    for places in range(s.num_players):
+        seat = seat_after(s, s.active, places)
+        player, dice = s.players[seat], 0
+        for die in player.dice:
+            if die.site == number:
+                send_home(die)
+                dice += 1
+        if seat != claimant:
+            draw_cards(s, player, max(dice, int(has(player.wonders, Wonder.ETERNAL_FLAME))))
+    pour(site.stones, s.bag)
+    turn_up(s, site)
+
+
+@compiled
+def send_home(die: Die) -> None:
+    die.site, die.value = HOME, 0
+
+
+@compiled
+def turn_up(s: UnearthState, site: Site) -> None:
+    """The next Ruin, with new stones. Under the last one lies the End of Age card."""
+    site.ruin = NO_RUIN
+    if s.ruins_deck:
+        site.ruin = lowest_bit(pick(s, s.ruins_deck))
+        s.ruins_deck ^= 1 << site.ruin
+    elif not s.age_has_ended:
+        end_the_age(s, site)
+    if site.ruin != NO_RUIN:
+        deal(s, s.bag, site.stones, STONES_ON[site.ruin])
+
+
+@compiled
+def end_the_age(s: UnearthState, site: Site) -> None:
+    s.age_has_ended = True
+    match s.end_of_age:
+        case EndOfAge.DAY_OF_REST:
+            for places in range(s.num_players):
+                draw_cards(s, s.players[seat_after(s, s.active, places)], CARDS_ON_DAY_OF_REST)
+        case EndOfAge.CITY_OF_GOLD:
+            site.ruin = CITY_OF_GOLD
+        case EndOfAge.CITY_OF_ASH:
+            site.ruin = CITY_OF_ASH
