@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from tabletop_envs.core.actions import Actions
 from tabletop_envs.core.compiler import Program, compiled
+from tabletop_envs.core.drawing import Picture
 from tabletop_envs.core.header import EVERYONE, MAX_STEPS, Header
 from tabletop_envs.core.options import Choice, Integer, Option
 from tabletop_envs.core.records import Array, Record
@@ -85,6 +86,10 @@ class Game(Generic[S, T]):
     summary: Callable[[S, Any, int], Mapping[str, Any]]
     #: Raise a `ValueError` if pieces are not conserved, or the rules could not play on safely.
     check: Callable[[S, Any], None]
+    #: A seat's view as a picture, of one size all through a game. Without it, the text is drawn.
+    draw: Callable[[S, Any, int], Picture] | None = None
+    #: Enough of the rules to play by, for people and language models.
+    rules_text: str = ""
 
     @property
     def has_secrets(self) -> bool:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tabletop_envs.core import kernels, saved_state
 from tabletop_envs.core.chance import checked_seed
+from tabletop_envs.core.drawing.picture import Picture, picture_of_text
 from tabletop_envs.core.header import Status
 from tabletop_envs.core.illegal import Referee, complaint
 from tabletop_envs.core.records import bytes_of
@@ -41,10 +42,11 @@ class State:
         self._referee = Referee(setup)
 
     @classmethod
-    def deal(cls, setup: Setup, seed: int | None) -> Self:
+    def deal(cls, setup: Setup, seed: int | None, slot: int = 0, episode: int = 0) -> Self:
+        """The game that a batch with this seed deals in that slot and episode."""
         state = cls(setup)
         memory = np.frombuffer(bytes_of(state.record), np.uint8)
-        setup.kernel(kernels.deal)(setup.rules, memory, checked_seed(seed), 0, 0)
+        setup.kernel(kernels.deal)(setup.rules, memory, checked_seed(seed), slot, episode)
         return state
 
     @property
@@ -95,6 +97,15 @@ class State:
         seat = self.setup.checked_seat(seat)
         text = self.setup.game.describe(self.record, self.setup.config, seat)
         return f"{text}\n{self._last_line(seat)}"
+
+    def picture(self, seat: int) -> Picture:
+        """The position as this seat sees it."""
+        game = self.setup.game
+        view = self.record, self.setup.config, self.setup.checked_seat(seat)
+        picture = game.draw(*view) if game.draw else picture_of_text(game.describe(*view))
+        status = "Your move." if seat == self.player else self._last_line(seat)
+        picture.add_footer(f"{game.title}, as seat {seat} sees it", status)
+        return picture
 
     def history(self, seat: int) -> list[Move]:
         bit, names = 1 << self.setup.checked_seat(seat), self.setup.action_names

@@ -30,6 +30,7 @@ def view(state: State, seat: int) -> dict[str, Any]:
         "reward": state.returns()[seat],
         "history": state.history(seat),
         "text": state.describe(seat),
+        "picture": state.picture(seat),
     }
 
 
