@@ -5,7 +5,8 @@ from typing import Annotated
 
 from tabletop_agents.heuristic import Heuristic
 from tabletop_envs.core import Array, Range, Record, array_of, compiled
-from tabletop_envs.games.terra.bars import SPACES
+from tabletop_envs.games.terra.areas import Quarter
+from tabletop_envs.games.terra.bars import SPACES, Bar
 from tabletop_envs.games.terra.beliefs import (
     Weights,
     area_chance,
@@ -13,9 +14,8 @@ from tabletop_envs.games.terra.beliefs import (
     weigh_areas,
     weigh_spaces,
 )
-from tabletop_envs.games.terra.cards import standard_deck
+from tabletop_envs.games.terra.cards import split_of, standard_deck
 from tabletop_envs.games.terra.spots import (
-    ACTIONS,
     MAP,
     NUM_AREAS,
     NUM_SPOTS,
@@ -38,19 +38,23 @@ from tabletop_envs.games.terra.state import (
 NOWHERE = -1
 
 
-def _usual_spots() -> Array[float]:
-    """How often each spot is the answer on a training card, where 1 is its map's or bar's mean."""
-    counts = [1.0] * NUM_SPOTS
-    for card in standard_deck():
-        if card.split == "train":
-            counts[card.areas[0]] += 1
-            for question in card.questions:
-                counts[spot_on(question.answer.bar, question.answer.spaces("metric")[0])] += 1
-    groups = [counts[span.start : span.stop] for span in ACTIONS.ranges.values()]
-    return array_of(float, [count / fmean(group) for group in groups for count in group])
+def _usual(answers: list[int], choices: int) -> list[float]:
+    """How often each choice is the answer, where 1 is the mean. None is ruled out."""
+    counts = [answers.count(choice) + 0.5 for choice in range(choices)]
+    return [count / fmean(counts) for count in counts]
 
 
-USUAL = _usual_spots()
+_CARDS = split_of(standard_deck(), "train")
+_FIGURES = [question.answer for card in _CARDS for question in card.questions]
+#: For each quarter, where the training cards have their main area.
+USUAL_AREAS: Array[Array[float]] = array_of(
+    Annotated[Array[float], NUM_AREAS],
+    [_usual([c.areas[0] for c in _CARDS if c.quarter == part], NUM_AREAS) for part in Quarter],
+)
+USUAL_SPACES: Array[Array[float]] = array_of(
+    Annotated[Array[float], SPACES],
+    [_usual([f.spaces("metric")[0] for f in _FIGURES if f.bar == bar], SPACES) for bar in Bar],
+)
 
 
 class Settings(Record):
@@ -95,7 +99,7 @@ def weigh_map(s: TerraState, t: Tables, w: Settings, odds: Odds) -> None:
     """The compass, the agent's own belief, and the others' markers."""
     weights = Weights().areas
     weigh_areas(s, t, s.player, weights)
-    add_experience(w, weights, 0)
+    add_experience(w, weights, USUAL_AREAS[s.card.face.quarter])
     for seat in range(s.num_players):
         marked = first_marker(s.players[seat].placed, 0, NUM_AREAS)
         if seat != s.player and marked != NOWHERE:
@@ -127,7 +131,7 @@ def weigh_bar(s: TerraState, t: Tables, w: Settings, question: int, odds: Odds) 
     first = spot_on(s.card.face.bars[question], 0)
     weights = Weights().spaces
     weigh_spaces(s, t, s.player, question, weights)
-    add_experience(w, weights, first)
+    add_experience(w, weights, USUAL_SPACES[s.card.face.bars[question]])
     for seat in range(s.num_players):
         marked = first_marker(s.players[seat].placed, first, first + SPACES)
         if seat != s.player and marked != NOWHERE:
@@ -145,9 +149,9 @@ def weigh_bar(s: TerraState, t: Tables, w: Settings, question: int, odds: Odds) 
 
 
 @compiled
-def add_experience(w: Settings, weights: Array[float], first_spot: int) -> None:
+def add_experience(w: Settings, weights: Array[float], usual: Array[float]) -> None:
     for index in range(len(weights)):
-        weights[index] *= w.experience * USUAL[first_spot + index] + 1 - w.experience
+        weights[index] *= w.experience * usual[index] + 1 - w.experience
 
 
 @compiled
@@ -185,4 +189,4 @@ def chance_that_a_miss_hurts(s: TerraState, odds: Odds) -> float:
     return sum(chances[1 : MARKERS - FEWEST_MARKERS + 1])
 
 
-HEURISTIC = Heuristic("terra_v0", choose, Settings, trust=0.9, marker=2.5, experience=0.9)
+HEURISTIC = Heuristic("terra_v0", choose, Settings, trust=0.9, marker=2.0, experience=1.0)

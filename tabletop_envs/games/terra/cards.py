@@ -1,6 +1,5 @@
 """Cards as people read them, and the deck that comes with the game."""
 
-import hashlib
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
@@ -11,7 +10,7 @@ from tabletop_envs.games.terra.bars import Figure
 
 MAX_CARDS = 2000
 MAX_CORRECT_AREAS = 12
-TEST_SHARE = 0.2
+TEST_EVERY = 5
 
 
 class Difficulty(IntEnum):
@@ -38,11 +37,17 @@ class Card:
     quarter: Quarter
     questions: tuple[Question, ...]
 
-    @property
-    def split(self) -> str:
-        """`train` or `test`. The topic alone decides, so adding cards never moves one across."""
-        digest = hashlib.sha256(self.topic.casefold().encode()).digest()
-        return "test" if int.from_bytes(digest[:4], "big") < TEST_SHARE * 2**32 else "train"
+
+def split_of(deck: tuple[Card, ...], split: str) -> tuple[Card, ...]:
+    """The `train` or `test` part of a deck, or `all` of it.
+
+    Like cards are put side by side before every fifth is taken, so that the parts are alike.
+    """
+    if split == "all":
+        return deck
+    in_order = sorted(deck, key=lambda c: (c.difficulty, c.kind, len(c.areas), c.areas, c.topic))
+    test = set(in_order[TEST_EVERY // 2 :: TEST_EVERY])
+    return tuple(card for card in deck if (card in test) == (split == "test"))
 
 
 @cache

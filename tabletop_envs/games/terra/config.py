@@ -15,7 +15,7 @@ import numpy as np
 from tabletop_envs.core import Choice, Config, Custom, Switch
 from tabletop_envs.core.options import Option
 from tabletop_envs.games.terra.bars import SPACES, Side
-from tabletop_envs.games.terra.cards import Card, Difficulty, standard_deck
+from tabletop_envs.games.terra.cards import Card, Difficulty, split_of, standard_deck
 from tabletop_envs.games.terra.csv_deck import read_deck
 from tabletop_envs.games.terra.spots import FARTHEST, MAP, actions_on
 from tabletop_envs.games.terra.state import CARDS_PER_GAME, Mind, Noise, TableCard, Tables
@@ -86,12 +86,9 @@ def configure(options: Mapping[str, Any]) -> TerraConfig:
 
 def _cards_in_play(options: Mapping[str, Any]) -> tuple[Card, ...]:
     deck = read_deck(Path(options["deck"])) if options["deck"] else standard_deck()
-    cards = tuple(
-        card
-        for card in deck
-        if (options["hardest"] or card.difficulty != Difficulty.HARDEST)
-        and options["split"] in ("all", card.split)
-    )
+    cards = split_of(deck, options["split"])
+    if not options["hardest"]:
+        cards = tuple(card for card in cards if card.difficulty != Difficulty.HARDEST)
     if len(cards) < CARDS_PER_GAME:
         filters = f"split={options['split']!r} and hardest={options['hardest']}"
         left = f", of which {filters} leave {len(cards)}" if len(cards) < len(deck) else ""

@@ -76,4 +76,6 @@ def test_the_splits_divide_the_deck():
     train, test = set(in_play(split="train")), set(in_play(split="test"))
     assert train.isdisjoint(test)
     assert train | test == set(in_play())
-    assert 0.15 < len(test) / len(in_play()) < 0.25
+    for level in (Difficulty.EASY, Difficulty.MEDIUM, Difficulty.HARD):
+        held_out, trained_on = (sum(c.difficulty == level for c in part) for part in (test, train))
+        assert abs(held_out - trained_on / 4) <= 1.25
