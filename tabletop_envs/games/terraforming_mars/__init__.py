@@ -1,0 +1,31 @@
+"""Terraforming Mars and its expansions. See docs/games/terraforming_mars.md."""
+
+from tabletop_envs.core import Game
+from tabletop_envs.games.terraforming_mars import observation, options, text
+from tabletop_envs.games.terraforming_mars.actions import ACTIONS
+from tabletop_envs.games.terraforming_mars.check import check
+from tabletop_envs.games.terraforming_mars.rules import interpreter, secrets
+from tabletop_envs.games.terraforming_mars.state import MarsState
+from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS
+
+GAME = Game(
+    name="terraforming_mars_v0",
+    title="Terraforming Mars",
+    players=range(1, MAX_SEATS + 1),
+    max_steps=20_000,
+    state=MarsState,
+    observation=observation.Observation,
+    actions=ACTIONS,
+    options=options.OPTIONS,
+    start=interpreter.start,
+    legal=interpreter.legal,
+    apply=interpreter.apply,
+    observe=observation.observe,
+    score=interpreter.score,
+    resample=secrets.resample,
+    audience=interpreter.audience,
+    configure=options.configure,
+    describe=text.describe,
+    summary=text.summary,
+    check=check,
+)

@@ -1,0 +1,199 @@
+"""What holds in every position."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from tabletop_envs.core import Config, is_over, popcount, require
+from tabletop_envs.games.terraforming_mars.content.catalog import (
+    BEGINNER_CORPORATION,
+    CORPORATIONS,
+    PROJECTS,
+)
+from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
+from tabletop_envs.games.terraforming_mars.modules.turmoil.view import check_senate
+from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goal_at, num_goals
+from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
+from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
+from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS, pile_size
+from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
+from tabletop_envs.games.terraforming_mars.rules.research import money_to_shop
+from tabletop_envs.games.terraforming_mars.rules.tracks import steps_left
+from tabletop_envs.games.terraforming_mars.scripts import Step
+from tabletop_envs.games.terraforming_mars.state import (
+    NUM_PLACES,
+    ONLOOKER,
+    MarsState,
+    Tableau,
+    Tables,
+    Zone,
+    uses,
+)
+from tabletop_envs.games.terraforming_mars.tables import CARDS, INSTRUCTIONS
+from tabletop_envs.games.terraforming_mars.terms import (
+    FLOW_STEPS,
+    MAX_SEATS,
+    NEUTRAL,
+    NO_CARD,
+    NOBODY,
+    TURMOIL_STEPS,
+    Currency,
+    Deck,
+    Module,
+    Op,
+    Parameter,
+    Party,
+    Phase,
+    Resource,
+    Tile,
+)
+
+_FINAL_TASKS = {Op.ACT, Op.END_ACTION, Op.DEAL, Op.OPEN_ACTIONS, Op.NEXT_GENERATION, Op.END_GAME}
+_NEED_A_CARD = {Op.ADD_HERE, Op.SPEND_HERE, Op.MINE, Op.CULL, Op.TURN_UP, Op.PICK_AMOUNT}
+_FOR_NO_PLAYER = {
+    *FLOW_STEPS,
+    Op.OPEN_PRELUDES,
+    Op.WORLD_GOVERNMENT,
+    Op.REMOVE_OCEAN,
+    *TURMOIL_STEPS,
+} - {
+    Op.END_ACTION,
+    Op.FOUND_CORPORATION,
+    Op.OUST_CHAIRMAN,
+    Op.ADD_TO_ALL,
+    Op.TIMES,
+}
+#: Steps that the rules make up, with how many values `what` and `how` can have.
+_MADE_UP = {
+    Op.PAY: (1 << len(Currency), 1),
+    Op.PAY_WITH: (1 << len(Currency), len(Currency)),
+    Op.KEEP: (len(Deck), 1),
+    Op.DISCARD_OFFER: (len(Deck), 1),
+    Op.SEIZE: (len(Resource), NEUTRAL + 1),
+    Op.LOOT: (len(Resource), NEUTRAL + 1),
+    Op.BAN_FROM: (len(Party), 1),
+}
+
+
+def _key(step: Step) -> tuple[int, ...]:
+    what = 0 if step.op == Op.PICK_AMOUNT else step.what
+    return step.op, what, step.how, step.script, step.branches
+
+
+_DECLARED = {_key(instruction.step) for instruction in INSTRUCTIONS}
+_DECLARED_OPS = {key[0] for key in _DECLARED}
+
+
+def check(s: MarsState, config: Config[Tables]) -> None:
+    require(s.variant == config.tables.variant, "the variant is that of the options")
+    require(s.first_player < s.num_players and s.generation > 0, "a generation is under way")
+    require(s.temperature % 2 == s.venus % 2 == 0, "temperature and Venus move in steps of 2")
+    goals = {goal_at(s, index) for index in range(num_goals(s))}
+    claimed = {goal for goal, owner in enumerate(s.milestones) if owner != NOBODY}
+    funded = {goal for goal, is_funded in enumerate(s.funded) if is_funded}
+    require(claimed | funded <= goals, "milestones and awards are those of this game")
+    require(max(len(claimed), len(funded)) <= MOST_GOALS, "three of each can be taken")
+    require(max(s.milestones) < s.num_players, "milestones belong to players")
+    places = list(s.cards.place)
+    _check_cards(s, places)
+    for seat in range(s.num_players):
+        _check_player(s, seat, places)
+    _check_board(s)
+    check_senate(s)
+    if not is_over(s):
+        _check_tasks(s)
+
+
+def _check_cards(s: MarsState, places: list[int]) -> None:
+    cards = s.cards
+    for card, place in enumerate(places):
+        require((place != Zone.OUT) == is_in_game(s.variant, card), "cards are conserved")
+    seats = {(place - Zone.HAND) % MAX_SEATS for place in places if place >= Zone.HAND}
+    require(
+        seats <= {*range(s.num_players)} and Zone.IN_TRANSIT not in places, "cards have a place"
+    )
+    for deck in Deck:
+        numbers = range(DECK_STARTS[deck], DECK_STARTS[deck + 1])
+        sizes = Counter(places[numbers.start : numbers.stop])
+        require(
+            list(cards.sizes[deck]) == [sizes[p] for p in range(NUM_PLACES)], "piles are counted"
+        )
+        order = sorted(cards.order[numbers.start : numbers.start + sizes[Zone.DECK]])
+        require(order == [c for c in numbers if places[c] == Zone.DECK], "a deck holds its cards")
+    public = list(cards.suspected[ONLOOKER])
+    for seat in range(s.num_players):
+        own = {Zone.OUT, Zone.HAND + seat, Zone.OFFER + seat, Zone.ASIDE + seat}
+        for place, private, shared in zip(places, cards.suspected[seat], public, strict=True):
+            is_seen = place in own or place >= Zone.TABLE
+            is_true = private == 1 << place if is_seen else private >> place & 1
+            require(is_true and private | shared == shared, "what a seat knows of a card is true")
+    for card, tokens in enumerate(cards.tokens):
+        if tokens:
+            require(CARDS[card].holds and places[card] >= Zone.TABLE, "resources lie on holders")
+    for card, is_used in enumerate(cards.used):
+        if is_used:
+            require(CARDS[card].action and places[card] >= Zone.TABLE, "a used card has an action")
+
+
+def _check_player(s: MarsState, seat: int, places: list[int]) -> None:
+    player, tableau = s.players[seat], Tableau()
+    played = [card for card, place in enumerate(places) if place == Zone.TABLE + seat]
+    for card in played:
+        add_to_tableau(tableau, card)
+    require(player.tableau == tableau, "a tableau sums up the played cards")
+    require(min(player.production[Resource.STEEL :]) >= 0, "only mc production can be negative")
+    shown = [card for card in played if card in CORPORATIONS] or [NO_CARD]
+    if player.corporation != BEGINNER_CORPORATION:
+        require(shown == [player.corporation], "a player has one corporation")
+    require(s.phase == Phase.SETUP or player.corporation != NO_CARD, "corporations are founded")
+    require(not player.owes_first_action or shown != [NO_CARD], "a first action is a corporation's")
+    offered = [card for card in PROJECTS if places[card] == Zone.OFFER + seat]
+    require(player.considered <= len(offered), "only cards on offer are considered")
+    require(not any(s.cards.wanted[c] for c in offered[player.considered :]), "buying is in order")
+    if player.considered:
+        require(money_to_shop(s, seat) >= 0, "the cards to be bought can be paid for")
+
+
+def _check_board(s: MarsState) -> None:
+    board = s.board
+
+    def are_apart(sets: Iterable[int]) -> bool:
+        return sum(map(popcount, sets)) == popcount(sum(sets))
+
+    require(are_apart(board.tiles) and sum(board.tiles) == ALL_HEXES, "a hex has one tile at most")
+    ownable = ALL_HEXES - board.tiles[Tile.NONE] - board.tiles[Tile.OCEAN]
+    require(
+        are_apart(board.owned) and sum(board.owned) == ownable, "tiles but oceans have an owner"
+    )
+    require(
+        are_apart([*board.claimed, ALL_HEXES - board.tiles[Tile.NONE]]), "claims are free hexes"
+    )
+    absent = [*board.owned[s.num_players : NEUTRAL], *board.claimed[s.num_players :]]
+    require(not any(absent) and max(board.outposts) < s.num_players, "owners are in the game")
+    require(steps_left(s, Parameter.OCEANS) >= 0, "there are nine oceans")
+
+
+def _check_tasks(s: MarsState) -> None:
+    tasks = [*s.stack[: s.depth], s.task]
+    require(is_question(s.task.step.op) and s.player == decider(s), "a decision is pending")
+    require(tasks[0].step.op in _FINAL_TASKS, "the last task carries the game on")
+    for task in tasks:
+        step, op = task.step, task.step.op
+        whats, hows = _MADE_UP.get(op, (1, 1))
+        is_made_up = 0 <= step.what < whats and 0 <= step.how < hows and not step.branches
+        is_made_up &= op in _MADE_UP or op not in _DECLARED_OPS
+        require(is_made_up or _key(step) in _DECLARED, "a task is a step of the rules")
+        is_neutral = (
+            op in _FOR_NO_PLAYER or op == Op.RAISE or (op, step.what) == (Op.PLACE, Tile.OCEAN)
+        )
+        require(
+            task.seat < s.num_players or (task.seat == NEUTRAL and is_neutral), "a task has a seat"
+        )
+        require(task.card != NO_CARD or op not in _NEED_A_CARD, "a task has its card")
+        require(op < Op.TURMOIL_STEP or uses(s, Module.TURMOIL), "Turmoil's tasks need Turmoil")
+        if op in (Op.SEIZE, Op.LOOT):
+            require(step.how < s.num_players or step.how == NEUTRAL, "a victim is in the game")
+    if s.task.step.op == Op.BUY:
+        offered = pile_size(s, Deck.PROJECTS, Zone.OFFER + s.player)
+        require(
+            s.players[s.player].considered + s.task.amount == offered, "each offer is asked about"
+        )

@@ -1,0 +1,1 @@
+"""Cards, maps and politics, as declarations. Nothing here is compiled."""

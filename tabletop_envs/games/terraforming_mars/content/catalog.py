@@ -1,0 +1,45 @@
+"""Every card, in the order that gives each its number: projects, preludes, corporations."""
+
+from tabletop_envs.games.terraforming_mars.content import (
+    base,
+    corporate_era,
+    prelude,
+    turmoil,
+    venus,
+)
+from tabletop_envs.games.terraforming_mars.terms import Kind, Module
+
+_SETS = [
+    (Module.BASE, base.PROJECTS),
+    (Module.CORPORATE_ERA, corporate_era.PROJECTS),
+    (Module.PRELUDE, prelude.PROJECTS),
+    (Module.VENUS, venus.PROJECTS),
+    (Module.TURMOIL, turmoil.PROJECTS),
+    (Module.PRELUDE, prelude.PRELUDES),
+    (Module.BASE, base.CORPORATIONS),
+    (Module.CORPORATE_ERA, corporate_era.CORPORATIONS),
+    (Module.PRELUDE, prelude.CORPORATIONS),
+    (Module.VENUS, venus.CORPORATIONS),
+    (Module.TURMOIL, turmoil.CORPORATIONS),
+]
+CATALOG = [card for _, cards in _SETS for card in cards]
+CARD_MODULES = [module for module, cards in _SETS for _ in cards]
+CARD_NAMES = [card.name for card in CATALOG]
+CARD_NUMBERS = {name: number for number, name in enumerate(CARD_NAMES)}
+
+NUM_CARDS = len(CATALOG)
+_KINDS = [card.kind for card in CATALOG]
+PROJECTS = range(_KINDS.index(Kind.PRELUDE))
+PRELUDES = range(PROJECTS.stop, _KINDS.index(Kind.CORPORATION))
+CORPORATIONS = range(PRELUDES.stop, NUM_CARDS)
+
+# The few cards that the rules know by name.
+BEGINNER_CORPORATION = CARD_NUMBERS["Beginner Corporation"]
+DIRIGIBLES = CARD_NUMBERS["Dirigibles"]
+ECOLOGY_EXPERTS = CARD_NUMBERS["Ecology Experts"]
+IMMIGRANT_CITY = CARD_NUMBERS["Immigrant City"]
+PSYCHROPHILES = CARD_NUMBERS["Psychrophiles"]
+THARSIS_REPUBLIC = CARD_NUMBERS["Tharsis Republic"]
+VIRAL_ENHANCERS = CARD_NUMBERS["Viral Enhancers"]
+VIRON = CARD_NUMBERS["Viron"]
+VITOR = CARD_NUMBERS["Vitor"]

@@ -1,0 +1,184 @@
+"""What cards cost and do, as numbers that mean the same on every card."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from tabletop_envs.core import Array, Flag, Fraction, Record, Signed, array_of, compiled
+from tabletop_envs.games.terraforming_mars.content.amounts import as_amount
+from tabletop_envs.games.terraforming_mars.content.card import Card
+from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG
+from tabletop_envs.games.terraforming_mars.content.effects import Clause, Effect
+from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
+from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS, TRACK_STARTS
+from tabletop_envs.games.terraforming_mars.scripts import record
+from tabletop_envs.games.terraforming_mars.tables import (
+    ACTION_CARDS,
+    SCRIPT_EFFECTS,
+    TRIGGERS,
+    CardNumber,
+)
+from tabletop_envs.games.terraforming_mars.terms import (
+    Count,
+    Kind,
+    Op,
+    Parameter,
+    Perk,
+    Resource,
+    Tag,
+    Tile,
+)
+
+#: What a count is taken to be when there is no position to count in.
+TYPICAL_COUNT = 3
+HIGHEST_COST = 60
+
+
+class Feature(IntEnum):
+    """A part of an effect. The first three have a place for each resource or parameter."""
+
+    PRODUCTION = 0
+    STOCK = PRODUCTION + len(Resource)
+    STEPS = STOCK + len(Resource)
+    RATING = STEPS + len(Parameter)
+    GREENERY = RATING + 1
+    CITY = RATING + 2
+    SPECIAL_TILE = RATING + 3
+    CARDS = RATING + 4
+    TOKENS = RATING + 5
+    ATTACK = RATING + 6
+    DELEGATES = RATING + 7
+    OTHER = RATING + 8
+
+
+NUM_FEATURES = Feature.OTHER + 1
+Effects = Annotated[Array[Signed], NUM_FEATURES]
+
+
+class CardFeatures(Record):
+    cost: Fraction
+    is_active: Flag
+    is_event: Flag
+    is_corporation: Flag
+    is_prelude: Flag
+    tags: Annotated[Array[Fraction], len(Tag)]
+    #: How far along its track a parameter must be. A maximum is negative.
+    needs_parameter: Annotated[Array[Signed], len(Parameter)]
+    needs_tags: Fraction
+    needs_other: Flag
+    points: Signed
+    #: For each thing that it counts.
+    points_each: Fraction
+    holds_tokens: Flag
+    discount: Fraction
+    has_perk: Flag
+    now: Effects
+    #: Its action, and what it triggers.
+    recurring: Effects
+
+
+@compiled
+def squashed(value: float, half: float) -> float:
+    """Between -1 and 1, and a half at `half`. Unlike clipping, it loses nothing."""
+    return value / (abs(value) + half)
+
+
+_SINGLE = {
+    Op.RATING: (Feature.RATING, 1),
+    Op.FOUND_OUTPOST: (Feature.CITY, 0.5),
+    Op.MINE: (Feature.PRODUCTION + Resource.STEEL, 1),
+    Op.PAY: (Feature.STOCK + Resource.MC, -1),
+    Op.DISCARD: (Feature.CARDS, -1),
+    Op.BROWSE: (Feature.CARDS, 0.5),
+    **dict.fromkeys((Op.DRAW, Op.KEEP, Op.DIG), (Feature.CARDS, 1)),
+    **dict.fromkeys((Op.ADD, Op.ADD_HERE, Op.ADD_TO_PLAYED), (Feature.TOKENS, 1)),
+    **dict.fromkeys((Op.SPEND_HERE, Op.SPEND_TOKEN), (Feature.TOKENS, -1)),
+    **dict.fromkeys((Op.CUT, Op.REMOVE, Op.STEAL, Op.HUNT, Op.TAKE), (Feature.ATTACK, 1)),
+    **dict.fromkeys((Op.DELEGATE, Op.RECRUIT, Op.OUST_CHAIRMAN), (Feature.DELEGATES, 1)),
+    **dict.fromkeys((Op.LOOK, Op.DISCARD_OFFER, Op.CHECK_OUT, Op.REQUIRE), (Feature.OTHER, 0)),
+}
+_SPREAD = {
+    Op.PRODUCE: (Feature.PRODUCTION, 1),
+    Op.GAIN: (Feature.STOCK, 1),
+    Op.SPEND: (Feature.STOCK, -1),
+    Op.RAISE: (Feature.STEPS, 1),
+}
+_TILES = {
+    Tile.OCEAN: Feature.STEPS + Parameter.OCEANS,
+    Tile.GREENERY: Feature.GREENERY,
+    Tile.CITY: Feature.CITY,
+    Tile.SPECIAL: Feature.SPECIAL_TILE,
+}
+
+
+def _feature_of(clause: Clause) -> tuple[int, float]:
+    if clause.op in _SPREAD:
+        first, sign = _SPREAD[clause.op]
+        return first + clause.what, sign
+    if clause.op is Op.PLACE:
+        return _TILES[Tile(clause.what)], 1
+    return _SINGLE.get(clause.op, (Feature.OTHER, 1))
+
+
+def _add_up(totals: list[float], effect: Effect, share: float) -> None:
+    """The branches of a choice are averaged."""
+    for clause in effect.clauses:
+        for branch in clause.branches:
+            _add_up(totals, branch, share / len(clause.branches))
+        if not clause.branches:
+            amount, (feature, weight) = clause.amount, _feature_of(clause)
+            typical = TYPICAL_COUNT * amount.times / amount.per
+            totals[feature] += (
+                share * weight * (typical if amount.constant is None else amount.constant)
+            )
+
+
+def _effects(*effects: Effect) -> list[float]:
+    totals = [0.0] * NUM_FEATURES
+    for effect in effects:
+        _add_up(totals, effect, 1)
+    return [squashed(total, 8 if i == Feature.STOCK else 2) for i, total in enumerate(totals)]
+
+
+def _features(card: Card) -> CardFeatures:
+    points = as_amount(card.vp)
+    discounts = [p for p in card.lasting if isinstance(p, Discount | Bonus) and _is_discount(p)]
+    features: CardFeatures = record(
+        CardFeatures,
+        cost=card.cost / HIGHEST_COST,
+        is_active=card.kind is Kind.ACTIVE,
+        is_event=card.kind is Kind.EVENT,
+        is_corporation=card.kind is Kind.CORPORATION,
+        is_prelude=card.kind is Kind.PRELUDE,
+        tags=[card.tags.count(tag) / 2 for tag in Tag],
+        points=squashed(points.constant or 0, 2),
+        points_each=squashed(points.times / points.per, 1) if points.constant is None else 0,
+        holds_tokens=bool(card.holds),
+        discount=squashed(sum(part.amount for part in discounts), 2),
+        has_perk=any(isinstance(part, Bonus) and not _is_discount(part) for part in card.lasting),
+        now=_effects(card.play, card.first_action),
+        recurring=_effects(
+            card.action, *(p.effect for p in card.lasting if isinstance(p, Trigger))
+        ),
+    )
+    for need in card.needs:
+        if need.amount.count is Count.PARAMETER:
+            track = need.amount.of
+            along = (need.limit - TRACK_STARTS[track]) / (TRACK_GOALS[track] - TRACK_STARTS[track])
+            features.needs_parameter[track] = -along if need.is_maximum else along
+        elif need.amount.count is Count.TAGS:
+            features.needs_tags += need.limit / 8
+        else:
+            features.needs_other = 1
+    return features
+
+
+def _is_discount(part: Bonus | Discount) -> bool:
+    return isinstance(part, Discount) or part.perk is Perk.DISCOUNT
+
+
+FEATURES: Array[CardFeatures] = array_of(CardFeatures, [*map(_features, CATALOG)])
+SCRIPT_FEATURES: Array[Array[float]] = array_of(Effects, [*map(_effects, SCRIPT_EFFECTS)])
+#: The cards that have an action or a trigger.
+ENGINE_CARDS: Array[int] = array_of(
+    CardNumber, sorted({*ACTION_CARDS, *(trigger.card for trigger in TRIGGERS)})
+)

@@ -1,0 +1,114 @@
+"""The options, and the variant that they make."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tabletop_envs.core import Choice, Config, Custom, Switch
+from tabletop_envs.core.options import Option, unknown
+from tabletop_envs.games.terraforming_mars.content.catalog import (
+    BEGINNER_CORPORATION,
+    CARD_MODULES,
+    CARD_NAMES,
+    CARD_NUMBERS,
+    CORPORATIONS,
+)
+from tabletop_envs.games.terraforming_mars.observation import section_lengths
+from tabletop_envs.games.terraforming_mars.state import Tables, Variant
+from tabletop_envs.games.terraforming_mars.tables import content_hash
+from tabletop_envs.games.terraforming_mars.terms import (
+    MAX_SEATS,
+    NO_CARD,
+    Map,
+    Module,
+    SoloGoal,
+    word,
+)
+
+_CORPORATION_NAMES = CARD_NAMES[CORPORATIONS.start :]
+
+
+def _read_corporations(value: Any) -> list[str | None] | None:
+    """A command line gives them as one text, with commas between."""
+    if value is None:
+        return None
+    if isinstance(value, str):
+        value = [name.strip() or None for name in value.split(",")]
+    if not isinstance(value, list | tuple):
+        raise ValueError
+    for name in value:
+        if name is not None and (not isinstance(name, str) or name not in _CORPORATION_NAMES):
+            raise ValueError(
+                unknown("corporation", name, _CORPORATION_NAMES, len(_CORPORATION_NAMES))
+            )
+    return list(value)
+
+
+def _read_world_government(value: Any) -> bool | None:
+    return None if value is None else Switch(False, "").read(value)
+
+
+OPTIONS: dict[str, Option] = {
+    "corporate_era": Switch(True, "its cards, and production that starts at 0 instead of 1"),
+    "board": Choice(tuple(map(word, Map)), "the map, with its milestones and awards"),
+    "draft": Switch(False, "research cards are drafted"),
+    "beginner": Switch(False, "each player may take the Beginner Corporation before the deal"),
+    "corporations": Custom(
+        None,
+        "None, or a corporation's name or None for each seat",
+        _read_corporations,
+        "who plays which corporation; a seat with None is dealt two",
+        examples=(
+            ["Helion"],
+            ["Helion", None],
+            [None, "Beginner Corporation", "Ecoline"],
+            ["Beginner Corporation", "PhoboLog", None, "Beginner Corporation"],
+        ),
+    ),
+    "solo_goal": Choice(tuple(map(word, SoloGoal)), "what a single player must reach"),
+    "prelude": Switch(False, "the Prelude expansion"),
+    "venus": Switch(False, "the Venus Next expansion"),
+    "world_government": Custom(
+        None,
+        "true, false or None",
+        _read_world_government,
+        "the World Government; None has it with Venus Next only",
+        examples=(False, True),
+    ),
+    "turmoil": Switch(False, "the Turmoil expansion"),
+}
+
+
+def configure(options: Mapping[str, Any]) -> Config[Tables]:
+    tables = Tables()
+    tables.content_hash = content_hash()
+    variant, government = tables.variant, options["world_government"]
+    variant.map = Map[options["board"].upper()]
+    variant.modules[:] = [
+        module is Module.BASE or options[module.name.lower()] for module in Module
+    ]
+    variant.draft, variant.beginner = options["draft"], options["beginner"]
+    variant.world_government = options["venus"] if government is None else government
+    variant.solo_goal = SoloGoal[options["solo_goal"].upper()]
+    variant.corporations[:] = [NO_CARD] * MAX_SEATS
+    if options["corporations"] is not None:
+        _fix_corporations(variant, options["corporations"], options["num_players"])
+    return Config(tables=tables, sections=section_lengths(variant, options["num_players"]))
+
+
+def _fix_corporations(variant: Variant, names: list[str | None], num_players: int) -> None:
+    if len(names) != num_players:
+        raise ValueError(
+            f"corporations must have a name or None for each of the {num_players} seats,"
+            f" not for {len(names)}"
+        )
+    for seat, name in enumerate(names):
+        if name is None:
+            continue
+        card = CARD_NUMBERS[name]
+        if not variant.modules[CARD_MODULES[card]]:
+            raise ValueError(
+                f"corporations has {name}, which needs {CARD_MODULES[card].name.lower()}=True"
+            )
+        if card != BEGINNER_CORPORATION and names.count(name) > 1:
+            raise ValueError(f"corporations has {name} twice, but only one seat can play it")
+        variant.corporations[seat] = card

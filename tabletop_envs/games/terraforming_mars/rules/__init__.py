@@ -1,0 +1,1 @@
+"""The rules of the base game. `interpreter` runs them, and is the place to start reading."""

@@ -1,0 +1,84 @@
+"""Effects in the form that the interpreter runs: numbered scripts of instructions."""
+
+from typing import Annotated, Any
+
+from tabletop_envs.core import Array, Range, Record, array_of
+from tabletop_envs.games.terraforming_mars.content.amounts import Amount
+from tabletop_envs.games.terraforming_mars.content.effects import NOTHING, Effect
+from tabletop_envs.games.terraforming_mars.terms import Count, Op
+
+Small = Annotated[int, Range(-128, 127)]
+Number = Annotated[int, Range(-(2**15), 2**15 - 1)]
+ScriptNumber = Annotated[int, Range(0, 2**15 - 1)]
+NO_SCRIPT = 0
+
+
+class Formula(Record):
+    """An `Amount`."""
+
+    count: Count
+    of: Number
+    cap: Number
+    plus: Small
+    influence: Small
+    per: Small
+    times: Small
+
+
+class Step(Record):
+    """A `Clause` without its amount. Its branches are the scripts from `script` on."""
+
+    op: Op
+    what: Number
+    how: Small
+    script: ScriptNumber
+    branches: Small
+
+
+class Instruction(Record):
+    step: Step
+    amount: Formula
+
+
+class Span(Record):
+    start: Number
+    stop: Number
+
+
+def record(kind: type[Any], /, **fields: Any) -> Any:
+    made = kind()
+    for name, value in fields.items():
+        setattr(made, name, value)
+    return made
+
+
+def formula(amount: Amount) -> Any:
+    return record(Formula, **{name: getattr(amount, name) for name in Formula._kind.fields})
+
+
+class ScriptWriter:
+    """Collects effects, and gives each the number of its script."""
+
+    def __init__(self) -> None:
+        self.effects: list[Effect] = [NOTHING]
+
+    def add(self, effect: Effect) -> int:
+        if not effect:
+            return NO_SCRIPT
+        self.effects.append(effect)
+        return len(self.effects) - 1
+
+    def tables(self) -> tuple[Array[Instruction], Array[Span]]:
+        """All the instructions, and where each script lies among them."""
+        instructions: list[Instruction] = []
+        spans = []
+        for effect in self.effects:  # grows by the branches that it meets
+            start = len(instructions)
+            for clause in effect.clauses:
+                step = record(Step, op=clause.op, what=clause.what, how=clause.how)
+                if clause.branches:
+                    step.script, step.branches = len(self.effects), len(clause.branches)
+                    self.effects += clause.branches
+                instructions.append(record(Instruction, step=step, amount=formula(clause.amount)))
+            spans.append(record(Span, start=start, stop=len(instructions)))
+        return array_of(Instruction, instructions), array_of(Span, spans)

@@ -1,0 +1,219 @@
+"""The declarations of cards, goals and politics, as constant tables for the compiled rules."""
+
+import hashlib
+from typing import Annotated, Any
+
+from tabletop_envs.core import Array, Range, Record, array_of, compiled
+from tabletop_envs.core.records import bytes_of
+from tabletop_envs.games.terraforming_mars.content import goals, senate, standard
+from tabletop_envs.games.terraforming_mars.content.amounts import Condition, as_amount, bits
+from tabletop_envs.games.terraforming_mars.content.card import Card
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG, NUM_CARDS
+from tabletop_envs.games.terraforming_mars.content.effects import NOTHING
+from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
+from tabletop_envs.games.terraforming_mars.geography import MAPS
+from tabletop_envs.games.terraforming_mars.scripts import (
+    Formula,
+    Instruction,
+    Number,
+    ScriptNumber,
+    ScriptWriter,
+    Small,
+    formula,
+    record,
+)
+from tabletop_envs.games.terraforming_mars.terms import (
+    FLOATER_ICON,
+    NO_CARD,
+    Happening,
+    Kind,
+    Module,
+    Op,
+    Party,
+    Perk,
+    Tag,
+    Token,
+)
+
+#: CrediCor's and Celebrity's threshold.
+COSTLY = 20
+MOST_REQUIREMENTS = 3
+
+CardNumber = Annotated[int, Range(NO_CARD, NUM_CARDS - 1)]
+
+
+class Requirement(Record):
+    measure: Formula
+    limit: Small
+    is_maximum: bool
+
+
+class CardFacts(Record):
+    kind: Kind
+    module: Module
+    cost: Small
+    tags: Annotated[Array[Small], len(Tag)]
+    icons: Number
+    holds: Token
+    num_requirements: Small
+    requirements: Annotated[Array[Requirement], MOST_REQUIREMENTS]
+    play: ScriptNumber
+    action: ScriptNumber
+    first_action: ScriptNumber
+    production_box: ScriptNumber
+    perks: Annotated[Array[Small], len(Perk)]
+    discounts: Annotated[Array[Small], len(Tag)]
+    points: Formula
+    #: Its places in `ACTION_CARDS` and in `HOLDERS`, if it is there.
+    action_index: Small
+    holder_index: Small
+
+
+class TriggerFacts(Record):
+    card: CardNumber
+    happening: Happening
+    by_anyone: bool
+    tags: Number
+    #: One that discards waits until the card that set it off has drawn all it will.
+    is_late: bool
+    script: ScriptNumber
+
+
+class ProjectFacts(Record):
+    cost: Small
+    script: ScriptNumber
+
+
+class PartyFacts(Record):
+    ruling_bonus: ScriptNumber
+    action: ScriptNumber
+
+
+class EventFacts(Record):
+    on_reveal: Party
+    on_current: Party
+    once: ScriptNumber
+    each: ScriptNumber
+
+
+_writer = ScriptWriter()
+_action_cards = [number for number, card in enumerate(CATALOG) if card.action]
+_holders = [number for number, card in enumerate(CATALOG) if card.holds]
+
+
+def _requirement(condition: Condition) -> Any:
+    measure = formula(condition.amount)
+    return record(
+        Requirement, measure=measure, limit=condition.limit, is_maximum=condition.is_maximum
+    )
+
+
+def _card(number: int, card: Card) -> CardFacts:
+    facts: CardFacts = record(
+        CardFacts,
+        kind=card.kind,
+        module=CARD_MODULES[number],
+        cost=card.cost,
+        tags=[card.tags.count(tag) for tag in Tag],
+        icons=bits(*card.tags) | card.shows_floater << FLOATER_ICON,
+        holds=card.holds,
+        num_requirements=len(card.needs),
+        play=_writer.add(card.play),
+        action=_writer.add(card.action),
+        first_action=_writer.add(card.first_action),
+        production_box=_writer.add(card.production_box),
+        points=formula(as_amount(card.vp)),
+        action_index=_action_cards.index(number) if card.action else 0,
+        holder_index=_holders.index(number) if card.holds else 0,
+    )
+    facts.requirements[: len(card.needs)] = [_requirement(need) for need in card.needs]
+    for part in card.lasting:
+        if isinstance(part, Bonus):
+            facts.perks[part.perk] = part.amount
+        elif isinstance(part, Discount):
+            facts.discounts[part.tag] = part.amount
+    return facts
+
+
+def _trigger(card: int, trigger: Trigger) -> Any:
+    return record(
+        TriggerFacts,
+        card=card,
+        happening=trigger.happening,
+        by_anyone=trigger.by_anyone,
+        tags=trigger.tags,
+        is_late=any(clause.op is Op.DISCARD for clause in trigger.effect.every_clause()),
+        script=_writer.add(trigger.effect),
+    )
+
+
+def _party(party: Party) -> Any:
+    bonus, action = senate.RULING_BONUSES[party], senate.PARTY_ACTIONS.get(party, NOTHING)
+    return record(PartyFacts, ruling_bonus=_writer.add(bonus), action=_writer.add(action))
+
+
+def _event(event: senate.GlobalEvent) -> Any:
+    parties = {"on_reveal": event.on_reveal, "on_current": event.on_current}
+    return record(EventFacts, once=_writer.add(event.once), each=_writer.add(event.each), **parties)
+
+
+CARDS: Array[CardFacts] = array_of(CardFacts, [_card(*numbered) for numbered in enumerate(CATALOG)])
+ACTION_CARDS: Array[int] = array_of(CardNumber, _action_cards)
+HOLDERS: Array[int] = array_of(CardNumber, _holders)
+#: The cards whose points are not a fixed number.
+COUNTING_CARDS: Array[int] = array_of(
+    CardNumber, [number for number, card in enumerate(CATALOG) if not isinstance(card.vp, int)]
+)
+TRIGGERS: Array[TriggerFacts] = array_of(
+    TriggerFacts,
+    [
+        _trigger(number, part)
+        for number, card in enumerate(CATALOG)
+        for part in card.lasting
+        if isinstance(part, Trigger)
+    ],
+)
+
+PROJECT_NAMES = list(standard.STANDARD_PROJECTS)
+STANDARD_PROJECTS: Array[ProjectFacts] = array_of(
+    ProjectFacts,
+    [
+        record(ProjectFacts, cost=cost, script=_writer.add(effect))
+        for cost, effect in standard.STANDARD_PROJECTS.values()
+    ],
+)
+
+HEAT_CONVERSION = _writer.add(standard.HEAT_CONVERSION)
+
+MILESTONE_NAMES, AWARD_NAMES = list(goals.MILESTONES), list(goals.AWARDS)
+MILESTONES: Array[Requirement] = array_of(
+    Requirement, [*map(_requirement, goals.MILESTONES.values())]
+)
+AWARDS: Array[Formula] = array_of(Formula, [*map(formula, goals.AWARDS.values())])
+GOALS_PER_MAP = goals.PER_MAP
+
+EVENT_NAMES = [event.name for event in senate.GLOBAL_EVENTS]
+EVENTS: Array[EventFacts] = array_of(EventFacts, [*map(_event, senate.GLOBAL_EVENTS)])
+PARTIES: Array[PartyFacts] = array_of(PartyFacts, [*map(_party, Party)])
+PAID_DELEGATE = _writer.add(senate.PAID_DELEGATE)
+
+INSTRUCTIONS, SCRIPTS = _writer.tables()
+#: The effect behind each script, for its wording.
+SCRIPT_EFFECTS = _writer.effects
+
+
+@compiled
+def instructions(script: int) -> Array[Instruction]:
+    return INSTRUCTIONS[SCRIPTS[script].start : SCRIPTS[script].stop]
+
+
+@compiled
+def has_icon(card: int, icon: int) -> bool:
+    return CARDS[card].icons >> icon & 1 != 0
+
+
+def content_hash() -> int:
+    digest = hashlib.sha256()
+    for table in (CARDS, TRIGGERS, INSTRUCTIONS, SCRIPTS, MILESTONES, AWARDS, EVENTS, MAPS):
+        digest.update(bytes_of(table))
+    return int.from_bytes(digest.digest()[:6])

@@ -1,0 +1,303 @@
+"""The game in words, for a person to play from."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from tabletop_envs.core import Config, is_over, seat_after
+from tabletop_envs.games.terraforming_mars.actions import ACTIONS
+from tabletop_envs.games.terraforming_mars.content import goals, standard
+from tabletop_envs.games.terraforming_mars.content.catalog import (
+    CARD_NAMES,
+    CATALOG,
+    CORPORATIONS,
+    PROJECTS,
+)
+from tabletop_envs.games.terraforming_mars.content.maps import (
+    HEX_POINTS,
+    HEX_SIGNS,
+    ROW_LENGTHS,
+    hex_name,
+)
+from tabletop_envs.games.terraforming_mars.modules.turmoil.view import describe_senate
+from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, own_tiles, parameter_value
+from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
+from tabletop_envs.games.terraforming_mars.rules.goals import (
+    AWARD_COSTS,
+    MILESTONE_COST,
+    MOST_GOALS,
+    awards_funded,
+    goal_at,
+    milestone_threshold,
+    num_goals,
+)
+from tabletop_envs.games.terraforming_mars.rules.money import card_price
+from tabletop_envs.games.terraforming_mars.rules.piles import pile_size
+from tabletop_envs.games.terraforming_mars.rules.questions import FIRST_BRANCH
+from tabletop_envs.games.terraforming_mars.rules.research import (
+    buying_price,
+    card_for_sale,
+    chosen_corporation,
+    money_to_shop,
+)
+from tabletop_envs.games.terraforming_mars.rules.scoring import (
+    SOLO_RATING_GOAL,
+    Points,
+    count_points,
+    total_points,
+)
+from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS
+from tabletop_envs.games.terraforming_mars.rules.turn import BUFFER_GAS, has_project, project_price
+from tabletop_envs.games.terraforming_mars.state import (
+    MarsState,
+    Tables,
+    Zone,
+    hand_size,
+    is_solo,
+    uses,
+)
+from tabletop_envs.games.terraforming_mars.tables import (
+    AWARD_NAMES,
+    AWARDS,
+    MILESTONE_NAMES,
+    SCRIPT_EFFECTS,
+)
+from tabletop_envs.games.terraforming_mars.terms import (
+    NEUTRAL,
+    NO_CARD,
+    NO_HEX,
+    NOBODY,
+    Currency,
+    Deck,
+    Kind,
+    Module,
+    Op,
+    Parameter,
+    Party,
+    Resource,
+    Tag,
+    Tile,
+    Token,
+    word,
+)
+
+WIDTH = 120
+_CELL = 10
+_TILE_SIGNS = {Tile.OCEAN: "OCEAN", Tile.GREENERY: "GREEN", Tile.CITY: "CITY", Tile.SPECIAL: "SPEC"}
+_KEY = (
+    "Free hexes: . land, ^ volcanic, ~ for oceans, # for Noctis City; s steel, t titanium, p plant,"
+    " h heat, c card, o an ocean for 6 mc; ! claimed by. A tile shows its owner (n: neutral)."
+)
+_QUESTIONS = {
+    Op.ACT: "takes an action",
+    Op.CHOOSE: "chooses",
+    Op.PICK_AMOUNT: "picks X, at most {amount} more",
+    Op.CLAIM_LAND: "claims a hex",
+    Op.CUT: "names who loses {amount} {resource} production",
+    Op.REMOVE: "may name who loses up to {amount} {resource}",
+    Op.STEAL: "may name from whom to steal up to {amount} {resource}",
+    Op.SEIZE: "says how much {resource} to remove",
+    Op.LOOT: "says how much {resource} to steal",
+    Op.HUNT: "may choose a card that loses up to {amount} {token}",
+    Op.CULL: "says how many to remove",
+    Op.TAKE: "chooses a card that loses one of its {token}",
+    Op.ADD: "chooses a card to add {amount} to",
+    Op.SPEND_TOKEN: "chooses a card to spend one of its {token} from",
+    Op.COPY: "chooses a card whose production to repeat",
+    Op.DISCARD: "chooses a card to discard ({amount} to go)",
+    Op.SELL: "chooses cards to sell for 1 mc each",
+    Op.KEEP: "chooses which of the {deck} on offer to keep ({amount} to go)",
+    Op.DRAFT: "picks a card from the pack",
+    Op.BUY: "decides whether to buy a card ({amount} to go)",
+    Op.BEGINNER: "may take the Beginner Corporation",
+    Op.FINAL_GREENERY: "may convert plants a last time",
+    Op.PLACE: "places a tile: {tile}",
+    Op.PAY_WITH: "owes {amount} mc, and says how much {currency} to pay with",
+    Op.PLAY_PRELUDE: "plays a prelude",
+    Op.PLAY_FROM_HAND: "plays a card from the hand",
+    Op.FUND_FREE: "funds an award for free",
+    Op.REPEAT_ACTION: "chooses a used action to repeat",
+    Op.WORLD_GOVERNMENT: "advances a parameter as the World Government",
+    Op.DELEGATE: "chooses the party for {amount} of its delegates",
+    Op.RECRUIT: "chooses the party in which to replace a neutral delegate",
+    Op.BAN: "chooses the party that loses a delegate",
+    Op.BAN_FROM: "names whose delegate leaves {party}",
+    Op.REMOVE_OCEAN: "takes an ocean off the map",
+}
+
+
+def describe(s: MarsState, config: Config[Tables], seat: int) -> str:
+    lines = [_headline(s), *_map(s), _KEY, *_goals(s), _projects(s, seat)]
+    if uses(s, Module.TURMOIL):
+        lines += describe_senate(s)
+    for places in range(1, s.num_players + 1):
+        lines += _player(s, seat_after(s, seat, places), seat)
+    lines += _private_cards(s, seat)
+    if not is_over(s):
+        lines += _decision(s, seat)
+    return "\n".join(_wrapped(line) for line in lines)
+
+
+def summary(s: MarsState, config: Config[Tables], seat: int) -> dict[str, Any]:
+    player, points, corporation = s.players[seat], Points(), chosen_corporation(s, seat)
+    count_points(s, seat, points)
+    return {
+        "corporation": "" if corporation == NO_CARD else CARD_NAMES[corporation],
+        "generations": s.generation,
+        **{f"{part}_points": getattr(points, part) for part in Points._kind.fields},
+        "projects_played": pile_size(s, Deck.PROJECTS, Zone.TABLE + seat),
+        "cities": own_tiles(s, seat, 1 << Tile.CITY),
+        **{f"{word(r, 1)}_production": player.production[r] for r in Resource},
+    }
+
+
+def _wrapped(line: str) -> str:
+    return textwrap.fill(line, WIDTH, subsequent_indent="      ", break_on_hyphens=False)
+
+
+def _headline(s: MarsState) -> str:
+    tracks = [track for track in Parameter if track != Parameter.VENUS or uses(s, Module.VENUS)]
+    values = [f"{word(t)} {parameter_value(s, t)} of {TRACK_GOALS[t]}" for t in tracks]
+    last = f" of {solo_generations(s)}" if is_solo(s) else ""
+    goal = f" Goal: TR {SOLO_RATING_GOAL}." * has_project(s, BUFFER_GAS)
+    return (
+        f"Terraforming Mars on {word(s.variant.map).title()}. Generation {s.generation}{last},"
+        f" {word(s.phase)} phase: {', '.join(values)}.{goal}"
+    )
+
+
+def _map(s: MarsState) -> list[str]:
+    rows = ["" for _ in ROW_LENGTHS]
+    for hex_, (row, x) in enumerate(HEX_POINTS):
+        column = (x + len(ROW_LENGTHS) - 1) * _CELL // 2
+        rows[row] = rows[row].ljust(column) + f"{hex_name(hex_)} {_hex(s, hex_)}"
+    return rows
+
+
+def _hex(s: MarsState, hex_: int) -> str:
+    def holder(sets: Iterable[int]) -> int:
+        return next((index for index, hexes in enumerate(sets) if hexes >> hex_ & 1), NOBODY)
+
+    tile, owner, claim = Tile(holder(s.board.tiles)), holder(s.board.owned), holder(s.board.claimed)
+    if tile is Tile.NONE:
+        return HEX_SIGNS[s.variant.map][hex_] + f"!{claim}" * (claim != NOBODY)
+    return _TILE_SIGNS[tile] + {NOBODY: "", NEUTRAL: "n"}.get(owner, str(owner))
+
+
+def _goals(s: MarsState) -> list[str]:
+    milestones, awards = [], []
+    for goal in (goal_at(s, index) for index in range(num_goals(s))):
+        name, owner = MILESTONE_NAMES[goal], s.milestones[goal]
+        needs = f"{goals.MILESTONES[name].amount.text} >= {milestone_threshold(s, goal)}"
+        milestones.append(f"{name} ({needs if owner == NOBODY else f'claimed by seat {owner}'})")
+        name, funded = AWARD_NAMES[goal], "FUNDED, " * s.funded[goal]
+        values = "/".join(str(evaluate(s, AWARDS[goal], seat)) for seat in range(s.num_players))
+        awards.append(f"{name} ({funded}{goals.AWARDS[name].text.removeprefix('your ')} {values})")
+    if not milestones:
+        return []
+    funded_so_far = awards_funded(s)
+    price = "closed" if funded_so_far == MOST_GOALS else f"{AWARD_COSTS[funded_so_far]} mc"
+    return [
+        f"Milestones ({MILESTONE_COST} mc): {', '.join(milestones)}",
+        f"Awards ({price}): {', '.join(awards)}",
+    ]
+
+
+def _projects(s: MarsState, seat: int) -> str:
+    projects = [
+        f"{name} {project_price(s, seat, project)} ({effect.text})"
+        for project, (name, (_, effect)) in enumerate(standard.STANDARD_PROJECTS.items())
+        if has_project(s, project)
+    ]
+    return f"Standard projects: {', '.join(projects)}"
+
+
+def _cards_in(s: MarsState, place: int) -> list[int]:
+    return [card for card, where in enumerate(s.cards.place) if where == place]
+
+
+def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
+    player = s.players[seat]
+    notes = {
+        "" if player.corporation == NO_CARD else CARD_NAMES[player.corporation]: True,
+        f"TR {player.rating}": True,
+        f"score {total_points(s, seat)}": True,
+        f"{hand_size(s, seat)} in hand": True,
+        "first player": seat == s.first_player,
+        "passed": player.has_passed,
+        f"next card costs {player.next_discount} less": player.next_discount,
+        f"next card has {player.next_leeway} leeway": player.next_leeway,
+    }
+    title = f"Seat {seat}{' (you)' * (seat == viewer)}: "
+    lines = [title + ", ".join(note for note, applies in notes.items() if note and applies)]
+    stocks = (f"{word(r)} {player.stock[r]} ({player.production[r]:+})" for r in Resource)
+    lines.append("  " + ", ".join(stocks))
+    if tags := Counter({word(tag): player.tableau.tags[tag] for tag in Tag}) + Counter():
+        lines.append("  Tags: " + ", ".join(f"{tag} {count}" for tag, count in tags.items()))
+    played = _cards_in(s, Zone.TABLE + seat)
+    explained = [
+        card
+        for card in played
+        if card in CORPORATIONS or (seat == viewer and CATALOG[card].kind is Kind.ACTIVE)
+    ]
+    if others := [_label(s, card) for card in played if card not in explained]:
+        lines.append("  Played: " + ", ".join(others))
+    return lines + [f"  {_label(s, card)} {CATALOG[card].description}" for card in explained]
+
+
+def _label(s: MarsState, card: int) -> str:
+    hex_ = s.cards.hex[card]
+    notes = {
+        f"{s.cards.tokens[card]} {word(CATALOG[card].holds)}": CATALOG[card].holds,
+        f"hex {hex_name(hex_)}": hex_ != NO_HEX,
+        "used": s.cards.used[card],
+    }
+    text = ", ".join(note for note, applies in notes.items() if applies)
+    return CARD_NAMES[card] + f" [{text}]" * bool(text)
+
+
+def _private_cards(s: MarsState, seat: int) -> list[str]:
+    lines = []
+    for title, zone in (("Your hand", Zone.HAND), ("Picked", Zone.ASIDE), ("On offer", Zone.OFFER)):
+        cards = _cards_in(s, zone + seat)
+        lines += [f"{title}:"] * bool(cards)
+        for card in reversed(cards):
+            price = card_price(s, seat, card)
+            note = f" [now {price} mc]" * (card in PROJECTS and price != CATALOG[card].cost)
+            note += " [to buy]" * s.cards.wanted[card]
+            lines.append(f"  {CARD_NAMES[card]}{note} {CATALOG[card].description}")
+    return lines
+
+
+class _Subject(dict[str, Any]):
+    """Names the subject of a question, in whichever way its wording asks for."""
+
+    def __missing__(self, key: str) -> str:
+        kinds = {"resource": Resource, "token": Token, "tile": Tile, "deck": Deck, "party": Party}
+        return word(Currency(self["how"]) if key == "currency" else kinds[key](self["what"]))
+
+
+def _decision(s: MarsState, seat: int) -> list[str]:
+    task, step = s.task, s.task.step
+    question = _QUESTIONS[step.op].format_map(
+        _Subject(amount=task.amount, what=step.what, how=step.how)
+    )
+    source = "" if task.card == NO_CARD else f"For {CARD_NAMES[task.card]}: "
+    second = ", the second of its turn" * (step.op == Op.ACT and s.actions_taken)
+    lines = [f"{source}Seat {s.player} {question}{second}."]
+    if step.op == Op.CHOOSE:
+        for branch in range(step.branches):
+            name = ACTIONS.names[FIRST_BRANCH[step.what] + branch]
+            lines.append(f"  {name}: {SCRIPT_EFFECTS[step.script + branch].text or 'nothing'}")
+    if seat == s.player and step.op == Op.BUY:
+        price, money = buying_price(s, seat), money_to_shop(s, seat)
+        lines.append(f"  {CARD_NAMES[card_for_sale(s, seat)]}, for {price} of your {money} mc")
+    if (
+        seat == s.player
+        and step.op in (Op.CUT, Op.REMOVE, Op.STEAL, Op.BAN_FROM)
+        and not is_solo(s)
+    ):
+        seats = (f"+{n} is seat {seat_after(s, seat, n)}" for n in range(1, s.num_players))
+        lines.append(f"  Targets: {', '.join(seats)}")
+    return lines
