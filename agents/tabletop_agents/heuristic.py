@@ -17,11 +17,18 @@ from tabletop_envs.core.options import unknown
 from tabletop_envs.core.setup import Setup
 
 
+class Appraisal(Record):
+    points: float
+
+
 class Heuristic:
     """A game's `choose(s, tables, settings, mask) -> action`, and its settings' defaults.
 
     `choose` gets a sampled world, so it cannot cheat. It may draw random numbers from `s`, and
     changes nothing else there.
+
+    For search, `appraise(s, tables, settings, seat, appraisal)` may estimate a seat's final
+    points, where its score so far would mislead. `search` has the game's defaults for `ismcts`.
     """
 
     def __init__(
@@ -30,11 +37,15 @@ class Heuristic:
         choose: Callable[[Any, Any, Any, Array[bool]], int],
         settings: type[Record],
         /,
+        *,
+        appraise: Callable[[Any, Any, Any, int, Appraisal], None] | None = None,
+        search: Mapping[str, float] | None = None,
         **defaults: float,
     ) -> None:
         self.game, self.choose, self.defaults = game, choose, defaults
         self._settings = settings
-        self.program = Program(f"the heuristic of {game}", choose)
+        self.appraise, self.search = appraise, search or {}
+        self.program = Program(f"the heuristic of {game}", choose, appraise or choose)
 
     def settings(self, given: Mapping[str, Any]) -> Record:
         for name, value in given.items():

@@ -11,13 +11,24 @@ from typing import Any
 from tabletop_agents.heuristic import HeuristicAgent
 from tabletop_agents.policy import Policy
 from tabletop_agents.random import RandomAgent
+from tabletop_agents.search import GreedyAgent, SearchAgent
 from tabletop_envs import Agent, Setup
 from tabletop_envs.core.options import parse_value, unknown
+
+
+def _perfect(setup: Setup) -> Agent:
+    from tabletop_agents.solver import PerfectAgent
+
+    return PerfectAgent()
+
 
 #: Each makes an agent from the setup and the settings.
 NAMED: dict[str, Callable[..., Agent]] = {
     "random": lambda setup: RandomAgent(),
     "heuristic": lambda setup, /, **settings: HeuristicAgent(setup.name, **settings),
+    "greedy": lambda setup: GreedyAgent(),
+    "ismcts": lambda setup, /, **settings: SearchAgent(**settings),
+    "perfect": _perfect,
 }
 
 
@@ -42,6 +53,8 @@ def _split(spec: str) -> tuple[str, dict[str, Any]]:
     name, _, rest = spec.rpartition(":")
     if Path(spec).exists() or not name or ("=" not in rest and name not in NAMED):
         return spec, {}
+    if name == "ismcts" and "=" not in rest.partition(",")[0]:
+        rest = f"simulations={rest}"
     settings: dict[str, Any] = {}
     for pair in rest.split(","):
         key, equals, value = (part.strip() for part in pair.partition("="))

@@ -119,23 +119,29 @@ class Policy(Agent):
         weights, bias = self.layers[-1]
         return values @ weights + bias
 
-    def probabilities(self, turns: Turns) -> NDArray[np.float64]:
-        logits = np.where(turns.action_mask, self.logits(turns.observation), -np.inf)
-        if self.deterministic:
-            return np.asarray(logits.argmax(axis=1)[:, None] == np.arange(logits.shape[1]), float)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    def probabilities(self, turns: Turns) -> Floats:
+        places, starts, odds = self._odds(turns)
+        chances = np.zeros(turns.action_mask.shape, np.float32)
+        totals = np.repeat(np.add.reduceat(odds, starts[:-1]), np.diff(starts))
+        chances.ravel()[places] = odds / totals
+        return chances
 
     def act_batch(self, turns: Turns) -> Integers:
-        rows, actions = turns.action_mask.nonzero()  # few are legal, so work on those alone
-        logits = self.logits(turns.observation)[rows, actions].astype(np.float64)
-        starts = np.searchsorted(rows, np.arange(len(turns)))
-        logits -= np.maximum.reduceat(logits, starts)[rows]
+        places, starts, odds = self._odds(turns)
+        running = np.append(0, np.cumsum(odds))
+        wanted = running[starts[:-1]] + turns.uniform() * np.diff(running[starts])
+        chosen = np.searchsorted(running, wanted, side="right") - 1
+        return np.asarray(
+            places[chosen.clip(starts[:-1], starts[1:] - 1)] % turns.setup.num_actions
+        )
+
+    def _odds(self, turns: Turns) -> tuple[Integers, Integers, NDArray[np.float64]]:
+        """Few actions are legal: their flat places, where each row's start, and their odds."""
+        logits, places = self.logits(turns.observation), np.flatnonzero(turns.action_mask)
+        rows, width = np.arange(len(turns) + 1), turns.setup.num_actions
         if self.deterministic:
-            best = np.where(logits == 0, actions, turns.setup.num_actions)
-            return np.asarray(np.minimum.reduceat(best, starts))
-        odds = np.exp(logits)
-        running = np.cumsum(odds)
-        wanted = (running - odds)[starts] + turns.uniform() * np.add.reduceat(odds, starts)
-        chosen = np.searchsorted(running, wanted, side="right")
-        return np.asarray(actions[chosen.clip(starts, np.append(starts[1:], len(rows)) - 1)])
+            places = rows[:-1] * width + np.where(turns.action_mask, logits, -np.inf).argmax(axis=1)
+        starts = np.searchsorted(places, rows * width)
+        legal = logits.ravel()[places].astype(np.float64)
+        peaks = np.repeat(np.maximum.reduceat(legal, starts[:-1]), np.diff(starts))
+        return places, starts, np.exp(legal - peaks)

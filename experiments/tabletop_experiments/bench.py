@@ -3,15 +3,20 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 from statistics import median
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 import tabletop_envs as te
+from tabletop_envs.core import playout
+from tabletop_envs.core.masks import words_for
 
 BATCH = 1024
+_PLAYOUTS = 20
 PEER = "PettingZoo connect_four"
 
 #: Does a little work, and gives the number of decisions that it made.
@@ -63,6 +68,16 @@ def batch_loop(batch: te.Batch) -> Work:
         return batch.num_envs
 
     return step
+
+
+def playout_loop(setup: te.Setup) -> Work:
+    """Whole random games inside compiled code, with no observations."""
+    memory, mask = np.empty(setup.state_size, np.uint8), np.empty(setup.num_actions, bool)
+    words, seeds = np.empty(words_for(setup.num_actions), np.int64), count()
+    play = playout.PROGRAM.load(setup.mode)[playout.play_games].bind(
+        setup.rules, memory, mask, words
+    )
+    return lambda: play(next(seeds), _PLAYOUTS)
 
 
 def rate(work: Work, seconds: float) -> float:

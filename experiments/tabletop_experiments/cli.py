@@ -16,6 +16,7 @@ COMMANDS = (
     "list",
     "train",
     "match",
+    "solve",
     "bench",
     "compile",
 )

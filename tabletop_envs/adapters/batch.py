@@ -14,7 +14,7 @@ from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.illegal import Referee, complaint
 from tabletop_envs.core.masks import words_for
 from tabletop_envs.core.options import Integer, is_integer, read_option
-from tabletop_envs.core.records import bytes_of
+from tabletop_envs.core.records import bytes_of, numpy_dtype
 from tabletop_envs.core.saved_state import LoggedMove
 from tabletop_envs.core.setup import Setup
 from tabletop_envs.core.state import State, check_position
@@ -22,7 +22,6 @@ from tabletop_envs.core.state import State, check_position
 NUM_ENVS = Integer(1, 1, 2**24, "games in a batch")
 THREADS = Integer(1, 1, 1024, "threads that step a batch")
 _FIRST_SLOT = Integer(0, 0, 2**62, "")
-_SLOT = np.dtype([(name, np.int64) for name in loops.Slot._kind.fields])
 
 
 class Step(NamedTuple):
@@ -67,7 +66,7 @@ class Batch:
         self._states = np.zeros((num_envs, setup.state_size), np.uint8)
         self._finals = np.zeros((num_envs, setup.state_size), np.uint8)
         self._legal = np.zeros((num_envs, words_for(setup.num_actions)), np.int64)
-        self._slots = np.zeros(num_envs, _SLOT)
+        self._slots = np.zeros(num_envs, numpy_dtype(loops.Slot))
         self._audiences = np.zeros(num_envs, np.uint8)
         self._everywhere = np.ones(num_envs, bool)
         self._logs: dict[int, list[LoggedMove]] = {}
@@ -225,7 +224,7 @@ class Batch:
         games = (where & (actions >= 0) & (actions < self.setup.num_actions)).nonzero()[0]
         word, bit = np.divmod(actions[games], 64)
         games = games[self._legal[games, word] >> bit & 1 == 1]
-        movers = self._states[games, self.setup.game.state._kind.fields["player"].offset]
+        movers = self._states.view(numpy_dtype(self.setup.game.state))["player"][games, 0]
         return list(zip(games.tolist(), movers.tolist(), actions[games].tolist(), strict=True))
 
     def _require_reset(self) -> None:

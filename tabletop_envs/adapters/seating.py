@@ -76,7 +76,7 @@ class Seating:
         """Seat agents, as [games, seats], for games that have just been dealt."""
         self.table[games] = keys
         for key, agent in self.agents.items():
-            if _has_memory(agent):
+            if has_memory(agent):
                 for row, seat in np.argwhere(keys == key).tolist():
                     place = key, int(games[row]), seat
                     if place not in self._clones:
@@ -89,7 +89,7 @@ class Seating:
         movers = self.table[games, step.player[games]]
         for key in np.unique(movers).tolist():
             agent, own = self.agents[key], games[movers == key]
-            if _has_memory(agent):
+            if has_memory(agent):
                 for game in own.tolist():
                     clone = self._clones[key, game, int(step.player[game])]
                     actions[[game]] = self._ask(clone, step, np.array([game]))
@@ -112,5 +112,5 @@ class Seating:
         return actions
 
 
-def _has_memory(agent: Agent) -> bool:
+def has_memory(agent: Agent) -> bool:
     return type(agent).start is not Agent.start

@@ -2,7 +2,7 @@
 
 from tabletop_envs.core.chance import Chance, below
 from tabletop_envs.core.compiler import compiled
-from tabletop_envs.core.compiler.primitives import pack_bits, popcount
+from tabletop_envs.core.compiler.primitives import pack_bits, popcount, wrapping_add
 from tabletop_envs.core.records import Array
 
 _WORD = 64
@@ -30,6 +30,11 @@ def pack(mask: Array[bool], words: Array[int]) -> None:
 @compiled
 def allows(words: Array[int], action: int) -> bool:
     return 0 <= action < len(words) * _WORD and words[action // _WORD] >> action % _WORD & 1 == 1
+
+
+@compiled
+def forbid(words: Array[int], action: int) -> None:
+    words[action // _WORD] &= ~wrapping_add(1 << action % _WORD, 0)
 
 
 @compiled

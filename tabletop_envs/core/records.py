@@ -320,6 +320,27 @@ def bytes_of(view: Record | Array[Any]) -> memoryview:
     return view._memory[view._offset : view._offset + size]
 
 
+def numpy_dtype(record_class: type[Record]) -> np.dtype[Any]:
+    """The same layout for NumPy, to work on many records at once."""
+    return _dtype_of(record_class._kind)
+
+
+@cache
+def _dtype_of(kind: Kind) -> np.dtype[Any]:
+    if isinstance(kind, Scalar):
+        return np.dtype(kind.code)
+    if isinstance(kind, ArrayKind):
+        return np.dtype((_dtype_of(kind.item), (kind.length or 0,)))
+    layout: Any = {
+        "names": [*kind.fields],
+        "formats": [_dtype_of(field.kind) for field in kind.fields.values()],
+        "offsets": [field.offset for field in kind.fields.values()],
+        "itemsize": kind.size,
+    }
+    dtype: np.dtype[Any] = np.dtype(layout)
+    return dtype
+
+
 def address_of_buffer(buffer: Any) -> int:
     """Where a contiguous buffer starts."""
     try:

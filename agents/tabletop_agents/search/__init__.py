@@ -1,0 +1,6 @@
+"""Agents that look ahead in sampled worlds. They are compiled once, for all games."""
+
+from tabletop_agents.search.greedy import GreedyAgent
+from tabletop_agents.search.ismcts import SearchAgent
+
+__all__ = ["GreedyAgent", "SearchAgent"]

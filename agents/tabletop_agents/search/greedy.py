@@ -1,0 +1,77 @@
+"""One-step look-ahead."""
+
+import math
+
+import numpy as np
+
+from tabletop_envs.core import Array, Byte, Chance, Header, below, compiled, kernels
+from tabletop_envs.core.agent import Agent, Integers, Turns
+from tabletop_envs.core.compiler import Program
+from tabletop_envs.core.compiler.primitives import view_as
+from tabletop_envs.core.kernels import Rules
+
+#: More than any lead in points.
+_RESULT = 1e9
+
+
+@compiled
+def _standing(rules: Rules, s: Header, seat: int) -> float:
+    """The result if there is one, and then the lead over the best other score."""
+    rival = -math.inf if rules.num_players > 1 else 0.0
+    for other in range(rules.num_players):
+        if other != seat:
+            rival = max(rival, kernels.score(rules, s, other))
+    return _RESULT * kernels.result(s, seat) + kernels.score(rules, s, seat) - rival
+
+
+@compiled
+def _choose(
+    rules: Rules, world: Array[Byte], trial: Array[Byte], mask: Array[bool], chance: Chance
+) -> int:
+    seat, s = view_as(Header, world).player, view_as(Header, trial)
+    best, choice, ties = -math.inf, 0, 0
+    for action, allowed in enumerate(mask):
+        if allowed:
+            trial[:] = world
+            kernels.advance(rules, s, action)
+            standing = _standing(rules, s, seat)
+            if standing >= best:
+                ties = ties + 1 if standing == best else 1
+                best = standing
+                if below(chance, ties) == 0:
+                    choice = action
+    return choice
+
+
+@compiled
+def _choose_each(
+    rules: Rules,
+    worlds: Array[Byte],
+    trial: Array[Byte],
+    masks: Array[bool],
+    seeds: Array[int],
+    actions: Array[int],
+) -> None:
+    chance, size, width = Chance(), rules.state_size, rules.num_actions
+    for row, seed in enumerate(seeds):
+        chance.rng = seed
+        world, mask = worlds[row * size : (row + 1) * size], masks[row * width : (row + 1) * width]
+        actions[row] = _choose(rules, world, trial, mask, chance)
+
+
+PROGRAM = Program("the greedy agent", _choose_each)
+
+
+class GreedyAgent(Agent):
+    """Tries each action in one sampled world, and takes the best lead. Ties fall at random."""
+
+    needs_history = False
+
+    def act_batch(self, turns: Turns) -> Integers:
+        setup, actions = turns.setup, np.empty(len(turns), np.int64)
+        trial, choose_each = (
+            np.empty(setup.state_size, np.uint8),
+            PROGRAM.load(setup.mode)[_choose_each],
+        )
+        choose_each(setup.rules, turns.worlds(), trial, turns.action_mask, turns.seed, actions)
+        return actions

@@ -1,0 +1,76 @@
+"""Information-set Monte Carlo tree search, for any game and number of seats."""
+
+from typing import Any
+
+import numpy as np
+
+from tabletop_agents.heuristic import heuristic_of
+from tabletop_agents.search.root import PROGRAM, Candidate, decide
+from tabletop_agents.search.simulation import NONE, Edge, Node, Search
+from tabletop_envs.core.agent import Agent, Integers, Turns
+from tabletop_envs.core.compiler.primitives import address_of
+from tabletop_envs.core.masks import words_for
+from tabletop_envs.core.options import Choice, Integer, Number, Option, read_options
+from tabletop_envs.core.records import numpy_dtype
+from tabletop_envs.core.setup import Setup
+
+SETTINGS: dict[str, Option] = {
+    "simulations": Integer(1000, 1, 1_000_000, "for each decision"),
+    "rollout": Choice(("heuristic", "random"), "who plays on; random in a game with no heuristic"),
+    "horizon": Integer(100, 1, 1_000_000, "decisions after which a simulation is judged"),
+    "scale": Number(5.0, 1e-3, 1e6, "the lead in points that is worth about 72%"),
+    "margin": Number(0.3, 0, 1, "the weight of the lead, beside the result, at the game's end"),
+    "exploration": Number(1.0, 0, 100, "PUCT's constant"),
+    "prior": Number(0.9, 0, 1, "the share of the prior that the heuristic's action gets"),
+    "trust": Number(1.0, 0, 100, "standard errors by which an action must beat the heuristic's"),
+}
+
+
+class SearchAgent(Agent):
+    """A game's heuristic may give other defaults for the settings."""
+
+    needs_history = False
+
+    def __init__(self, simulations: int = 1000, **settings: Any) -> None:
+        self._given = {"simulations": simulations, **settings}
+        read_options("ismcts", SETTINGS, self._given)
+
+    def act_batch(self, turns: Turns) -> Integers:
+        setup = turns.setup
+        search, keep_alive = self._prepare(setup)
+        room = (
+            np.empty(setup.state_size, np.uint8),
+            np.empty(setup.num_actions, numpy_dtype(Candidate)),
+            np.empty(1 << (2 * search.simulations).bit_length(), numpy_dtype(Node)),
+            np.empty(search.simulations, numpy_dtype(Edge)),
+            np.empty(setup.num_actions, bool),
+            np.empty(words_for(setup.num_actions), np.int64),
+            np.empty(setup.observation_size, np.float32),
+        )
+        run, actions = PROGRAM.load(setup.mode)[decide], np.empty(len(turns), np.int64)
+        for row, world in enumerate(turns.worlds()):  # a call each, so that Ctrl-C gets through
+            search.rng = int(turns.seed[row])
+            actions[row] = run(setup.rules, search, world, *room)
+        del keep_alive
+        return actions
+
+    def _prepare(self, setup: Setup) -> tuple[Search, Any]:
+        """The search's record, and the heuristic's settings, which it has the address of."""
+        heuristic, search = heuristic_of(setup.name), Search()
+        settings = read_options(
+            "ismcts", SETTINGS, {**(heuristic.search if heuristic else {}), **self._given}
+        )
+        follows_heuristic = settings.pop("rollout") == "heuristic"
+        for name, value in settings.items():
+            setattr(search, name, value)
+        search.choose = search.evaluate = NONE
+        if heuristic is None or not follows_heuristic:
+            return search, None
+        functions, weights = heuristic.program.load(setup.mode), heuristic.settings({})
+        search.choose, search.heuristic_settings = (
+            functions[heuristic.choose].address,
+            address_of(weights),
+        )
+        if heuristic.appraise:
+            search.evaluate = functions[heuristic.appraise].address
+        return search, weights

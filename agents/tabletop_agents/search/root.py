@@ -1,0 +1,118 @@
+"""The choice at the root, by sequential halving on shared worlds.
+
+Only the final choice matters there, so simulations go to telling the best actions apart. All
+candidates are tried in the same sampled worlds, which cancels much of the luck.
+"""
+
+import math
+
+from tabletop_agents.search.simulation import NONE, Edge, Node, Search, favourite, simulate, worth
+from tabletop_envs.core import Array, Byte, Header, Record, below, clear, compiled, kernels
+from tabletop_envs.core.chance import random_bits
+from tabletop_envs.core.compiler import Program
+from tabletop_envs.core.compiler.primitives import view_as
+from tabletop_envs.core.kernels import Rules
+from tabletop_envs.core.records import Float32
+
+
+class Candidate(Record):
+    action: int
+    #: Sums of its value less the first candidate's in the same world, and of the squares.
+    gain: float
+    squares: float
+
+
+@compiled
+def decide(
+    rules: Rules,
+    search: Search,
+    root: Array[Byte],
+    trial: Array[Byte],
+    candidates: Array[Candidate],
+    nodes: Array[Node],
+    edges: Array[Edge],
+    mask: Array[bool],
+    words: Array[int],
+    observation: Array[Float32],
+) -> int:
+    """The heuristic's action is the first candidate. It stays in to the end, as the control."""
+    s, world = view_as(Header, root), view_as(Header, trial)
+    kernels.fill_mask(rules, s, mask)
+    control = favourite(rules, search, s, mask)
+    count = _list_candidates(search, mask, control, candidates)
+    while count > 1 and count * _rounds(count) > search.simulations:
+        count -= 1
+    if count == 1:
+        return candidates[0].action
+    clear(nodes)
+    search.edges_used, search.par = 0, worth(rules, search, s, s.player)
+    left, worlds = search.simulations, 0
+    while True:
+        for _ in range(left // _rounds(count) // count):
+            seed, baseline = random_bits(search), 0.0
+            for place, candidate in enumerate(candidates[:count]):
+                trial[:] = root
+                kernels.resample(rules, world, s.player, seed)
+                value = simulate(
+                    rules, search, world, candidate.action, nodes, edges, mask, words, observation
+                )
+                baseline = baseline if place else value
+                candidate.gain += value - baseline
+                candidate.squares += (value - baseline) * (value - baseline)
+            left -= count
+            worlds += 1
+        _sort(candidates[1:count])
+        if count == 2:
+            break
+        count = count // 2 + 1
+    challenger = candidates[1]
+    error = math.sqrt(max(challenger.squares - challenger.gain * challenger.gain / worlds, 0))
+    needed = 0.0 if control == NONE else search.trust * error
+    return challenger.action if challenger.gain > needed else candidates[0].action
+
+
+@compiled
+def _list_candidates(
+    search: Search, mask: Array[bool], control: int, candidates: Array[Candidate]
+) -> int:
+    """The legal actions in a random order, but for the control."""
+    count = 0
+    for action, allowed in enumerate(mask):
+        if allowed:
+            clear(candidates[count])
+            place = below(search, count + 1)
+            candidates[count].action, candidates[place].action = candidates[place].action, action
+            count += 1
+    for candidate in candidates[:count]:
+        if candidate.action == control:
+            candidate.action, candidates[0].action = candidates[0].action, control
+    return count
+
+
+@compiled
+def _rounds(count: int) -> int:
+    rounds = 1
+    while count > 2:
+        count = count // 2 + 1
+        rounds += 1
+    return rounds
+
+
+@compiled
+def _sort(candidates: Array[Candidate]) -> None:
+    """Best first."""
+    held = Candidate()
+    for index in range(1, len(candidates)):
+        held.action, held.gain, held.squares = (
+            candidates[index].action,
+            candidates[index].gain,
+            candidates[index].squares,
+        )
+        place = index
+        while place > 0 and candidates[place - 1].gain < held.gain:
+            candidates[place] = candidates[place - 1]
+            place -= 1
+        candidates[place] = held
+
+
+PROGRAM = Program("the search", decide)

@@ -1,0 +1,218 @@
+"""One simulation: down the tree, on by rollout, and back with each seat's value.
+
+A node is an information set: what the seat to move observes there. So every seat, opponents
+too, chooses from what it could know, and worlds that it cannot tell apart share statistics.
+"""
+
+import math
+from typing import Annotated
+
+from tabletop_agents.heuristic import Appraisal
+from tabletop_envs.core import (
+    MAX_SEATS,
+    Array,
+    Chance,
+    Header,
+    Record,
+    compiled,
+    is_over,
+    kernels,
+    masks,
+    popcount,
+)
+from tabletop_envs.core.chance import combine
+from tabletop_envs.core.compiler.primitives import call, wrapping_add, wrapping_multiply
+from tabletop_envs.core.kernels import Rules
+from tabletop_envs.core.playout import random_move
+from tabletop_envs.core.records import Float32
+
+NONE = -1
+_DEEPEST = 64
+#: How far below a node's mean an untried action is taken to be.
+_DOUBT = 0.05
+
+
+class Search(Chance):
+    """The settings, and the state of one decision's search."""
+
+    #: Addresses from the game's heuristic, or NONE.
+    choose: int
+    evaluate: int
+    heuristic_settings: int
+    simulations: int
+    horizon: int
+    scale: float
+    margin: float
+    exploration: float
+    prior: float
+    trust: float
+    #: In a solo game: the value of the root, which stands in for a rival's.
+    par: float
+    edges_used: int
+
+
+class Node(Record):
+    key: int
+    visits: int
+    total: float
+    #: The heuristic's action, or NONE.
+    favourite: int
+    first_edge: int
+
+
+class Edge(Record):
+    action: int
+    visits: int
+    total: float
+    next: int
+
+
+class _Visit(Record):
+    node: int
+    edge: int
+    seat: int
+
+
+class _Values(Record):
+    by_seat: Annotated[Array[float], MAX_SEATS]
+
+
+class _Path(Record):
+    visits: Annotated[Array[_Visit], _DEEPEST]
+
+
+@compiled
+def simulate(
+    rules: Rules,
+    search: Search,
+    s: Header,
+    action: int,
+    nodes: Array[Node],
+    edges: Array[Edge],
+    mask: Array[bool],
+    words: Array[int],
+    observation: Array[Float32],
+) -> float:
+    """Take `action` in the world `s`, and play on. Gives the value for the seat that took it."""
+    seat, stop, path, depth = s.player, s.steps + search.horizon, _Path(), 0
+    key = action
+    kernels.advance(rules, s, action)
+    while not is_over(s) and s.steps < stop and depth < _DEEPEST:
+        kernels.look(rules, s, mask, observation)
+        masks.pack(mask, words)
+        visit = path.visits[depth]
+        visit.seat = s.player
+        visit.node = _find(
+            nodes, _hash(combine(key, s.steps * MAX_SEATS + s.player), observation, words)
+        )
+        node = nodes[visit.node]
+        if node.visits == 0:
+            node.favourite, node.first_edge = favourite(rules, search, s, mask), NONE
+        edges_before = search.edges_used
+        visit.edge = _select(search, node, edges, words)
+        kernels.advance(rules, s, edges[visit.edge].action)
+        depth += 1
+        if search.edges_used > edges_before:
+            break
+    while not is_over(s) and s.steps < stop:
+        if search.choose == NONE:
+            random_move(rules, s, search, mask, words)
+        else:
+            kernels.fill_mask(rules, s, mask)
+            kernels.advance(rules, s, favourite(rules, search, s, mask))
+    values = _Values()
+    _judge(rules, search, s, values)
+    for visit in path.visits[:depth]:
+        nodes[visit.node].visits += 1
+        nodes[visit.node].total += values.by_seat[visit.seat]
+        edges[visit.edge].visits += 1
+        edges[visit.edge].total += values.by_seat[visit.seat]
+    return values.by_seat[seat]
+
+
+@compiled
+def favourite(rules: Rules, search: Search, s: Header, mask: Array[bool]) -> int:
+    if search.choose == NONE:
+        return NONE
+    return call(search.choose, s, rules.tables, search.heuristic_settings, mask)
+
+
+@compiled
+def worth(rules: Rules, search: Search, s: Header, seat: int) -> float:
+    """A seat's points, or while the game goes on, what the heuristic expects them to be."""
+    if search.evaluate == NONE or is_over(s):
+        return kernels.score(rules, s, seat)
+    appraisal = Appraisal()
+    call(search.evaluate, s, rules.tables, search.heuristic_settings, seat, appraisal)
+    return appraisal.points
+
+
+@compiled
+def _judge(rules: Rules, search: Search, s: Header, values: _Values) -> None:
+    """From 0 to 1: the lead, squashed. At the end of the game, most of it is the result."""
+    worths = _Values()
+    for seat in range(rules.num_players):
+        worths.by_seat[seat] = worth(rules, search, s, seat)
+    for seat in range(rules.num_players):
+        rival = -math.inf if rules.num_players > 1 else search.par
+        for other in range(rules.num_players):
+            if other != seat:
+                rival = max(rival, worths.by_seat[other])
+        lead = (worths.by_seat[seat] - rival) / search.scale
+        value = 0.5 + 0.5 * lead / math.sqrt(4 + lead * lead)  # its tails keep some slope
+        if is_over(s):
+            value = search.margin * value + (1 - search.margin) * kernels.win_share(s, seat)
+        values.by_seat[seat] = value
+
+
+@compiled
+def _hash(key: int, observation: Array[Float32], words: Array[int]) -> int:
+    total = 0
+    for index, value in enumerate(observation):
+        weight = wrapping_multiply(index * index + index + 1, 0x2545F4914F6CDD1D) >> 16
+        total = wrapping_add(total, wrapping_multiply(int(value * 65536), weight))
+    for word in words:
+        key = combine(key, word)
+    return combine(key, total) | 1  # 0 marks an empty place
+
+
+@compiled
+def _find(nodes: Array[Node], key: int) -> int:
+    """Open addressing, in a table that is never full. Its size is a power of two."""
+    place = key >> 1 & len(nodes) - 1
+    while nodes[place].key not in (key, 0):
+        place = place + 1 & len(nodes) - 1
+    nodes[place].key = key
+    return place
+
+
+@compiled
+def _select(search: Search, node: Node, edges: Array[Edge], untried: Array[int]) -> int:
+    """PUCT, with most of the prior on the heuristic's action. It may add an edge."""
+    choices = 0
+    for word in untried:
+        choices += popcount(word)
+    bonus = 0.0 if node.favourite == NONE else search.prior
+    reach = search.exploration * math.sqrt(node.visits)
+    best, chosen, index = -math.inf, NONE, node.first_edge
+    for_each = (1 - bonus) / choices
+    while index != NONE:
+        edge = edges[index]
+        if masks.allows(untried, edge.action):
+            masks.forbid(untried, edge.action)
+            prior = for_each + bonus * (edge.action == node.favourite)
+            urge = edge.total / edge.visits + reach * prior / (1 + edge.visits)
+            if urge > best:
+                best, chosen = urge, index
+        index = edge.next
+    if chosen != NONE and (
+        not any(untried) or node.total / node.visits - _DOUBT + reach * for_each <= best
+    ):
+        return chosen
+    edge = edges[search.edges_used]
+    is_open = masks.allows(untried, node.favourite)
+    edge.action = node.favourite if is_open else masks.random_action(search, untried)
+    edge.visits, edge.total, edge.next = 0, 0, node.first_edge
+    node.first_edge = search.edges_used
+    search.edges_used += 1
+    return node.first_edge
