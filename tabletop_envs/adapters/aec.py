@@ -9,7 +9,14 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from tabletop_envs.adapters.rendering import RENDER_MODES, checked_render_mode, render
+from tabletop_envs.adapters.rendering import (
+    RENDER_FPS,
+    RENDER_MODES,
+    Frame,
+    checked_render_mode,
+    close_window,
+    render,
+)
 from tabletop_envs.core import kernels
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.header import EVERYONE, MAX_SEATS
@@ -30,6 +37,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self.metadata = {
             "name": setup.name,
             "render_modes": list(RENDER_MODES),
+            "render_fps": RENDER_FPS,
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(setup.num_players)]
@@ -162,13 +170,13 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self._require_reset()
         return np.concatenate([self._state.observe(seat) for seat in self._seats.values()])
 
-    def render(self) -> str | None:
+    def render(self) -> Frame:
         """The game as the selected agent sees it."""
         self._require_reset()
         return render(self.render_mode, self._state, self._seats[self.agent_selection])
 
     def close(self) -> None:
-        """There is nothing to release."""
+        close_window(self.render_mode)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not callable(value)}

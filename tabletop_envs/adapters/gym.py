@@ -9,13 +9,19 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from tabletop_envs.adapters.one_seat import OneSeatBatch, Opponents, Transition
-from tabletop_envs.adapters.rendering import RENDER_MODES, checked_render_mode, render
+from tabletop_envs.adapters.rendering import (
+    RENDER_FPS,
+    RENDER_MODES,
+    checked_render_mode,
+    close_window,
+    render,
+)
 from tabletop_envs.core.options import Choice, read_option
 from tabletop_envs.core.setup import Setup
 from tabletop_envs.core.state import State
 
 Floats = NDArray[np.float32]
-_METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 2}
+_METADATA = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}
 _AUTORESET = Choice((AutoresetMode.NEXT_STEP.value, AutoresetMode.SAME_STEP.value), "")
 
 
@@ -88,6 +94,9 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
 
     def render(self) -> Any:
         return render(self.render_mode, self.game_state, self.seat)
+
+    def close(self) -> None:
+        close_window(self.render_mode)
 
     def _show(self) -> dict[str, Any]:
         if self.render_mode == "human":
@@ -170,6 +179,7 @@ class OneSeatVectorEnv(VectorEnv[Floats, Any, NDArray[Any]]):
 
     def close_extras(self, **kwargs: Any) -> None:
         self._games.batch.close()
+        close_window(self.render_mode)
 
     def _infos(self) -> dict[str, Any]:
         infos = {"seat": self._seats.copy(), "action_mask": self.action_masks().astype(np.int8)}

@@ -7,6 +7,8 @@ from tabletop_envs.core import Config, Game, Integer
 from tabletop_envs.games.tectonica import observation, rules, text
 from tabletop_envs.games.tectonica.actions import ACTIONS
 from tabletop_envs.games.tectonica.check import check
+from tabletop_envs.games.tectonica.picture import draw
+from tabletop_envs.games.tectonica.rules_text import RULES_TEXT
 from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, Board, TectonicaState
 
 
@@ -41,4 +43,6 @@ GAME = Game(
     describe=text.describe,
     summary=text.summary,
     check=check,
+    draw=draw,
+    rules_text=RULES_TEXT,
 )

@@ -4,6 +4,8 @@ from tabletop_envs.core import Game
 from tabletop_envs.games.terra import observation, rules, text, worlds
 from tabletop_envs.games.terra.check import check
 from tabletop_envs.games.terra.config import OPTIONS, configure
+from tabletop_envs.games.terra.picture import draw
+from tabletop_envs.games.terra.rules_text import RULES_TEXT
 from tabletop_envs.games.terra.spots import ACTIONS
 from tabletop_envs.games.terra.state import TerraState
 
@@ -27,4 +29,6 @@ GAME = Game(
     describe=text.describe,
     summary=text.summary,
     check=check,
+    draw=draw,
+    rules_text=RULES_TEXT,
 )

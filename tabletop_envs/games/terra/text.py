@@ -70,11 +70,11 @@ def _card(s: TerraState, config: TerraConfig) -> list[str]:
         + card.topic,
         f"  Map: Where is it? {correct} correct. The compass shows the "
         f"{face.quarter.name.lower()} quarter of the world.",
-        *(f"  {_asked(question, config)}" for question in card.questions),
+        *(f"  {asked(question, config)}" for question in card.questions),
     ]
 
 
-def _asked(question: Question, config: TerraConfig) -> str:
+def asked(question: Question, config: TerraConfig) -> str:
     unit = question.answer.on(config.side).unit
     notes = [f"in {unit}"] * (unit not in ("year", "number"))
     notes += [f"as of {question.date}"] * bool(question.date)
