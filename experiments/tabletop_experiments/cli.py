@@ -17,6 +17,8 @@ COMMANDS = (
     "train",
     "match",
     "solve",
+    "play",
+    "replay",
     "bench",
     "compile",
 )

@@ -1,8 +1,10 @@
 """Agents against each other, with seats rotated."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
@@ -14,6 +16,7 @@ from tabletop_envs.adapters.seating import AgentLike, Seating, as_agent
 from tabletop_envs.core.agent import Agent
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_envs.core.registry import find_game
+from tabletop_experiments.replays import Replay
 
 GAMES = Integer(1000, 1, 10**12, "games in a match")
 _BATCH = 1024
@@ -57,9 +60,13 @@ def play_match(
     seed: int = 0,
     *,
     progress: bool = False,
+    replays: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> MatchResult:
-    """One agent per seat. In game g, agent a has seat a + g, and the deal is the seed's slot g."""
+    """One agent per seat. In game g, agent a has seat a + g, and the deal is the seed's slot g.
+
+    With `replays`, a folder that is new or empty, each game is saved there.
+    """
     games = read_option("games", GAMES, games)
     if "num_players" not in options:
         seats = find_game(name).all_options["num_players"]
@@ -68,14 +75,18 @@ def play_match(
     if len(agents) != setup.num_players:
         raise ValueError(f"give one agent for each of {setup.num_players} seats, not {len(agents)}")
     seated = [as_agent(agent, setup) for agent in agents]
+    names, folder = [name_of(agent) for agent in agents], _empty_folder(replays)
     totals, truncated = np.zeros((2, len(agents))), 0
     with tqdm(total=games, unit="game", leave=False, disable=None if progress else True) as bar:
         for first in range(0, games, _BATCH):
             batch = Batch(setup, min(_BATCH, games - first), reuse_arrays=True)
+            batch.keep_history = folder is not None
             truncated += _play_once(batch, seated, seed, first, totals, bar)
+            if folder:
+                _save_replays(batch, names, seed, first, folder)
     standings = [
-        Standing(_name_of(agent), rate, *wilson_interval(rate, games), score)
-        for agent, rate, score in zip(agents, *(totals / games).tolist(), strict=True)
+        Standing(agent, rate, *wilson_interval(rate, games), score)
+        for agent, rate, score in zip(names, *(totals / games).tolist(), strict=True)
     ]
     return MatchResult(games, standings, truncated)
 
@@ -100,7 +111,25 @@ def _play_once(
     return truncated
 
 
-def _name_of(agent: AgentLike) -> str:
+def _empty_folder(path: str | os.PathLike[str] | None) -> Path | None:
+    if path is None:
+        return None
+    folder = Path(path)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ValueError(f"{folder} is in use, and a match never overwrites: choose another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _save_replays(batch: Batch, names: list[str], seed: int, first: int, folder: Path) -> None:
+    for index in range(batch.num_envs):
+        game = first + index
+        seated = [names[(seat - game) % len(names)] for seat in range(len(names))]
+        replay = Replay.of(batch.final_state(index), seed, slot=game, agents=seated)
+        replay.save(folder / f"game-{game:04d}.json")
+
+
+def name_of(agent: AgentLike) -> str:
     if isinstance(agent, Agent):
         return type(agent).__name__
     return getattr(agent, "__name__", str(agent))

@@ -1,0 +1,60 @@
+"""Play against agents, in a browser or in the terminal."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, table
+
+
+def declare(parser: Parser) -> None:
+    add_game(parser)
+    parser.add_argument(
+        "--against",
+        nargs="+",
+        default=["heuristic"],
+        metavar="AGENT",
+        help="one for all other seats, or one for each (heuristic)",
+    )
+    add_count(parser, "--seat", 0, "your seat")
+    parser.add_argument("--hints", metavar="AGENT", help="who gives hints (heuristic)")
+    parser.add_argument("--seed", type=int, metavar="N", help="fixes the deal (a new one)")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write the game as a replay")
+    parser.add_argument("--terminal", action="store_true", help="play here, without a browser")
+    add_count(parser, "--port", 0, "of the page; 0 takes a free one")
+    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+
+
+def run(
+    game: str,
+    against: list[str],
+    seat: int,
+    hints: str | None,
+    seed: int | None,
+    save: Path | None,
+    terminal: bool,
+    port: int,
+    no_browser: bool,
+    options: dict[str, Any],
+) -> Report:
+    from tabletop_experiments.play.sitting import Sitting
+
+    if not terminal and not find_spec("flask"):
+        raise ValueError("the page needs Flask: install the extra [play], or use --terminal")
+    sitting = Sitting(game, options, against, seat=seat, hints=hints, seed=seed, save=save)
+    try:
+        if terminal:
+            from tabletop_experiments.play.terminal import play_in_terminal
+
+            play_in_terminal(sitting)
+        else:
+            from tabletop_experiments.play.server import play_in_browser
+
+            play_in_browser(sitting, port, opens=not no_browser)
+    finally:
+        sitting.save()
+    replay, result = sitting.replay(), sitting.result()
+    lines = [table(result[0], result[1:]) if result else f"You left after {len(replay):,} moves."]
+    if save:
+        lines.append(f"Wrote {save}")
+    return Report("\n".join(lines), replay.to_dict() | {"moves": len(replay), "seat": seat})

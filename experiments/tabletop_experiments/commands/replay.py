@@ -1,0 +1,38 @@
+"""Check a saved game, and export it as a GIF or as one HTML file."""
+
+from pathlib import Path
+from typing import Any
+
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_options, table
+from tabletop_experiments.replays import Replay, write_whole
+
+
+def declare(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="write a page to step through")
+    parser.add_argument("--gif", type=Path, metavar="FILE", help="write an animation")
+    add_count(parser, "--seat", 0, "whose view to show")
+    add_count(parser, "--frames", 200, "the most frames in the GIF")
+    add_options(parser)
+
+
+def run(
+    file: Path, html: Path | None, gif: Path | None, seat: int, frames: int, options: dict[str, Any]
+) -> Report:
+    from tabletop_experiments.replay_export import gif_of, html_of, result_of
+
+    for path, endings in ((html, (".html", ".htm")), (gif, (".gif",))):
+        if path and (path.suffix.lower() not in endings or path.resolve() == file.resolve()):
+            raise ValueError(f"cannot export to {path}: give a new name that ends in {endings[0]}")
+    replay = Replay.load(file, **options)
+    replay.setup.checked_seat(seat)
+    if gif:
+        write_whole(gif, gif_of(replay, seat, frames, progress=True))
+    if html:
+        write_whole(html, html_of(replay, seat, progress=True).encode())
+    written = [str(path) for path in (gif, html) if path]
+    heads, *rows = result_of(replay.final, replay.agents)
+    unfinished = "" if replay.final.is_over else ", unfinished"
+    lines = [f"{file} fits the rules: {len(replay):,} moves of {replay.setup.name}{unfinished}"]
+    lines += [table(heads, rows), *(f"Wrote {path}" for path in written)]
+    return Report("\n".join(lines), replay.to_dict() | {"moves": len(replay), "written": written})

@@ -1,0 +1,1 @@
+"""A person against agents, in a browser or a terminal. See docs/playing.md."""

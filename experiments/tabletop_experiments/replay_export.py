@@ -1,0 +1,143 @@
+"""A replay as a GIF, or as one HTML file that needs nothing else."""
+
+import base64
+import gzip
+import io
+import json
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any, TypeVar
+
+import numpy as np
+from PIL import Image
+from tqdm import tqdm
+
+from tabletop_envs import State
+from tabletop_envs.core.drawing import Picture
+from tabletop_envs.core.drawing.lettering import font_file
+from tabletop_envs.core.options import Integer, read_option
+from tabletop_experiments.replays import FORMAT, FORMAT_VERSION, Replay
+
+FRAMES = Integer(200, 2, 2000, "the most frames in a GIF")
+PAGES = files("tabletop_experiments") / "pages"
+
+_MILLISECONDS, _LAST_MILLISECONDS = 700, 4000
+_PALETTE_FRAMES = 4
+T = TypeVar("T")
+
+
+def gif_of(
+    replay: Replay, seat: int = 0, frames: int = FRAMES.default, *, progress: bool = False
+) -> bytes:
+    """One seat's view. A game with more positions than `frames` shows evenly spaced ones."""
+    captions, frames = replay.captions(seat), read_option("frames", FRAMES, frames)
+    shown, pictures = _spread(len(captions), frames), []
+    for number, state in enumerate(replay.states()):
+        if number in shown:
+            pictures.append(state.picture(seat))
+            pictures[-1].add_footer(captions[number], f"{number} of {len(replay)}")
+    palette = _palette_for(pictures)
+    first, *rest = (
+        Image.fromarray(picture.rgb()).quantize(palette=palette, dither=Image.Dither.NONE)
+        for picture in _counted(pictures, len(pictures), progress)
+    )
+    file = io.BytesIO()
+    first.save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=[_MILLISECONDS] * len(rest) + [_LAST_MILLISECONDS] if rest else _LAST_MILLISECONDS,
+        loop=0,
+        comment=f"{FORMAT} {FORMAT_VERSION}",
+    )
+    return file.getvalue()
+
+
+def html_of(replay: Replay, seat: int = 0, *, progress: bool = False) -> str:
+    """It holds every seat's view, and opens on this seat's."""
+    seats = range(replay.setup.num_players)
+    data = {
+        "seat": replay.setup.checked_seat(seat),
+        "agents": replay.agents,
+        "captions": [replay.captions(viewer) for viewer in seats],
+        "result": result_of(replay.final, replay.agents),
+        **_frames(_counted(replay.states(), len(replay) + 1, progress), seats),
+    }
+    return Template((PAGES / "replay.html").read_text("utf-8")).substitute(
+        format=f"{FORMAT} {FORMAT_VERSION}",
+        title=escape(replay.setup.game.title),
+        style=(PAGES / "page.css").read_text("utf-8"),
+        script="".join((PAGES / name).read_text("utf-8") for name in ("page.js", "replay.js")),
+        data=_packed(json.dumps(data, separators=(",", ":")).encode()),
+        regular=_packed(Path(font_file(bold=False)).read_bytes()),
+        bold=_packed(Path(font_file(bold=True)).read_bytes()),
+    )
+
+
+def result_of(state: State, agents: Iterable[str]) -> list[list[str]]:
+    """The rows of the score breakdown, with a column for each seat. It is the referee's view."""
+    seats = range(state.num_players)
+    summaries = [state.summary(seat) for seat in seats]
+    outcomes = ("won" if share == 1 else "shared" if share else "" for share in state.win_shares())
+    return [
+        ["", *(f"seat {seat}" for seat in seats)],
+        ["agent", *agents],
+        ["result", *outcomes],
+        ["score", *map(str, state.scores())],
+        *(
+            [key.replace("_", " "), *(_cell(summary[key]) for summary in summaries)]
+            for key in summaries[0]
+            if key != "score"
+        ),
+    ]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.4g}" if isinstance(value, float) else "" if value is None else str(value)
+
+
+def _frames(states: Iterable[State], seats: range) -> dict[str, Any]:
+    """Most of a picture stays from move to move, so each element is kept once.
+
+    A frame is a list of runs of elements, each a start and a stop.
+    """
+    numbers: dict[str, int] = {}
+    frames: list[list[list[list[int]]]] = [[] for _ in seats]
+    for state in states:
+        for seat in seats:
+            picture = state.picture(seat)
+            runs: list[list[int]] = []
+            for element in (picture.svg_opening(), *picture.elements, "</svg>"):
+                number = numbers.setdefault(element, len(numbers))
+                if runs and runs[-1][1] == number:
+                    runs[-1][1] += 1
+                else:
+                    runs.append([number, number + 1])
+            frames[seat].append(runs)
+    return {"elements": list(numbers), "frames": frames}
+
+
+def _palette_for(pictures: list[Picture]) -> Image.Image:
+    """With one palette for all frames, a GIF stores only what changes."""
+    samples = [
+        pictures[index].rgb(0.5) for index in sorted(_spread(len(pictures), _PALETTE_FRAMES))
+    ]
+    return Image.fromarray(np.vstack(samples)).quantize(255, Image.Quantize.FASTOCTREE)
+
+
+def _spread(count: int, most: int) -> set[int]:
+    return set(np.linspace(0, count - 1, most).round().astype(int).tolist())
+
+
+def _counted(items: Iterable[T], total: int, progress: bool) -> Iterable[T]:
+    return tqdm(items, total=total, unit="frame", leave=False, disable=None if progress else True)
+
+
+def _packed(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
