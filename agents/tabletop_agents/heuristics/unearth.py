@@ -16,7 +16,7 @@ from tabletop_envs.games.unearth.components import (
     Stone,
     Wonder,
 )
-from tabletop_envs.games.unearth.grid import CENTRE, HEXES, INNER_HEXES, NEIGHBOURS, SIDES
+from tabletop_envs.games.unearth.grid import INNER_HEXES, NEIGHBOURS, SIDES
 from tabletop_envs.games.unearth.rings import RINGS, Ring
 from tabletop_envs.games.unearth.state import HOME, SITES, Content, Phase, Tables, UnearthState
 from tabletop_envs.games.unearth.supply import has
@@ -334,10 +334,9 @@ def hex_gain(s: UnearthState, spot: int, colour: int) -> float:
 
 @compiled
 def colour_gain(s: UnearthState, colour: int) -> float:
-    stones, best = s.players[s.player].tableau, WORST
-    for spot in range(HEXES):
-        if tableau.is_on_offer(stones, spot) or spot == CENTRE == sum(stones.stones):
-            best = max(best, hex_gain(s, spot, colour))
+    best = 0.0
+    for spot in tableau.hexes_on_offer(s.players[s.player].tableau):
+        best = max(best, hex_gain(s, spot, colour))
     return best
 
 

@@ -34,7 +34,15 @@ from tabletop_envs.games.unearth.state import (
     UnearthState,
 )
 from tabletop_envs.games.unearth.supply import has
-from tabletop_envs.games.unearth.tableau import closed_rings, is_built, open_ring, put_stone, survey
+from tabletop_envs.games.unearth.tableau import (
+    closed_rings,
+    hexes_on_offer,
+    is_built,
+    open_ring,
+    put_stone,
+    put_wonder,
+    survey,
+)
 from tabletop_envs.games.unearth.turns import free_sizes
 
 #: More than anyone can play in a turn, even with reshuffles.
@@ -135,18 +143,17 @@ def _check_dice(s: UnearthState, seat: int, player: Player) -> None:
 
 
 def _check_tableau(s: UnearthState, tableau: Tableau, *, is_building: bool) -> None:
-    rebuilt, contents = Tableau(), list(tableau.hexes)
-    for colour in Stone:
-        rule = "a tableau's counts follow from its hexes"
-        require(contents.count(Content(Content.RED + colour)) == tableau.stones[colour], rule)
-    for spot, content in enumerate(contents):
+    rebuilt, rule = Tableau(), "a tableau follows from its stones"
+    for spot in tableau.placed[: sum(tableau.stones)]:
+        colour = tableau.hexes[spot] - Content.RED
+        require(0 <= colour < len(Stone) and rebuilt.stones[colour] < tableau.stones[colour], rule)
+        is_legal = spot in hexes_on_offer(rebuilt) if any(rebuilt.stones) else spot == CENTRE
+        require(is_legal, "the first stone is in the centre, and each later one next to another")
+        put_stone(rebuilt, spot, colour)
+    for spot, content in enumerate(tableau.hexes):
         if content == Content.WONDER:
-            require(RINGS[tableau.rings[spot]].size == SIDES, "six stones enclose a Wonder")
-            rebuilt.hexes[spot] = content
-            rebuilt.wonders_built += 1
-        elif content != Content.EMPTY:
-            put_stone(rebuilt, spot, content - Content.RED)
-    require(contents[CENTRE] or not any(contents), "the first stone is in the centre")
+            require(RINGS[rebuilt.rings[spot]].size == SIDES, "six stones enclose a Wonder")
+            put_wonder(rebuilt, spot)
     survey(rebuilt)
     if RINGS[rebuilt.fullest_ring].size == SIDES:
         closed = {h for h in range(INNER_HEXES) if RINGS[open_ring(rebuilt, h)].size == SIDES}

@@ -49,17 +49,16 @@ def strength(die: int, value: int) -> int:
 
     So sums of strengths compare just as sorted lists of dice do, item by item.
     """
-    return 1 << ((value - 1) * SIZES + SIZE_OF[die]) * _BITS_PER_COUNT
+    return (value > 0) << (value * SIZES + SIZE_OF[die]) * _BITS_PER_COUNT
 
 
 @compiled
 def tally(s: UnearthState, contests: Contests) -> None:
     for seat, player in enumerate(s.players[: s.num_players]):
         for number, die in enumerate(player.dice):
-            if die.value:
-                contest = contests.sites[die.site]
-                contest.total += die.value
-                contest.strengths[seat] += strength(number, die.value)
+            contest = contests.sites[max(die.site, 0)]  # A die at home adds nothing.
+            contest.total += die.value
+            contest.strengths[seat] += strength(number, die.value)
 
 
 @compiled

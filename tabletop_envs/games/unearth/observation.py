@@ -4,13 +4,13 @@ from typing import Annotated
 
 from tabletop_envs.core import (
     Array,
+    Byte,
     Flag,
     Fraction,
     Range,
     Record,
     Signed,
     compiled,
-    lowest_bit,
     popcount,
     seat_after,
     seats_from,
@@ -35,7 +35,7 @@ from tabletop_envs.games.unearth.components import (
     Stone,
     Wonder,
 )
-from tabletop_envs.games.unearth.grid import HEXES, INNER_HEXES, NEIGHBOURS, SIDES
+from tabletop_envs.games.unearth.grid import HEXES, INNER_HEXES, NEIGHBOURS, OFF_GRID, SIDES
 from tabletop_envs.games.unearth.hidden import seen_among_removed, unseen_ruins
 from tabletop_envs.games.unearth.rings import RINGS
 from tabletop_envs.games.unearth.rolls import rolled_die, stones_on_offer
@@ -60,7 +60,7 @@ from tabletop_envs.games.unearth.state import (
     UnearthState,
 )
 from tabletop_envs.games.unearth.supply import kinds_in
-from tabletop_envs.games.unearth.tableau import chosen_ring, is_on_offer, open_ring, tokens_of
+from tabletop_envs.games.unearth.tableau import chosen_ring, hexes_on_offer, tokens_of
 
 # What an observed 1 stands for.
 POINTS_UNIT = 50
@@ -171,6 +171,18 @@ class Observation(Record):
     tableaus: Array[TableauView]
 
 
+class Outlook(Record):
+    """A ring's size with the new stone in it; again if it is of one colour, or can be Named."""
+
+    size: Byte
+    greater: Byte
+    named: Byte
+
+
+class Outlooks(Record):
+    at: Annotated[Array[Outlook], OFF_GRID + 1]
+
+
 @compiled
 def observe(s: UnearthState, t: Tables, seat: int, o: Observation) -> None:
     me, contests = s.players[seat], Contests()
@@ -179,8 +191,9 @@ def observe(s: UnearthState, t: Tables, seat: int, o: Observation) -> None:
     observe_supply(s, o)
     scale(me.hand, MOST_COPIES, o.hand)
     scale(me.tokens, MOST_TOKENS, o.tokens)
-    mark(unseen_ruins(s, seat), 1, o.unseen_ruins)
-    mark(seen_among_removed(s, seat), -1, o.unseen_ruins)
+    unseen, seen = unseen_ruins(s, seat), seen_among_removed(s, seat)
+    for ruin in range(RUINS):
+        o.unseen_ruins[ruin] = (unseen >> ruin & 1) - (seen >> ruin & 1)
     observe_sites(s, ruins_of(me), contests, o.sites)
     if s.phase == Phase.PLACE_STONE and s.player == seat:
         observe_offer(s, me.tableau, o.offer)
@@ -203,10 +216,9 @@ def scale(counts: Array[int], unit: int, values: Array[float]) -> None:
 
 
 @compiled
-def mark(members: int, value: int, values: Array[float]) -> None:
-    while members:
-        values[lowest_bit(members)] = value
-        members &= members - 1
+def mark(members: int, flags: Array[float]) -> None:
+    for member in range(len(flags)):
+        flags[member] = members >> member & 1
 
 
 @compiled
@@ -224,7 +236,7 @@ def observe_decision(s: UnearthState, o: Observation) -> None:
     if rolled_die(s).site != HOME:
         view.site[rolled_die(s).site] = 1
     if s.phase == Phase.TAKE_STONE:
-        mark(kinds_in(stones_on_offer(s)), 1, view.stone)
+        mark(kinds_in(stones_on_offer(s)), view.stone)
     elif s.phase == Phase.PLACE_STONE:
         view.stone[s.roll.stone] = 1
     elif s.phase == Phase.BUILD_WONDER:
@@ -236,7 +248,7 @@ def observe_supply(s: UnearthState, o: Observation) -> None:
     scale(s.discards, MOST_COPIES, o.discards)
     o.deck = sum(s.deck) * (1 / DECK)
     scale(s.bag, STONES_PER_COLOUR, o.bag)
-    mark(s.display, 1, o.display)
+    mark(s.display, o.display)
     o.ruins_deck = popcount(s.ruins_deck) * (1 / RUINS)
     o.end_of_age[s.end_of_age] = s.age_has_ended
 
@@ -259,23 +271,25 @@ def observe_sites(s: UnearthState, mine: int, contests: Contests, views: Array[S
 
 @compiled
 def observe_offer(s: UnearthState, tableau: Tableau, view: OfferView) -> None:
-    for spot in range(HEXES):
-        if not is_on_offer(tableau, spot):
-            continue
+    outlooks = Outlooks()
+    for centre in hexes_on_offer(tableau):
+        ring, outlook = RINGS[RINGS[tableau.rings[centre]].plus[s.roll.stone]], outlooks.at[centre]
+        outlook.size = ring.size * (centre < INNER_HEXES)
+        outlook.greater = outlook.size * ring.is_one_colour
+        outlook.named = outlook.size * (ring.wonders & s.display != 0)
+    for spot in hexes_on_offer(tableau):
         fullest = greater = named = closed = 0
         for centre in NEIGHBOURS[spot]:
-            if centre < INNER_HEXES:
-                ring = RINGS[RINGS[tableau.rings[centre]].plus[s.roll.stone]]
-                size = ring.size * (tableau.hexes[centre] == Content.EMPTY)
-                fullest = max(fullest, size)
-                greater = max(greater, size * ring.is_one_colour)
-                named = max(named, size * (ring.wonders & s.display != 0))
-                closed += size == SIDES
+            outlook = outlooks.at[centre]
+            fullest = max(fullest, outlook.size)
+            greater = max(greater, outlook.greater)
+            named = max(named, outlook.named)
+            closed += outlook.size == SIDES
         view.ring[spot] = (fullest + max(closed - 1, 0)) * (1 / SIDES)
         view.greater[spot] = greater * (1 / SIDES)
         view.named[spot] = named * (1 / SIDES)
         if spot < INNER_HEXES:
-            view.spoils[spot] = RINGS[open_ring(tableau, spot)].size * (1 / SIDES)
+            view.spoils[spot] = RINGS[tableau.rings[spot]].size * (1 / SIDES)
 
 
 @compiled
@@ -299,11 +313,12 @@ def observe_player(player: Player, is_me: bool, view: PlayerView) -> None:
     view.wonders_built = min(tableau.wonders_built, BUILDER_WONDERS) * (1 / BUILDER_WONDERS)
     view.lesser_tokens = sum(tokens_of(player.tokens, LESSER)) * (1 / BUILDER_WONDERS)
     view.greater_tokens = sum(tokens_of(player.tokens, GREATER)) * (1 / BUILDER_WONDERS)
-    mark(player.wonders, 1, view.wonders)
+    mark(player.wonders, view.wonders)
 
 
 @compiled
 def observe_tableau(tableau: Tableau, view: TableauView) -> None:
-    for spot, content in enumerate(tableau.hexes):
+    for spot in tableau.placed[: sum(tableau.stones)]:
+        content = tableau.hexes[spot]
         view.red_or_yellow[spot] = (content == Content.RED) - (content == Content.YELLOW)
         view.blue_or_black[spot] = (content == Content.BLUE) - (content == Content.BLACK)

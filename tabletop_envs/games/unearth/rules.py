@@ -14,7 +14,7 @@ from tabletop_envs.games.unearth.components import (
     EndOfAge,
     Stone,
 )
-from tabletop_envs.games.unearth.grid import CENTRE, HEXES
+from tabletop_envs.games.unearth.grid import CENTRE
 from tabletop_envs.games.unearth.state import HOME, NO_RUIN, SITES, Phase, Tables, UnearthState
 from tabletop_envs.games.unearth.supply import draw_cards, kinds_in, pick
 
@@ -136,9 +136,8 @@ def forced_choice(s: UnearthState) -> int:
 @compiled
 def legal(s: UnearthState, t: Tables, mask: Array[bool]) -> None:
     if s.phase == Phase.PLACE_STONE:
-        stones = s.players[s.player].tableau
-        for spot in range(HEXES):
-            mask[PLACE[spot]] = tableau.is_on_offer(stones, spot)
+        for spot in tableau.hexes_on_offer(s.players[s.player].tableau):
+            mask[PLACE[spot]] = True
         return
     first, left = FIRST_ACTION[s.phase], choices(s)
     while left:

@@ -16,7 +16,6 @@ from tabletop_envs.games.unearth.components import (
 from tabletop_envs.games.unearth.state import Player, Tables, UnearthState
 from tabletop_envs.games.unearth.supply import has, kinds_in
 
-_POINTS_FOR_CARDS: Array[int] = array_of(int, [0, 2, 6, 12, 20, 30])
 SET_POINTS = 5
 BUILDER_WONDERS, BUILDER_POINTS = 3, 5
 
@@ -40,9 +39,11 @@ def of_colour(ruins: int, colour: int) -> int:
 
 @compiled
 def colour_points(ruins: int) -> int:
+    """1, 2, 3, 4 and 5 cards of a colour give 2, 6, 12, 20 and 30."""
     points = 0
     for colour in range(COLOURS):
-        points += _POINTS_FOR_CARDS[of_colour(ruins, colour)]
+        cards = of_colour(ruins, colour)
+        points += cards * (cards + 1)
     return points
 
 

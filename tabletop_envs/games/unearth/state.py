@@ -86,17 +86,22 @@ class Site(Record):
 
 
 class Tableau(Record):
-    """All after `hexes` follows from it, and is kept up to date for speed."""
+    """All else follows from `hexes` and `placed`, and is kept up to date for speed."""
 
-    hexes: Annotated[Array[Content], HEXES]
-    #: The stones around each hex.
-    rings: Annotated[Array[RingNumber], HEXES]
     stones: Stones
     wonders_built: Annotated[int, Range(0, INNER_HEXES)]
     #: Once a stone's Wonders are built: the fullest ring around an empty hex, and the size of
     #: the fullest in each single colour.
     fullest_ring: RingNumber
     fullest_of_colour: Annotated[Array[Annotated[int, Range(0, SIDES)]], len(Stone)]
+    #: The hex of each stone, in the order in which they came.
+    placed: Annotated[Array[Hex], STONES_PER_COLOUR * len(Stone)]
+    hexes: Annotated[Array[Content], HEXES]
+    #: The stones around each hex.
+    rings: Annotated[Array[RingNumber], HEXES]
+    #: The empty hexes next to a stone are the first `edge_length` of `edge`.
+    edge_length: Hex
+    edge: Annotated[Array[Hex], HEXES]
 
 
 class Player(Record):

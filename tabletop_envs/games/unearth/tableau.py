@@ -1,9 +1,9 @@
 """Placing stones, and filling the rings that they close with Wonders."""
 
-from tabletop_envs.core import Array, compiled, popcount
+from tabletop_envs.core import Array, clear, compiled, popcount
 from tabletop_envs.games.unearth.actions import TOKEN
 from tabletop_envs.games.unearth.components import GREATER, LESSER, Stone, Wonder
-from tabletop_envs.games.unearth.grid import INNER_HEXES, NEIGHBOURS, OFF_GRID, SIDES
+from tabletop_envs.games.unearth.grid import INNER_HEXES, NEIGHBOURS, OFF_GRID, SIDES, Hex
 from tabletop_envs.games.unearth.rings import NO_STONES, RINGS, Ring
 from tabletop_envs.games.unearth.rolls import next_roll
 from tabletop_envs.games.unearth.state import Content, Phase, Tableau, TokenCount, UnearthState
@@ -11,9 +11,9 @@ from tabletop_envs.games.unearth.supply import deal, has, pick
 
 
 @compiled
-def is_on_offer(tableau: Tableau, spot: int) -> bool:
+def hexes_on_offer(tableau: Tableau) -> Array[Hex]:
     """After the first, a stone goes on any empty hex next to a stone."""
-    return (tableau.hexes[spot] == Content.EMPTY) & (tableau.rings[spot] != NO_STONES)
+    return tableau.edge[: tableau.edge_length]
 
 
 @compiled
@@ -25,19 +25,41 @@ def open_ring(tableau: Tableau, spot: int) -> int:
 
 
 @compiled
+def fill(tableau: Tableau, spot: int, content: int) -> None:
+    tableau.hexes[spot] = Content(content)
+    edge, length = hexes_on_offer(tableau), 0
+    for other in edge:
+        edge[length] = other
+        length += other != spot
+    clear(edge[length:])
+    tableau.edge_length = length
+
+
+@compiled
 def put_stone(tableau: Tableau, spot: int, colour: int) -> None:
-    tableau.hexes[spot] = Content(Content.RED + colour)
+    fill(tableau, spot, Content.RED + colour)
+    tableau.placed[sum(tableau.stones)] = spot
     tableau.stones[colour] += 1
     for neighbour in NEIGHBOURS[spot]:
-        if neighbour != OFF_GRID:
-            tableau.rings[neighbour] = RINGS[tableau.rings[neighbour]].plus[colour]
+        if neighbour == OFF_GRID:
+            continue
+        if tableau.rings[neighbour] == NO_STONES and tableau.hexes[neighbour] == Content.EMPTY:
+            tableau.edge[tableau.edge_length] = neighbour
+            tableau.edge_length += 1
+        tableau.rings[neighbour] = RINGS[tableau.rings[neighbour]].plus[colour]
+
+
+@compiled
+def put_wonder(tableau: Tableau, spot: int) -> None:
+    fill(tableau, spot, Content.WONDER)
+    tableau.wonders_built += 1
 
 
 @compiled
 def survey(tableau: Tableau) -> None:
     """Find the fullest open rings again."""
     fullest = sizes = 0
-    for spot in range(INNER_HEXES):
+    for spot in hexes_on_offer(tableau):
         number = open_ring(tableau, spot)
         fullest = max(fullest, number)
         sizes |= RINGS[number].one_colour_bits
@@ -90,8 +112,7 @@ def wonders_on_offer(s: UnearthState) -> int:
 @compiled
 def build(s: UnearthState, wonder: int) -> None:
     player = s.players[s.player]
-    player.tableau.hexes[s.roll.wonder_hex] = Content.WONDER
-    player.tableau.wonders_built += 1
+    put_wonder(player.tableau, s.roll.wonder_hex)
     if wonder == TOKEN:
         kinds = token_for(s, chosen_ring(s))
         deal(s, tokens_of(s.tokens, kinds), tokens_of(player.tokens, kinds), 1)

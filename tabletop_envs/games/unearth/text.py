@@ -34,7 +34,7 @@ from tabletop_envs.games.unearth.state import (
     UnearthState,
 )
 from tabletop_envs.games.unearth.supply import has
-from tabletop_envs.games.unearth.tableau import chosen_ring, is_on_offer, tokens_of
+from tabletop_envs.games.unearth.tableau import chosen_ring, hexes_on_offer, tokens_of
 
 _CARD_EFFECTS = {
     Card.ANCIENT_MAP: "one second throw for an excavation in this turn",
@@ -211,7 +211,7 @@ def _tableau(tableau: Tableau, *, names_hexes: bool) -> Iterator[str]:
         place = row, (2 * column + row) * _HEX_WIDTH // 2
         if tableau.hexes[spot] != Content.EMPTY:
             cells[place] = _SYMBOLS[tableau.hexes[spot]]
-        elif names_hexes and is_on_offer(tableau, spot):
+        elif names_hexes and spot in hexes_on_offer(tableau):
             cells[place] = HEX_NAMES[spot]
     margin = min(indent for _, indent in cells) - _HEX_WIDTH
     lines: dict[int, str] = {}
