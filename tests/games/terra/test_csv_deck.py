@@ -190,6 +190,7 @@ WRONG_FILES = {
     "a workbook": b"PK\x03\x04",
     "save it as CSV UTF-8": written([HEADER, card(topic="Пирамида")]).encode("cp1251"),
     "larger than the limit": TEXT + " " * MAX_BYTES,
+    "the limit is 16,384": written([HEADER + [""] * 20_000]),
     "the limit is 2,000": written([HEADER, *[ROWS[0]] * (MAX_CARDS + 1)]),
 }
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 MAX_BYTES = 2_000_000
 MAX_TITLE_LINES = 100
+MAX_COLUMNS = 16_384  # as many as a spreadsheet has
 SEPARATORS = ",;\t|"
 REQUIRED = (
     "topic",
@@ -160,6 +161,8 @@ def _records(
 def _name_columns(path: Path, row: int, header: list[str]) -> dict[int, str]:
     """Our columns by position. Others are ignored, unless they look like a misspelling."""
     where = f"{path}, row {row}"
+    if len(header) > MAX_COLUMNS:
+        raise DeckError(f"{where}: it has {len(header):,} columns; the limit is {MAX_COLUMNS:,}")
     columns = {i: _COLUMNS[plain(cell)] for i, cell in enumerate(header) if plain(cell) in _COLUMNS}
     names = list(columns.values())
     for name in names:
