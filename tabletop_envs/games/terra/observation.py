@@ -4,15 +4,17 @@ from typing import Annotated
 
 from tabletop_envs.core import Array, Flag, Fraction, Record, Signed, compiled, is_over, seat_after
 from tabletop_envs.games.terra.areas import Quarter
-from tabletop_envs.games.terra.bars import Bar
+from tabletop_envs.games.terra.bars import SPACES, Bar
 from tabletop_envs.games.terra.cards import MAX_CORRECT_AREAS, Difficulty
 from tabletop_envs.games.terra.rules import start_player
-from tabletop_envs.games.terra.spots import NUM_SPOTS, spot_on
+from tabletop_envs.games.terra.spots import MAP, NUM_SPOTS, spot_on
 from tabletop_envs.games.terra.state import (
     CARDS_PER_GAME,
     MARKERS,
     MOST_POINTS,
     QUESTIONS,
+    Belief,
+    Face,
     Tables,
     TerraState,
 )
@@ -43,6 +45,8 @@ class Observation(Record):
     num_areas: Fraction
     #: By spot: the observer's area, and its space on each of the card's bars.
     belief: Annotated[Array[Flag], NUM_SPOTS]
+    #: By spot: where a marker would score, if the belief were right. It speeds up learning.
+    near_belief: Annotated[Array[Flag], NUM_SPOTS]
     #: Clockwise from the observer.
     players: Array[SeenPlayer]
 
@@ -55,7 +59,7 @@ def observe(s: TerraState, t: Tables, seat: int, seen: Observation) -> None:
         seen.players[places].lead = (s.players[other].score - s.players[seat].score) / MOST_POINTS
     if s.cards_scored == CARDS_PER_GAME:
         return
-    face, belief = s.card.face, s.players[seat].belief
+    face = s.card.face
     seen.card_number[s.cards_scored] = 1
     seen.difficulty[face.difficulty] = 1
     seen.quarter[face.quarter] = 1
@@ -63,9 +67,19 @@ def observe(s: TerraState, t: Tables, seat: int, seen: Observation) -> None:
     for bar in face.bars:
         seen.bars[bar] = 1
     if t.minds[seat].has_beliefs:
-        seen.belief[belief.area] = 1
-        for question in range(QUESTIONS):
-            seen.belief[spot_on(face.bars[question], belief.spaces[question])] = 1
+        _observe_belief(s.players[seat].belief, face, seen)
+
+
+@compiled
+def _observe_belief(belief: Belief, face: Face, seen: Observation) -> None:
+    seen.belief[belief.area] = seen.near_belief[belief.area] = 1
+    for area in MAP[belief.area].neighbours[: MAP[belief.area].num_neighbours]:
+        seen.near_belief[area] = 1
+    for question in range(QUESTIONS):
+        bar, believed = face.bars[question], belief.spaces[question]
+        seen.belief[spot_on(bar, believed)] = 1
+        for space in range(max(0, believed - 1), min(SPACES, believed + 2)):
+            seen.near_belief[spot_on(bar, space)] = 1
 
 
 @compiled

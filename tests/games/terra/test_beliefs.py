@@ -156,3 +156,20 @@ def test_scoring_a_sampled_world_shows_its_answers_and_not_the_true_ones():
         for secret in (f"{question.answer.on('metric')}, so", question.source):
             assert secret in true_text
             assert secret not in text
+
+
+def test_the_observation_shows_beliefs_and_markers_by_action():
+    state = play(game(), "Iran", "Korea", "Italy", "pass")
+    belief = state.record.players[1].belief
+    belief.area, belief.spaces[:] = AREA_NUMBERS["Japan"], [23, 0]
+
+    def seen(part):
+        values = state.observe(1)[state.setup.observation_slices[part]]
+        return {state.action_name(int(spot)): values[spot] for spot in values.nonzero()[0]}
+
+    believed = {"Japan", "year from 2010", "length up to 10 m"}
+    beside = {"Northwestern Pacific", "year 2000 to 2010", "length 10 m to 20 m"}
+    assert seen("belief").keys() == believed
+    assert seen("near_belief").keys() == believed | beside
+    assert seen("players[0].markers") == {"Korea": 1}
+    assert seen("players[1].markers") == pytest.approx({"Iran": 1, "Italy": 0.8})
