@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tabletop_envs.games.terra.areas import AREA_NUMBERS, AREAS, Quarter, borders_from
@@ -146,3 +148,11 @@ def test_conversion_rounds_to_four_digits(given, side, shown):
 def test_correct_spaces(given, side, spaces):
     answer = figure(given)
     assert [space_label(side, answer.bar, space) for space in answer.spaces(side)] == spaces
+
+
+def test_the_manual_lists_every_area_with_its_neighbours():
+    page = (Path(__file__).parents[3] / "docs/games/terra-board.md").read_text(encoding="utf-8")
+    rows = [line.strip("| ").split(" | ") for line in page.splitlines()[-len(AREAS) :]]
+    assert [(row[0], row[-1]) for row in rows] == [
+        (area.name, ", ".join(AREAS[other].name for other in area.neighbours)) for area in AREAS
+    ]
