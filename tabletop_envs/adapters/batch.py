@@ -148,6 +148,13 @@ class Batch:
         self._workers.run(loop, self.setup.rules, self._states, seats, observation)
         return observation
 
+    def scores(self) -> Integers:
+        """[envs, seats]: the points if each game ended now, in the referee's view."""
+        self._require_reset()
+        scores = np.empty((self.num_envs, self.num_players), np.int64)
+        self._workers.run(self._loop(loops.score), self.setup.rules, self._states, scores)
+        return scores
+
     def turns(self, step: Step, games: ArrayLike | None = None) -> Turns:
         """The latest step's decisions in some games, by their indices, to hand to an agent."""
         rows = np.arange(self.num_envs)[slice(None) if games is None else np.asarray(games)]

@@ -146,6 +146,14 @@ def observe(
 
 
 @compiled
+def score(rules: Rules, states: Array[Byte], scores: Array[int], first: int, stop: int) -> None:
+    for index in range(first, stop):
+        s = view_as(Header, _state(rules, states, index))
+        for seat in range(rules.num_players):
+            scores[index * rules.num_players + seat] = kernels.score(rules, s, seat)
+
+
+@compiled
 def report(
     rules: Rules,
     finals: Array[Byte],
@@ -180,5 +188,5 @@ def draw_seeds(slots: Array[Slot], games: Array[int], seeds: Array[int]) -> None
 
 
 PROGRAM = Program(
-    "the batch", deal, look, first_illegal, step, observe, report, random_actions, draw_seeds
+    "the batch", deal, look, first_illegal, step, observe, score, report, random_actions, draw_seeds
 )

@@ -1,17 +1,17 @@
 """A batch as one learner sees it: the other seats are played by opponents."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tabletop_envs.adapters.batch import Batch, Step
 from tabletop_envs.adapters.seating import VACANT, AgentLike, Seating, as_agent
-from tabletop_envs.core.agent import Agent, Integers
+from tabletop_envs.core.agent import Agent, Integers, Turns
 from tabletop_envs.core.chance import Stream, checked_seed, combine
 from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State, check_position
+from tabletop_envs.core.state import State, check_position, load_state
 
 Opponents = AgentLike | Sequence[AgentLike]
 #: Games in a row that may end before the learner's first decision.
@@ -19,7 +19,7 @@ _MOST_SKIPPED = 1000
 
 
 class Transition(NamedTuple):
-    """What followed the learner's actions. The last four mean something where a game ended."""
+    """What followed the learner's actions. The last five mean something where a game ended."""
 
     #: All that the learner was paid since its decision.
     reward: NDArray[np.float32]
@@ -29,6 +29,8 @@ class Transition(NamedTuple):
     final_seat: Integers
     final_score: Integers
     final_win_share: NDArray[np.float64]
+    #: The sum of every seat's points.
+    final_total: Integers
 
 
 class OneSeatBatch:
@@ -82,6 +84,10 @@ class OneSeatBatch:
     def action_mask(self) -> NDArray[np.bool_]:
         return self._current().action_mask.copy()
 
+    def turns(self) -> Turns:
+        """The learner's decisions, to ask an agent what it would do."""
+        return self.batch.turns(self._current())
+
     def reset(self, seed: int | None = None, position: State | None = None) -> None:
         """Deal new games. With `position`, each is a copy of it, and the learner its mover."""
         if position is not None:
@@ -102,6 +108,39 @@ class OneSeatBatch:
         self._current()
         self._step = self.batch.step(actions, where)
         return self._play_opponents(np.ones(len(self._games), bool) if where is None else where)
+
+    def save(self) -> tuple[dict[str, Any], NDArray[np.uint8], list[Agent]]:
+        """All that `restore` needs: JSON values, the states' bytes, and the opponents."""
+        self._current()
+        places = {VACANT: VACANT} | {key: place for place, key in enumerate(self._seating.agents)}
+        about = {
+            "slots": self.batch._slots.tolist(),
+            "logs": [self.batch._logs.get(game, []) for game in self._games.tolist()],
+            "streams": [stream.bit_generator.state for stream in self._streams],
+            "unpaid": self._unpaid.tolist(),
+            "table": [[places[key] for key in row] for row in self._seating.table.tolist()],
+            "mix": [places[key] for key in self._keys.tolist()],
+            "limits": self._limits.tolist(),
+        }
+        return about, self.batch._states.copy(), [*self._seating.agents.values()]
+
+    def restore(
+        self, about: dict[str, Any], states: NDArray[np.uint8], opponents: Sequence[Agent]
+    ) -> None:
+        """Go on exactly as the saved games would have. Only opponents' memories start afresh."""
+        self.reset(0)
+        keys = np.array([*map(self._seating.add, opponents), VACANT])
+        saved = self._games.tolist(), states, about["logs"], about["streams"]
+        for game, content, log, stream in zip(*saved, strict=True):
+            state = State(self.setup, content.data, [*map(tuple, log)])
+            self.batch.set_state(game, load_state(state.to_dict()))  # which refuses damage
+            self._streams[game].bit_generator.state = stream
+        self.batch._slots[:], self._unpaid[:] = [*map(tuple, about["slots"])], about["unpaid"]
+        self._seating.start(self._games, keys[about["table"]])
+        self.seats = (self._seating.table == VACANT).argmax(axis=1)
+        self._keys, self._limits = keys[about["mix"]], np.array(about["limits"])
+        self._seating.forget_all_but(keys.tolist())
+        self._step = self.batch.look()
 
     def _current(self) -> Step:
         if self._step is None:
@@ -127,6 +166,7 @@ class OneSeatBatch:
             self.seats.copy(),
             np.zeros(count, np.int64),
             np.zeros(count),
+            np.zeros(count, np.int64),
         )
         is_open, endings = has_acted.copy(), np.zeros(count, np.int64)
         while True:
@@ -160,6 +200,7 @@ class OneSeatBatch:
         result.final_observation[games] = step.final_observation[own]
         result.final_score[games] = step.final_scores[own]
         result.final_win_share[games] = step.final_win_shares[own]
+        result.final_total[games] = step.final_scores[rows].sum(axis=1)
         if self.keeps_final_states:
             self.final_states |= {game: self.batch.final_state(game) for game in games.tolist()}
         is_open[games] = False
