@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from tabletop_envs.core import Custom, Game, Integer
 from tabletop_envs.core.state import State
-from tabletop_envs.games.terakh import deck, observation, rules, text
+from tabletop_envs.games.terakh import deck, observation, picture, rules, text
 from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS
 from tabletop_envs.games.terakh.board import neighbours, tile_count
 from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
 from tabletop_envs.games.terakh.layouts import read_layout
+from tabletop_envs.games.terakh.rules_text import RULES_TEXT
 from tabletop_envs.games.terakh.state import MOST_ROUNDS, PANEL_TILES, TerakhState
 from tabletop_envs.games.terakh.tables import TerakhConfig, read_clans, tables_of
 
@@ -72,6 +73,7 @@ GAME = Game(
             examples=({"Elder": [0, -2], "Shade: borrow": [0, 1], "Terakh Crisis": [4, None]},),
         ),
     },
+    transferable=("layout", "clans", "max_rounds", "house"),
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,
@@ -82,4 +84,6 @@ GAME = Game(
     describe=text.describe,
     summary=text.summary,
     check=check,
+    draw=picture.draw,
+    rules_text=RULES_TEXT,
 )

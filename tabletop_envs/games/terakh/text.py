@@ -11,7 +11,6 @@ from tabletop_envs.games.terakh.cards import has_rune_for
 from tabletop_envs.games.terakh.combat import lead, total
 from tabletop_envs.games.terakh.deeds import has_origin
 from tabletop_envs.games.terakh.elders import is_in
-from tabletop_envs.games.terakh.picture import KEY, draw_board
 from tabletop_envs.games.terakh.powers import FIRST_POWER, POWER_NAMES, POWERS_END
 from tabletop_envs.games.terakh.rounds import seat_at
 from tabletop_envs.games.terakh.state import (
@@ -20,6 +19,7 @@ from tabletop_envs.games.terakh.state import (
     Deck,
     Effect,
     Phase,
+    Player,
     Rune,
     Strength,
     TerakhState,
@@ -28,6 +28,7 @@ from tabletop_envs.games.terakh.state import (
     title,
 )
 from tabletop_envs.games.terakh.tables import COLOURS, Tables, TerakhConfig
+from tabletop_envs.games.terakh.text_board import KEY, draw_board
 
 _REMINDERS = {
     Card.BERSERK: f"attacking: +{house.BERSERK_BONUS}",
@@ -66,10 +67,7 @@ _TILE_WANTED = {
 
 def describe(s: TerakhState, config: TerakhConfig, seat: int) -> str:
     t = config.tables
-    stage = f"Round {s.round} of {t.max_rounds}" if s.round else "Set-up"
-    order = [seat_at(s, place) for place in range(s.num_players)]
-    lines = [f"Terakh. {stage}. Order of seats: {_listed(o for o in order if is_in(s, o))}."]
-    lines += [*draw_board(s, config.shapes[s.board]), KEY]
+    lines = [f"Terakh. {heading(s, t)}", *draw_board(s, config.shapes[s.board]), KEY]
     for other in range(s.num_players):
         lines += _player(s, t, other, seat)
     for clan, orb in zip(Clan, s.orbs, strict=True):
@@ -77,8 +75,14 @@ def describe(s: TerakhState, config: TerakhConfig, seat: int) -> str:
             lines.append(f"The {title(clan)} Orb lies on {tile_name(orb.tile)}.")
     lines.append(_deck(s.deck))
     if not is_over(s):
-        lines += _decision(s)
+        lines += decision(s)
     return "\n".join(lines)
+
+
+def heading(s: TerakhState, t: Tables) -> str:
+    stage = f"Round {s.round} of {t.max_rounds}" if s.round else "Set-up"
+    order = [seat_at(s, place) for place in range(s.num_players)]
+    return f"{stage}. Order of seats: {_listed(seat for seat in order if is_in(s, seat))}."
 
 
 def summary(s: TerakhState, config: TerakhConfig, seat: int) -> dict[str, Any]:
@@ -120,27 +124,34 @@ def _player(s: TerakhState, t: Tables, seat: int, observer: int) -> Iterator[str
     if not is_in(s, seat):
         yield f"{who}: out."
         return
-    seen = _listed(name for _, name in _cards(player.seen))
-    yield (
-        f"{who}: hit points {player.hit_points}, Inkas off the board {player.reserve},"
-        f" cards {sum(player.hand)}{f' (seen: {seen})' if seen else ''}"
-        f"{', Wild Rune' * player.has_wild_rune}."
-    )
+    yield f"{who}: hit points {player.hit_points}, {belongings(player)}."
     for other, kin in enumerate(s.players[: s.num_players]):
         if holds(s, seat, s.orbs[kin.clan]):
             commands = other != seat and is_in(s, other)
-            yield f"  {_idol(s, kin.clan)}" + f", commands the Inkas of seat {other}" * commands
+            yield f"  {idol(s, kin.clan)}" + f", commands the Inkas of seat {other}" * commands
             if seat == observer:
                 yield f"    (Mods, mana): {_costs(t, s.orbs[kin.clan].acts_as)}"
     if seat == observer:
         for card, name in _cards(player.hand):
-            rune = t.runes[card]
-            lacks = not has_rune_for(s, t, seat, card)
-            needs = f" [{rune.name.lower()}{', which you lack' * lacks}]" * (rune != Rune.NONE)
-            yield f"  {name}{needs} - {_REMINDERS[card]}"
+            yield f"  {name} - {reminder(s, t, seat, card)}"
 
 
-def _idol(s: TerakhState, clan: Clan) -> str:
+def reminder(s: TerakhState, t: Tables, seat: int, card: Card) -> str:
+    rune, lacks = t.runes[card], not has_rune_for(s, t, seat, card)
+    needs = f" [{rune.name.lower()}{', which you lack' * lacks}]"
+    return _REMINDERS[card] + needs * (rune != Rune.NONE)
+
+
+def belongings(player: Player) -> str:
+    seen = _listed(name for _, name in _cards(player.seen))
+    return (
+        f"Inkas off the board {player.reserve}, cards {sum(player.hand)}"
+        + f" (seen: {seen})" * bool(seen)
+        + ", Wild Rune" * player.has_wild_rune
+    )
+
+
+def idol(s: TerakhState, clan: Clan) -> str:
     orb = s.orbs[clan]
     return (
         f"{title(clan)} on {tile_name(orb.tile)}: A-mods {orb.a_mods}, D-mods {orb.d_mods}"
@@ -173,7 +184,7 @@ def _strength(strength: Strength) -> str:
     return f"{total(strength)} ({parts})"
 
 
-def _decision(s: TerakhState) -> Iterator[str]:
+def decision(s: TerakhState) -> Iterator[str]:
     deed, origin = s.deed, tile_name(s.deed.origin)
     if s.round:
         yield f"It is seat {s.active}'s turn, with {s.mana} mana."

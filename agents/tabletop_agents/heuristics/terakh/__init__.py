@@ -11,7 +11,6 @@ from tabletop_agents.heuristics.terakh.worth import (
     loss_of,
 )
 from tabletop_envs.core import Array, compiled
-from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.actions import (
     A_MOD,
     ANTICLOCKWISE,
@@ -145,7 +144,7 @@ def cast_gain(s: TerakhState, t: Tables, w: Settings, elders: Elders, card: Card
     hand = s.players[s.active].hand
     match card:
         case Card.SURGE:
-            return w.mana * house.SURGE_MANA * (s.mana < COMBAT_MANA)
+            return w.card if s.mana < COMBAT_MANA else NO_USE
         case Card.STRIDE:
             return best_aim(s, t, w, elders, Effect.STRIDE, Reach.ANYWHERE, 0)[0] - w.card / 2
         case Card.SHOVE:
@@ -229,9 +228,9 @@ HEURISTIC = Heuristic(
     Settings,
     wound=4.0,
     guard=3.0,
-    idol=1.5,
-    mod=0.4,
+    idol=1.0,
+    mod=0.3,
     hunt=2.0,
-    mana=0.3,
+    revive=1.0,
     card=0.8,
 )

@@ -77,7 +77,8 @@ def gain_of(
             misses = 1 - chance_of(bonus - defence_modifier(s, t, origin, tile))
             return worth * (1 + misses * (effect == Effect.ATTACK_TWICE))
         case Effect.REVIVE:
-            return 1 + ARRIVAL * inka_worth(s, t, w, elders, elders.own, t.attack[Unit.READY], tile)
+            spot = inka_worth(s, t, w, elders, elders.own, t.attack[Unit.READY], tile)
+            return w.revive * (1 + ARRIVAL * spot)
         case Effect.ROTATE:
             return max(rotation_gain(s, t, w, tile, True), rotation_gain(s, t, w, tile, False))
         case Effect.SWAP | Effect.SWAP_WITH_INKA:

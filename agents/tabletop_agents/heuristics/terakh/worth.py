@@ -38,8 +38,8 @@ class Settings(Record):
     mod: float
     #: Standing next to an enemy Elder. It fades with distance.
     hunt: float
-    #: A point of mana, and a card in hand.
-    mana: float
+    #: An Inka that is revived, and a card in hand.
+    revive: float
     card: float
 
 
