@@ -8,15 +8,22 @@ from numpy.typing import ArrayLike, NDArray
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from tabletop_envs import Setup
+from tabletop_agents.settings import SHAPING
+from tabletop_envs import Batch, Setup
 from tabletop_envs.adapters.one_seat import OneSeatBatch, Opponents
+from tabletop_envs.core.agent import Integers
+from tabletop_envs.core.options import read_option
+
+_TRIAL_GAMES = 16
+_LONGEST_STAGGER = 400
 
 
 class SelfPlayVecEnv(VecEnv):
     """The learner plays one seat of each game, and that seat moves on from game to game.
 
     Every other seat draws an opponent from the mix when a game starts. The `SelfPlay` callback
-    keeps frozen snapshots of the learner in that mix.
+    keeps frozen snapshots of the learner in that mix. `shaping` is an added reward for each point
+    that the learner gains on the mean of the other seats.
     """
 
     render_mode = None
@@ -30,9 +37,11 @@ class SelfPlayVecEnv(VecEnv):
         weights: ArrayLike | None = None,
         seat: int | None = None,
         threads: int = 1,
+        shaping: float = 0.0,
         **options: Any,
     ) -> None:
         self.setup = Setup(name, options)
+        self.shaping: float = read_option("shaping", SHAPING, shaping)
         self._games = OneSeatBatch(self.setup, num_envs, opponents, seat=seat, threads=threads)
         if weights is not None:
             self.set_opponents(opponents, weights)
@@ -40,6 +49,11 @@ class SelfPlayVecEnv(VecEnv):
         self._returns, self._lengths = np.zeros(num_envs), np.zeros(num_envs, np.int64)
         self._started = time.time()
         super().__init__(num_envs, self.setup.observation_space(), self.setup.action_space())
+
+    @property
+    def games(self) -> OneSeatBatch:
+        """The games in progress, to save and restore."""
+        return self._games
 
     @property
     def seats(self) -> NDArray[np.int64]:
@@ -60,12 +74,27 @@ class SelfPlayVecEnv(VecEnv):
         self._returns[:], self._lengths[:] = 0, 0
         return self._games.observation
 
+    def stagger(self) -> NDArray[np.float32]:
+        """Move each game on at random by another part of a game's length. Gives the observations.
+
+        Games that start together stay in step, and a short rollout would see only one stage.
+        """
+        games = self._games
+        moves = np.arange(self.num_envs) * _usual_length(self.setup) // self.num_envs
+        for move in range(moves[-1]):
+            games.step(games.batch.random_actions(), moves > move)
+        return games.observation
+
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
+        before = self._leads() if self.shaping else 0
         result = self._games.step(self._actions)
         ended = result.terminated | result.truncated
+        if self.shaping:
+            final = self._lead(result.final_score, result.final_total)
+            result.reward[:] += self.shaping * (np.where(ended, final, self._leads()) - before)
         self._returns += result.reward
         self._lengths += 1
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in ended]
@@ -106,6 +135,24 @@ class SelfPlayVecEnv(VecEnv):
         """It reports episodes as a `Monitor` would."""
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
+    def _leads(self) -> NDArray[Any]:
+        scores = self._games.batch.scores()
+        return self._lead(scores[np.arange(self.num_envs), self._games.seats], scores.sum(axis=1))
+
+    def _lead(self, own: Integers, total: Integers) -> NDArray[Any]:
+        return own - (total - own) / max(self.setup.num_players - 1, 1)
+
     def _require_all(self, indices: VecEnvIndices) -> None:
         if set(self._get_indices(indices)) != set(range(self.num_envs)):
             raise ValueError("the games share one batch, so this cannot apply to only some of them")
+
+
+def _usual_length(setup: Setup) -> int:
+    """About how many decisions a seat makes in a random game, up to a limit."""
+    batch, ended = Batch(setup, _TRIAL_GAMES, reuse_arrays=True), set()
+    batch.reset(0)
+    for decisions in range(_LONGEST_STAGGER * setup.num_players):
+        ended.update(batch.step(batch.random_actions()).finished.tolist())
+        if 2 * len(ended) >= _TRIAL_GAMES:
+            return decisions // setup.num_players
+    return _LONGEST_STAGGER
