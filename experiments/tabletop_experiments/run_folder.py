@@ -1,69 +1,160 @@
-"""A training run on disk: `run.json`, the weights, and the learning curve as a picture."""
+"""A run on disk. Its `run.json` says what it is, so that it can resume and is never overwritten."""
 
+import contextlib
+import hashlib
 import json
+import os
 import platform
-from importlib.metadata import version
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
 
 from tabletop_envs.core.saved_state import check_format
 
 FORMAT = "tabletop-envs run"
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"
-CURVE_FILE = "learning-curve.png"
+REPORT_FILE = "report.html"
+#: An archive of arrays that unpacks to more than this is refused.
+MOST_BYTES = 2**32
 
-_PACKAGES = "tabletop-envs", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib"
-_PARTS = {"game": str, "options": dict, "settings": dict, "seed": int, "curve": list}
+_LOCK_FILE = ".lock"
+#: Time for the processes of a run that was just killed to go.
+_LOCK_SECONDS = 5.0
+_PARTS = {"kind": str, "settings": dict, "versions": dict, "is_complete": bool}
+_PACKAGES = "tabletop-envs", "numpy", "numba", "choix", "torch", "stable-baselines3", "sb3-contrib"
+
+Arrays = dict[str, NDArray[Any]]
 
 
-def require_unused(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ValueError(f"{folder} is in use, and a run never overwrites: choose another folder")
+class Run:
+    """A folder that this process holds. See `open_run`."""
+
+    def __init__(self, folder: Path, record: dict[str, Any]) -> None:
+        self.folder, self.record = folder, record
+
+    def update(self, **parts: Any) -> None:
+        self.record |= parts
+        with replacing(self.folder / RUN_FILE) as file:
+            file.write(json.dumps(self.record, indent=2).encode() + b"\n")
 
 
-def claim(folder: Path, run: dict[str, Any]) -> None:
-    """Of two runs that start in the same folder at once, one is refused."""
+@contextlib.contextmanager
+def open_run(out: Path | str | None, kind: str, settings: Mapping[str, Any]) -> Iterator[Run]:
+    """Start a run in a new or empty folder, or go on with the one there if it is the same."""
+    folder = _default_folder(kind, settings) if out is None else Path(out)
+    settings = json.loads(json.dumps(settings))
+    _existing(folder, kind, settings)  # before anything is written there
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / RUN_FILE).touch(exist_ok=False)
-    write_run(folder, run)
+    try:
+        lock = FileLock(folder / _LOCK_FILE).acquire(_LOCK_SECONDS)
+    except Timeout:
+        raise ValueError(f"another process is running in {folder}") from None
+    with lock:
+        run = Run(folder, _existing(folder, kind, settings))
+        if not run.record:
+            header = {"format": FORMAT, "format_version": FORMAT_VERSION, "kind": kind}
+            run.update(**header, settings=settings, versions=_versions(), is_complete=False)
+        elif not run.record["is_complete"] and run.record["versions"] != _versions():
+            run.update(resumed_with=[*run.record.get("resumed_with", []), _versions()])
+        try:
+            yield run
+        except OSError as error:
+            if error.errno is None:
+                raise
+            raise OSError(f"{error}. The same command resumes the run in {folder}") from error
 
 
-def write_run(folder: Path, run: dict[str, Any]) -> None:
-    versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
-    data = {"format": FORMAT, "format_version": FORMAT_VERSION, **run, "versions": versions}
-    draft = folder / f"{RUN_FILE}.part"
-    draft.write_text(json.dumps(data, indent=2) + "\n", encoding="utf-8")
-    draft.replace(folder / RUN_FILE)
+def _default_folder(kind: str, settings: Mapping[str, Any]) -> Path:
+    """Named for the settings, so that the same command finds it again."""
+    digest = hashlib.sha256(json.dumps(settings).encode()).hexdigest()
+    return Path("runs", f"{settings['game']}-{kind}-{digest[:8]}")
 
 
 def read_run(folder: Path | str) -> dict[str, Any]:
     file = Path(folder, RUN_FILE)
     try:
-        run: dict[str, Any] = json.loads(file.read_text(encoding="utf-8-sig"))
-        check_format(run, FORMAT, FORMAT_VERSION, _PARTS)
+        record: dict[str, Any] = json.loads(file.read_text(encoding="utf-8-sig"))
+        check_format(record, FORMAT, FORMAT_VERSION, _PARTS)
     except (OSError, ValueError) as error:
-        raise ValueError(f"cannot read {file}: {error}") from None
-    return run
+        raise ValueError(f"cannot read {file}: {_reason(error)}") from None
+    return record
 
 
-def draw_curve(folder: Path, run: dict[str, Any]) -> None:
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import EngFormatter, PercentFormatter
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file. Whatever happens, the path holds all of the old one or all of the new."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
-    steps, rate, low, high = (
-        [point[key] for point in run["curve"]] for key in ("steps", "win_rate", "low", "high")
-    )
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    axes.fill_between(steps, low, high, alpha=0.25, linewidth=0, label="95% interval")
-    axes.plot(steps, rate, marker="o", markersize=3, label="win rate")
-    if (seats := run["options"]["num_players"]) > 1:
-        axes.axhline(1 / seats, color="grey", linestyle=":", label="an even share")
-    axes.set(xlabel="decisions of the learner", ylim=(0, 1), xlim=(0, None))
-    axes.set_title(f"{run['game']}: wins " + ("against random" if seats > 1 else "in solo games"))
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower right", frameon=False)
-    figure.savefig(folder / CURVE_FILE, dpi=120, metadata={"Format": f"{FORMAT} {FORMAT_VERSION}"})
+
+def save_arrays(path: Path, name: str, about: Mapping[str, Any], arrays: Arrays) -> None:
+    """A NumPy archive in the format `name`, with `about` as JSON."""
+    header = json.dumps({"format": name, "format_version": FORMAT_VERSION, **about})
+    members: dict[str, Any] = {"about": header, **arrays}
+    with replacing(path) as file:
+        np.savez(file, **members)
+
+
+def load_arrays(path: Path, name: str, parts: Mapping[str, type]) -> tuple[dict[str, Any], Arrays]:
+    """What `save_arrays` wrote. Nothing in the file is run as code."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise ValueError(f"it unpacks to more than the limit of {MOST_BYTES:,} bytes")
+        with np.load(path, allow_pickle=False) as members:
+            arrays = dict(members)
+        about = json.loads(str(arrays.pop("about", "null")))
+        check_format(about, name, FORMAT_VERSION, parts)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(f"cannot read {path}: {_reason(error)}") from None
+    return about, arrays
+
+
+def _existing(folder: Path, kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The record of this same run, or an empty one if the folder is free."""
+    advice = "A run is never overwritten, so choose another folder"
+    if not (folder / RUN_FILE).exists():
+        leftovers = {_LOCK_FILE, f"{RUN_FILE}.part"}
+        if folder.is_file() or {path.name for path in folder.glob("*")} - leftovers:
+            raise ValueError(f"{folder} is in use. {advice}")
+        return {}
+    record = read_run(folder)
+    if fault := _difference("kind", record["kind"], kind) or _difference(
+        "settings", record["settings"], settings
+    ):
+        raise ValueError(f"{folder} holds another run, with {fault}. {advice}")
+    return record
+
+
+def _difference(name: str, theirs: Any, ours: Any) -> str:
+    if isinstance(theirs, dict) and isinstance(ours, dict):
+        faults = (_difference(key, theirs.get(key), ours.get(key)) for key in theirs | ours)
+        return next(filter(None, faults), "")
+    return "" if theirs == ours else f"{name} = {theirs!r:.200}, not {ours!r:.200}"
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for package in _PACKAGES:
+        with contextlib.suppress(PackageNotFoundError):
+            versions[package] = version(package)
+    return versions
+
+
+def _reason(error: Exception) -> object:
+    return getattr(error, "strerror", None) or error

@@ -1,5 +1,6 @@
 """One run of self-play training, from the settings to the run folder."""
 
+import contextlib
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -11,22 +12,30 @@ from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model, to_policy 
 # isort: on
 import torch
 from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from threadpoolctl import threadpool_limits
+from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
-from tabletop_agents import Policy
 from tabletop_agents.policy import WEIGHTS_FILE
 from tabletop_agents.settings import Settings
-from tabletop_envs import Setup
+from tabletop_envs import Agent, Setup
 from tabletop_envs.adapters.seating import AgentLike, as_agent
 from tabletop_envs.core.chance import Stream, combine
-from tabletop_envs.core.options import Integer, read_option
-from tabletop_experiments import run_folder
-from tabletop_experiments.match import GAMES, Standing, play_match
+from tabletop_experiments import reports, run_folder
+from tabletop_experiments.checkpoint import Checkpoint, discard_checkpoint
+from tabletop_experiments.match import Standing, play_match
+from tabletop_experiments.reports.plots import render
+from tabletop_experiments.reports.training import learning_curve
+from tabletop_experiments.run_folder import Run
+from tabletop_experiments.schemes import Scheme
+from tabletop_experiments.training_plan import EVAL_GAMES, TrainingPlan, snapshot_file
 
-_STEPS = Integer(1, 1, 10**12, "")
-_SEED = Integer(0, 0, 2**32 - 1, "")
-_THREADS = Integer(1, 1, 1024, "")
+KIND = "training"
+CURVE_FILE = "learning-curve.png"
+LOG_FOLDER = "tensorboard"
+CHECKPOINT_SECONDS = 60.0
+
 _CURVE_POINTS = 10
 _CURVE_GAMES = 400
 
@@ -38,72 +47,125 @@ def train(
     *,
     seed: int = 0,
     settings: Settings | None = None,
-    eval_games: int = 2000,
+    eval_games: int = EVAL_GAMES,
     threads: int = 1,
     progress: bool = False,
     **options: Any,
 ) -> Standing:
-    """Train for at least `steps` of the learner's decisions. Gives its standing against random."""
-    out, settings = Path(out), settings or Settings()
-    steps, seed = read_option("steps", _STEPS, steps), read_option("seed", _SEED, seed)
-    eval_games = read_option("eval_games", GAMES, eval_games)
-    torch.set_num_threads(read_option("threads", _THREADS, threads))
-    run_folder.require_unused(out)
-    env = SelfPlayVecEnv(name, settings.num_envs, **options)
-    self_play = SelfPlay(
-        settings.snapshot_every,
-        bots=[as_agent(bot, env.setup) for bot in settings.bots],
-        bot_share=settings.bot_share,
-        latest_share=settings.latest_share,
-    )
-    model = make_model(env, settings, seed)
-    env.seed(combine(seed, Stream.TRAINING) % 2**63)  # games that no small seed of a match deals
-    rollout = settings.num_envs * settings.n_steps
-    run = {"game": name, "options": env.setup.options, "seed": seed, "settings": asdict(settings)}
-    run |= {"steps": -(-steps // rollout) * rollout, "curve": []}
-    run_folder.claim(out, run)
-    # Two libraries' idle threads would otherwise spin against each other.
+    """Train for at least `steps` of the learner's decisions. Gives its standing against random.
+
+    The same call resumes a run that was cut short.
+    """
+    plan = TrainingPlan.checked(name, steps, seed, settings, eval_games, threads, options)
+    facts = run_training(plan, out, progress).data
+    return Standing(str(out), facts["win_rate"], facts["low"], facts["high"], facts["mean_score"])
+
+
+def run_training(plan: TrainingPlan, out: Path | str | None, progress: bool) -> reports.Findings:
+    with run_folder.open_run(out, KIND, plan.as_json()) as run:
+        if not run.record["is_complete"]:
+            _learn(plan, run, progress)
+        curve = run.record["curve"]
+        facts = {"game": plan.game, "seats": plan.options["num_players"], "against": plan.against}
+        facts |= {"name": str(run.folder), **curve[-1], "curve": curve}
+        with run_folder.replacing(run.folder / CURVE_FILE) as file:
+            label = f"{run_folder.FORMAT} {run_folder.FORMAT_VERSION}"
+            file.write(render(learning_curve(facts), "png", Format=label))
+        findings = reports.conclude(run, facts, reports.of_training(facts))
+        discard_checkpoint(run.folder)
+        return findings
+
+
+def _learn(plan: TrainingPlan, run: Run, progress: bool) -> None:
+    torch.set_num_threads(plan.threads)
+    settings = plan.settings
+    setup = Setup(plan.game, plan.options)
+    bots = [as_agent(bot, setup) for bot in settings.bots]
+    openers = bots or [as_agent("random", setup)]  # the first games start before any snapshot
+    env = SelfPlayVecEnv(plan.game, settings.num_envs, opponents=openers, **plan.options)
+    self_play = _self_play(plan, setup, bots)
+    model = make_model(env, settings, plan.seed)
+    env.seed(combine(plan.seed, Stream.TRAINING) % 2**63)  # games that no small seed deals
+    checkpoint = Checkpoint(run.folder, model, env, self_play, openers)
+    curve, done = checkpoint.restore(), model.num_timesteps
     with (
-        threadpool_limits(1, user_api="blas"),
-        tqdm(total=run["steps"], unit="step", unit_scale=True, disable=not progress) as bar,
+        threadpool_limits(1, user_api="blas"),  # or two libraries' idle threads spin at each other
+        contextlib.closing(Logger(None, [_Board(run.folder / LOG_FOLDER, done)])) as logger,
+        tqdm(
+            total=plan.steps, initial=done, unit="step", unit_scale=True, disable=not progress
+        ) as bar,
     ):
-        recorder = _Recorder(env.setup, run, out, bar)
-        model.learn(steps, callback=[self_play, recorder])
-        standing = recorder.record(eval_games)
-    run_folder.write_run(out, run | {"is_complete": True})
-    return standing
+        model.set_logger(logger)
+        recorder = _Recorder(plan, setup, run, checkpoint, curve, bar)
+        model.learn(plan.steps - done, [recorder, self_play], reset_num_timesteps=not done)
+        recorder.record()
+
+
+def _self_play(plan: TrainingPlan, setup: Setup, bots: list[Agent]) -> SelfPlay:
+    every, share = plan.settings.snapshot_every, plan.settings.bot_share
+    if plan.scheme:
+        return Scheme(plan.scheme, setup, every, bots=bots, bot_share=share)
+    return SelfPlay(every, bots=bots, bot_share=share, latest_share=plan.settings.latest_share)
+
+
+class _Board(TensorBoardOutputFormat):
+    """TensorBoard drops what an interrupted run logged after its checkpoint."""
+
+    def __init__(self, folder: Path, steps: int) -> None:
+        self.writer = SummaryWriter(str(folder), purge_step=steps + 1 if steps else None)
+        self._is_closed = False
 
 
 class _Recorder(BaseCallback):
-    """Now and then measures the learner and saves it, so that an interrupted run has weights."""
+    """Between rollouts it measures the learner now and then, and saves a checkpoint."""
 
-    def __init__(self, setup: Setup, run: dict[str, Any], out: Path, bar: Any) -> None:
+    def __init__(
+        self,
+        plan: TrainingPlan,
+        setup: Setup,
+        run: Run,
+        checkpoint: Checkpoint,
+        curve: list[dict[str, Any]],
+        bar: Any,
+    ) -> None:
         super().__init__()
-        self._setup, self._run, self._out, self._bar = setup, run, out, bar
-        self._started = time.perf_counter()
+        self._plan, self._setup, self._run = plan, setup, run
+        self._checkpoint, self._curve, self._bar = checkpoint, curve, bar
+        self._snapshots = plan.marks(plan.snapshots)
+        marks = {0, *plan.marks(_CURVE_POINTS), *self._snapshots}
+        self._due = marks - {point["steps"] for point in curve}
+        self._saved = time.monotonic()
+        self._started = self._saved - (curve[-1]["seconds"] if curve else 0)
 
-    def record(self, games: int) -> Standing:
-        steps, run = self.model.num_timesteps, self._run
-        notes = {"steps": steps, "seed": run["seed"], "settings": run["settings"]}
-        policy = to_policy(self.model, self._setup, **notes)  # type: ignore[arg-type]
-        policy.save(self._out / WEIGHTS_FILE)
-        standing = self._against_random(policy, games)
-        point = {"steps": steps, "seconds": round(time.perf_counter() - self._started, 1)}
-        run["curve"].append(point | {"games": games} | asdict(standing) | {"name": "learner"})
-        run_folder.write_run(self._out, run)
-        run_folder.draw_curve(self._out, run)
-        self._bar.set_postfix_str(f"wins {standing.win_rate:.0%}")
-        return standing
-
-    def _against_random(self, policy: Policy, games: int) -> Standing:
-        setup = self._setup
-        agents: list[AgentLike] = [policy, *["random"] * (setup.num_players - 1)]
-        return play_match(setup.name, agents, games, self._run["seed"], **setup.options).agents[0]
+    def record(self) -> None:
+        """A point of the learning curve, and the weights so far."""
+        plan, setup, steps = self._plan, self._setup, self.model.num_timesteps
+        notes = {"steps": steps, "seed": plan.seed, "settings": asdict(plan.settings)}
+        policy = to_policy(self.model, setup, **notes)  # type: ignore[arg-type]
+        policy.save(self._run.folder / WEIGHTS_FILE)
+        if steps in self._snapshots:
+            file = snapshot_file(self._run.folder, steps)
+            file.parent.mkdir(exist_ok=True)
+            policy.save(file)
+        agents: list[AgentLike] = [policy, *[plan.against] * (setup.num_players - 1)]
+        games = plan.eval_games if steps == plan.steps else min(plan.eval_games, _CURVE_GAMES)
+        point = asdict(play_match(setup.name, agents, games, plan.seed, **setup.options).agents[0])
+        del point["name"]
+        seconds = round(time.monotonic() - self._started, 1)
+        self._curve.append({"steps": steps, "seconds": seconds, "games": games, **point})
+        self._run.update(curve=self._curve)
+        self.logger.record("eval/win_rate", point["win_rate"])
+        self.logger.record("eval/mean_score", point["mean_score"])
+        self.logger.dump(steps)
+        self._bar.set_postfix_str(f"wins {point['win_rate']:.0%}")
 
     def _on_rollout_start(self) -> None:
-        due = len(self._run["curve"]) * self._run["steps"] / _CURVE_POINTS
-        if self.model.num_timesteps >= due:
-            self.record(_CURVE_GAMES)
+        steps = self.model.num_timesteps
+        if steps in self._due:
+            self.record()
+        if steps and (steps in self._due or time.monotonic() - self._saved >= CHECKPOINT_SECONDS):
+            self._checkpoint.save(self._curve)
+            self._saved = time.monotonic()
 
     def _on_step(self) -> bool:
         self._bar.update(self.training_env.num_envs)

@@ -1,11 +1,8 @@
-"""Train MaskablePPO by self-play, and then play it against random."""
+"""Train MaskablePPO by self-play, and then play it against random. The same command resumes."""
 
-import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import tabletop_envs as te
 from tabletop_agents.settings import Settings
 from tabletop_experiments.commands.common import (
     Parser,
@@ -15,29 +12,24 @@ from tabletop_experiments.commands.common import (
     add_pairs,
     add_seed,
 )
+from tabletop_experiments.commands.runs import add_out
+from tabletop_experiments.training_plan import EVAL_GAMES, STEPS, THREADS, TrainingPlan
 
 
 def declare(parser: Parser) -> None:
     add_game(parser)
     add_seed(parser)
-    add_count(parser, "--steps", 1_000_000, "decisions of the learner")
-    parser.add_argument("--out", type=Path, metavar="FOLDER", help="a new folder (one in runs/)")
+    add_count(parser, "--steps", STEPS.default, STEPS.about)
+    add_out(parser)
     add_pairs(parser, "--set", dest="settings", about="a setting of PPO or of self-play")
-    add_count(parser, "--eval-games", 2000, "games against random at the end")
-    add_count(parser, "--threads", 1, "threads for torch")
+    add_count(parser, "--eval-games", EVAL_GAMES, "games against random at the end")
+    add_count(parser, "--threads", THREADS.default, THREADS.about)
 
 
-def run(
-    game: str, options: dict[str, Any], settings: dict[str, Any], out: Path | None, **rest: Any
-) -> Report:
-    checked, seats = Settings.read(settings), te.Setup(game, options).num_players
-    from tabletop_experiments.training import train
+def run(settings: dict[str, Any], out: Path | None, **rest: Any) -> Report:
+    plan = TrainingPlan.checked(settings=Settings.read(settings), **rest)
+    from tabletop_experiments.reports import as_text
+    from tabletop_experiments.training import run_training
 
-    out = out or Path("runs", f"{game}-{time.strftime('%Y%m%d-%H%M%S')}")
-    standing = train(game, out=out, settings=checked, progress=True, **rest, **options)
-    against = "against random, with seats rotated" if seats > 1 else "solo"
-    text = (
-        f"In {rest['eval_games']:,} games {against}, the agent wins {standing}.\n"
-        f"The weights and the learning curve are in {out}"
-    )
-    return Report(text, asdict(standing) | {"name": str(out), "games": rest["eval_games"]})
+    findings = run_training(plan, out, progress=True)
+    return Report(as_text(findings), findings.data)

@@ -1,0 +1,22 @@
+"""Save one game of a tournament as a replay."""
+
+from pathlib import Path
+
+from tabletop_experiments.commands.common import Parser, Report
+from tabletop_experiments.extras import require_extra
+
+
+def declare(parser: Parser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a finished tournament")
+    parser.add_argument("game", type=int, metavar="N", help="from the column game of results.csv")
+    about = "a module:Class agent of that game, whose code may then be run"
+    parser.add_argument("--allow", action="append", default=[], metavar="AGENT", help=about)
+
+
+def run(folder: Path, game: int, allow: list[str]) -> Report:
+    require_extra("tournament")
+    from tabletop_experiments.tournament import replay_game
+
+    file = folder / "replays" / f"{game}.json"
+    replay_game(folder, game, allow).save(file)
+    return Report(f"Wrote {file}. See it with tabletop replay.", {"file": str(file)})

@@ -1,0 +1,22 @@
+"""Carry out the tournaments, leagues and training runs that a TOML file describes."""
+
+from pathlib import Path
+
+from tabletop_experiments.commands.common import Parser, Report
+from tabletop_experiments.commands.runs import add_out, add_workers
+from tabletop_experiments.extras import require_extra
+
+
+def declare(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add_out(parser)
+    add_workers(parser)
+
+
+def run(file: Path, out: Path | None, workers: int | None, cluster: str | None) -> Report:
+    require_extra("tournament")
+    from tabletop_experiments.reports import as_text
+    from tabletop_experiments.study import Study
+
+    findings = Study.load(file).run(out, workers, cluster, progress=True)
+    return Report(as_text(findings), findings.data)

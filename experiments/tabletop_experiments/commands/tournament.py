@@ -1,0 +1,32 @@
+"""Rate agents by playing every line-up on the same seeds. The same command resumes."""
+
+from pathlib import Path
+from typing import Any
+
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
+from tabletop_experiments.commands.runs import add_out, add_workers
+from tabletop_experiments.extras import require_extra
+
+
+def declare(parser: Parser) -> None:
+    add_game(parser)
+    parser.add_argument("agents", nargs="+", metavar="AGENT", help="as many as you like")
+    add_count(parser, "--games", 1000, "games for each line-up")
+    add_seed(parser)
+    add_out(parser)
+    parser.add_argument("--by", metavar="COLUMN", help="also give win rates by this column")
+    about = "a user's agent forfeits the game if a move takes longer (60)"
+    parser.add_argument("--move-limit", type=float, default=60.0, metavar="SECONDS", help=about)
+    add_workers(parser)
+
+
+def run(
+    out: Path | None, by: str | None, workers: int | None, cluster: str | None, **plan: Any
+) -> Report:
+    require_extra("tournament")
+    from tabletop_experiments.reports import as_text
+    from tabletop_experiments.tournament.plan import Plan
+    from tabletop_experiments.tournament.running import Tournament
+
+    findings = Tournament(Plan.checked(**plan), by).run(out, workers, cluster, progress=True)
+    return Report(as_text(findings), findings.data)

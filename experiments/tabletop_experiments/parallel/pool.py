@@ -1,0 +1,108 @@
+"""Tasks handed out to threads or to Dask, with the results taken in order."""
+
+import contextlib
+import os
+import sys
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from tabletop_envs.core.options import Integer, read_option
+from tabletop_experiments.extras import require_extra
+from tabletop_experiments.parallel.children import Call, Children, Origin
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+WORKERS = Integer(1, 1, 1024, "processes on this machine")
+#: Tasks that are handed out ahead of the oldest unfinished one, for each worker.
+_AHEAD = 4
+_TICK_SECONDS = 0.5
+
+
+class Pool:
+    """This one runs its tasks here and now, in this process."""
+
+    def map(
+        self,
+        task: Callable[[Call, T], R],
+        items: Iterable[T],
+        tick: Callable[[], object] = lambda: None,
+    ) -> Iterator[R]:
+        """`task(call, item)` for each item, in order. `tick` is called now and then meanwhile."""
+        with threadpool_limits(1, user_api="blas"):  # as in a child
+            for item in items:
+                yield task(_call_here, item)
+
+
+def _call_here(function: Callable[..., R], /, *arguments: Any) -> R:
+    return function(*arguments)
+
+
+class FuturesPool(Pool):
+    """Only a few results wait in memory, however many items there are."""
+
+    def __init__(self, submit: Callable[..., Any], workers: Callable[[], int]) -> None:
+        self._submit, self._workers = submit, workers
+
+    def map(
+        self,
+        task: Callable[[Call, T], R],
+        items: Iterable[T],
+        tick: Callable[[], object] = lambda: None,
+    ) -> Iterator[R]:
+        rest, waiting = iter(items), deque[Any]()
+        while True:
+            room = _AHEAD * max(self._workers(), 1) - len(waiting)
+            waiting.extend(self._submit(task, item) for item in islice(rest, max(room, 0)))
+            if not waiting:
+                return
+            with contextlib.suppress(TimeoutError):
+                waiting[0].exception(_TICK_SECONDS)
+            if waiting[0].done():
+                yield waiting.popleft().result()
+            tick()
+
+
+def cores() -> int:
+    """Those that this process may use, which on a shared machine can be fewer than it has."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def open_pool(workers: int | None, cluster: str | None, *, isolate: bool) -> Iterator[Pool]:
+    """All cores by default. One worker means this very process, unless `isolate` forbids it."""
+    check_pool(workers, cluster)
+    origin = Origin(uuid.uuid4().hex, str(Path.cwd()), tuple(sys.path))
+    if cluster is not None:
+        from tabletop_experiments.parallel.cluster import connect
+
+        with connect(cluster, origin) as (submit, count):
+            yield FuturesPool(submit, count)
+    elif workers == 1 and not isolate:
+        yield Pool()
+    else:
+        size = workers or cores()
+        children, threads = Children(origin), ThreadPoolExecutor(size)
+        try:
+            yield FuturesPool(
+                lambda task, item: threads.submit(task, children.call, item), lambda: size
+            )
+        finally:
+            children.close()
+            threads.shutdown(cancel_futures=True)
+
+
+def check_pool(workers: int | None, cluster: str | None) -> None:
+    if workers is not None:
+        read_option("workers", WORKERS, workers)
+    if cluster is not None:
+        require_extra("cluster")
+        if workers is not None:
+            raise ValueError("give workers or a cluster, not both: a cluster has its own workers")

@@ -1,0 +1,18 @@
+"""What a run found, for the terminal and as one HTML page."""
+
+from tabletop_experiments.reports.blocks import Block, Findings, Heading, as_text
+from tabletop_experiments.reports.page import conclude
+from tabletop_experiments.reports.tournament import of_tournament
+from tabletop_experiments.reports.training import of_league, of_response, of_training
+
+__all__ = [
+    "Block",
+    "Findings",
+    "Heading",
+    "as_text",
+    "conclude",
+    "of_league",
+    "of_response",
+    "of_tournament",
+    "of_training",
+]

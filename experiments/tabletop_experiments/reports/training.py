@@ -1,0 +1,115 @@
+"""The findings of training runs and leagues in words, tables and plots."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tabletop_experiments.reports import plots, tournament
+from tabletop_experiments.reports.blocks import (
+    Block,
+    Heading,
+    Paragraph,
+    Plot,
+    Table,
+    difference,
+    with_interval,
+)
+
+Facts = Mapping[str, Any]
+
+_BANDS = "Thin lines are single seeds. A band is the 95% interval of their mean, by Student's t."
+
+
+def of_training(facts: Facts) -> list[Block]:
+    against = f"against {facts['against']}, with seats rotated" if facts["seats"] > 1 else "solo"
+    return [
+        Heading(f"Training in {facts['game']}", 1),
+        Paragraph(
+            f"After {facts['steps']:,} decisions, in {facts['games']:,} games {against}, the agent"
+            f" wins {facts['win_rate']:.1%}"
+            f" (95% interval {facts['low']:.1%} to {facts['high']:.1%})."
+        ),
+        learning_curve(facts),
+    ]
+
+
+def learning_curve(facts: Facts) -> Plot:
+    curve = [point | {"value": point["win_rate"]} for point in facts["curve"]]
+    return _win_rates(facts, {"the learner, with its 95% interval": curve})
+
+
+def of_league(facts: Facts, ratings: Facts) -> list[Block]:
+    """`ratings` has the findings of the tournament between the snapshots."""
+    schemes, seeds = facts["schemes"], len(facts["seeds"])
+    rows = [
+        [
+            scheme["name"],
+            _over_seeds(scheme["ratings"][-1], "+z.0f", seeds),
+            ", ".join(f"{run['ratings'][-1]['value']:+z.0f}" for run in scheme["runs"]),
+            _over_seeds(scheme["curve"][-1], ".1%", seeds),
+        ]
+        for scheme in schemes
+    ]
+    blocks: list[Block] = [
+        Heading(f"League in {facts['game']}", 1),
+        Paragraph(
+            f"{facts['steps']:,} decisions of self-play for each scheme and seed. The snapshots"
+            f" then played {ratings['games']:,} games, and random has the rating 0. "
+            + (
+                "Brackets hold 95% intervals across seeds."
+                if seeds > 1
+                else "One seed gives no interval."
+            )
+        ),
+        Heading("Final policies"),
+        Table(["scheme", "rating", "by seed", "wins against random"], rows),
+    ]
+    if facts["pairs"]:
+        rows = [
+            [pair["first"], pair["second"], difference(pair["rating_difference"], "+z.0f")]
+            for pair in facts["pairs"]
+        ]
+        blocks += [
+            Heading("Differences, paired by seed (n.s.: not significant)"),
+            Table(["scheme", "against", "rating difference"], rows),
+        ]
+    means, runs = _curves(schemes, "ratings")
+    return [
+        *blocks,
+        *tournament.circles(ratings),
+        plots.curves(means, "rating of the snapshot", runs=runs),
+        _win_rates(facts, *_curves(schemes, "curve")),
+        Paragraph(_BANDS, is_method=True),
+        tournament.head_to_head(ratings),
+    ]
+
+
+def of_response(facts: Facts) -> list[Block]:
+    best, (scheme,) = facts["best_response"], facts["schemes"]
+    rows = [[str(run["seed"]), with_interval(run["curve"][-1], ".1%")] for run in scheme["runs"]]
+    return [
+        Heading(f"A best response to {facts['against']} in {facts['game']}", 1),
+        Table(["seed", f"wins after {facts['steps']:,} decisions (95% interval)"], rows),
+        Paragraph(
+            f"The best of these, {best['name']}, wins {with_interval(best, '.1%', 'win_rate')} of"
+            f" {best['games']:,} new games. So {facts['against']} can be exploited for at least"
+            f" {facts['exploitability_at_least']:.1%} of the games beyond an even share."
+        ),
+        _win_rates(facts, *_curves([scheme], "curve")),
+        Paragraph(_BANDS, is_method=True),
+    ]
+
+
+def _win_rates(facts: Facts, means: Any, runs: Any = None) -> Plot:
+    seats = facts["seats"]
+    label = f"wins against {facts['against']}" if seats > 1 else "wins in solo games"
+    even = 1 / seats if seats > 1 else None
+    return plots.curves(means, label, runs=runs, even=even, is_rate=True)
+
+
+def _curves(schemes: Sequence[Facts], key: str) -> tuple[Any, Any]:
+    means = {scheme["name"]: scheme[key] for scheme in schemes}
+    return means, {scheme["name"]: [run[key] for run in scheme["runs"]] for scheme in schemes}
+
+
+def _over_seeds(point: Facts, style: str, seeds: int) -> str:
+    return with_interval(point, style) if seeds > 1 else f"{point['value']:{style}}"

@@ -1,0 +1,187 @@
+"""A study: one or more runs, described by a small TOML file. See docs/studies.md."""
+
+import codecs
+import re
+import sys
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from tabletop_agents.settings import Settings
+from tabletop_envs.core.options import is_integer, unknown
+from tabletop_experiments import reports, run_folder
+from tabletop_experiments.league import League
+from tabletop_experiments.parallel import check_pool
+from tabletop_experiments.tournament.plan import Plan
+from tabletop_experiments.tournament.running import Tournament
+from tabletop_experiments.training_plan import TrainingPlan
+
+KIND = "study"
+FORMAT_VERSION = 1
+MOST_BYTES = 1_000_000
+
+#: Takes the folder, the workers, the cluster and whether to show progress.
+Runner = Callable[[Path, int | None, str | None, bool], reports.Findings]
+
+
+def _tournament(by: str | None = None, **keys: Any) -> Runner:
+    return Tournament(Plan.checked(**keys), by).run
+
+
+def _league(**keys: Any) -> Runner:
+    return League.checked(**keys).run
+
+
+def _train(settings: Mapping[str, Any] | None = None, **keys: Any) -> Runner:
+    plan = TrainingPlan.checked(settings=Settings.read(settings or {}), **keys)
+
+    def run(
+        out: Path, workers: int | None, cluster: str | None, progress: bool
+    ) -> reports.Findings:
+        from tabletop_experiments.training import run_training
+
+        return run_training(plan, out, progress)
+
+    return run
+
+
+_EVERY_RUN = "command", "game", "options", "seed"
+#: For each command: what checks a run, and its other keys.
+_COMMANDS: dict[str, tuple[Callable[..., Runner], tuple[str, ...]]] = {
+    "tournament": (_tournament, ("agents", "games", "move_limit", "by")),
+    "league": (_league, ("steps", "schemes", "against", "seeds", "snapshots", "games", "settings")),
+    "train": (_train, ("steps", "settings", "eval_games", "threads")),
+}
+_RUN_KEYS = [*dict.fromkeys([*_EVERY_RUN, *(k for _, keys in _COMMANDS.values() for k in keys)])]
+_STUDY_KEYS = "format_version", "title", "runs"
+_WHOLE_NUMBERS = "seed", "games", "steps", "seeds", "snapshots", "eval_games", "threads"
+_SHAPES: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(("command", "game", "title", "against", "by"), (str, "text in quotes")),
+    **dict.fromkeys(("options", "settings", "runs"), (dict, "a table")),
+    "agents": (list | dict, "a list of agents, or a table of labels and agents"),
+    "schemes": (list, "a list"),
+}
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    title: str
+    #: By the name of its folder, which is "" for a file that has no `runs` table.
+    runs: dict[str, Runner]
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        """Check every run, so that a mistake in the last shows before the first is played."""
+        path = Path(path)
+        try:
+            top = _checked_keys(_read(path), [*_STUDY_KEYS, *_RUN_KEYS], "a study")
+            version = top.pop("format_version", None)
+            if not is_integer(version) or version != FORMAT_VERSION:
+                raise ValueError(
+                    f"it needs the line format_version = {FORMAT_VERSION}"
+                    if version is None
+                    else f"format_version is {version!r}, and this release reads {FORMAT_VERSION}"
+                )
+            title, runs = top.pop("title", path.stem), top.pop("runs", None)
+            return cls(
+                path.stem, title, {"": _runner({}, top)} if runs is None else _runners(top, runs)
+            )
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def run(
+        self,
+        out: Path | str | None = None,
+        workers: int | None = None,
+        cluster: str | None = None,
+        progress: bool = False,
+    ) -> reports.Findings:
+        """Runs that are finished are kept, so a run can be added to the file later."""
+        check_pool(workers, cluster)
+        folder = Path("runs", self.name) if out is None else Path(out)
+        if "" in self.runs:
+            return self.runs[""](folder, workers, cluster, progress)
+        with run_folder.open_run(folder, KIND, {"study": self.name}) as run:
+            run.update(is_complete=False)
+            facts: dict[str, Any] = {}
+            blocks: list[reports.Block] = [reports.Heading(self.title, 1)]
+            for number, (name, runner) in enumerate(self.runs.items(), 1):
+                if progress:
+                    print(f"Run {number} of {len(self.runs)}: {name}", file=sys.stderr)
+                facts[name], (heading, *rest) = runner(folder / name, workers, cluster, progress)
+                assert isinstance(heading, reports.Heading)
+                blocks += [reports.Heading(f"{name}: {heading.text}", 1), *rest]
+            return reports.conclude(run, {"title": self.title, "runs": facts}, blocks)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise ValueError(f"a study has at most {MOST_BYTES:,} bytes")
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # PowerShell's
+    try:
+        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+    except UnicodeError:
+        raise ValueError("it is not UTF-8 text: save it as that") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"it is not valid TOML: {error}") from None
+
+
+def _checked_keys(given: Mapping[str, Any], valid: list[str], owner: str) -> dict[str, Any]:
+    checked = dict(given)
+    for key, value in given.items():
+        if key not in valid:
+            raise ValueError(unknown(f"key of {owner}", key, valid))
+        if key in _SHAPES and not isinstance(value, _SHAPES[key][0]):
+            raise ValueError(f"{key} must be {_SHAPES[key][1]}, not {value!r:.60}")
+        if key in _WHOLE_NUMBERS and isinstance(value, float) and value.is_integer():
+            checked[key] = int(value)  # 1e6
+    return checked
+
+
+def _runners(shared: dict[str, Any], runs: dict[str, Any]) -> dict[str, Runner]:
+    runners: dict[str, Runner] = {}
+    unused = set(shared)
+    for name, own in runs.items():
+        try:
+            if not re.fullmatch(r"\w[\w-]{0,79}", name) or not isinstance(own, dict):
+                raise ValueError("a run is a table, with a name of letters, digits, - and _")
+            if name.casefold() in map(str.casefold, runners):
+                raise ValueError(
+                    "another run's name differs only in case, so they would share a folder"
+                )
+            runners[name] = _runner(shared, own)
+            unused -= {*_keys_of(shared | own)}
+        except ValueError as error:
+            raise ValueError(f"in [runs.{name}], {error}") from None
+    if not runners:
+        raise ValueError("runs is empty")
+    if unused:
+        raise ValueError(f"no command of this study takes the key {min(unused)}")
+    return runners
+
+
+def _keys_of(run: Mapping[str, Any]) -> list[str]:
+    _checked_keys(run, _RUN_KEYS, "a run")
+    if "command" not in run:
+        raise ValueError(f"command is missing: give one of {', '.join(_COMMANDS)}")
+    if run["command"] not in _COMMANDS:
+        raise ValueError(unknown("command", run["command"], _COMMANDS))
+    return [*_EVERY_RUN, *_COMMANDS[run["command"]][1]]
+
+
+def _runner(shared: dict[str, Any], own: dict[str, Any]) -> Runner:
+    """A run takes the shared keys that its command has. Its options and settings add to theirs."""
+    valid = _keys_of(shared | own)
+    command = (shared | own)["command"]
+    keys = {key: value for key, value in shared.items() if key in valid}
+    for key, value in _checked_keys(own, valid, command).items():
+        keys[key] = keys.get(key, {}) | value if key in ("options", "settings") else value
+    for needed in ("game", "agents"):
+        if needed in valid and needed not in keys:
+            raise ValueError(f"{needed} is missing")
+    return _COMMANDS[keys.pop("command")][0](**keys)

@@ -1,0 +1,61 @@
+"""One game of a finished tournament, played again from its number."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from tabletop_envs.core.options import Integer, read_option
+from tabletop_experiments import run_folder
+from tabletop_experiments.entrants import imports_code
+from tabletop_experiments.replays import Replay
+from tabletop_experiments.tournament import results
+from tabletop_experiments.tournament.forfeits import Cause, Forfeit
+from tabletop_experiments.tournament.hall import Field, Hall
+from tabletop_experiments.tournament.plan import Plan
+from tabletop_experiments.tournament.running import KIND
+
+
+def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Replay:
+    """`game` is from that column of the results.
+
+    A folder cannot make this import a module: name each `module:Class` of the game in `allow`.
+    """
+    plan = _read_plan(Path(folder))
+    game = read_option("game", Integer(0, 0, plan.total - 1, ""), game)
+    wanted = "game", "length", "score", "win", "forfeit"
+    rows = results.read(Path(folder, results.FILE), wanted)
+    own = [*islice((row for row in rows if row[0] == str(game)), plan.seats)]
+    verdicts = {(game, int(row[1])): Forfeit(Cause(row[4]), "") for row in own if row[4]}
+    games = range(game, game + 1)
+    seated = plan.fixtures(games).seated[0].tolist()
+    specs = [spec if number in seated else "random" for number, spec in enumerate(plan.agents)]
+    for spec in specs:
+        if imports_code(spec) and spec not in allow:
+            raise ValueError(
+                f"this game runs the code of {spec}: if you trust it, give it with --allow"
+            )
+    options = plan.options | {"on_illegal": "forfeit"} if verdicts else plan.options
+    field = Field.of(replace(plan, agents=specs, options=options))
+    hall = Hall(field, games, verdicts, keep_history=True).play()
+    state = hall.state(0)
+    found = [
+        (state.record.steps, *end) for end in zip(state.scores(), state.win_shares(), strict=True)
+    ]
+    if found != [(int(row[1]), int(row[2]), float(row[3])) for row in own]:
+        raise ValueError(
+            f"game {game} went differently this time. An agent must draw its random numbers from"
+            " turn.rng, and keep no memory from one game to the next"
+        )
+    names = [plan.names[number] for number in seated]
+    return Replay.of(state, int(hall.fixtures.seed[0]), agents=names)
+
+
+def _read_plan(folder: Path) -> Plan:
+    record = run_folder.read_run(folder)
+    if record["kind"] != KIND or not record["is_complete"]:
+        raise ValueError(f"{folder} does not hold a finished tournament")
+    try:
+        return Plan(**record["settings"])
+    except TypeError as error:
+        raise ValueError(f"the settings in {folder} are damaged: {error}") from None

@@ -1,0 +1,110 @@
+"""`results.csv`: a row for each game and seat."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from tabletop_envs import Setup, State
+from tabletop_envs.core.header import Status
+from tabletop_envs.core.records import bytes_of, numpy_dtype
+from tabletop_experiments.tournament.hall import Hall
+
+FILE = "results.csv"
+FORMAT_VERSION = 1
+
+_OURS = "game", "seed", "lineup", "length", "ending", "seat", "agent", "win", "score", "moves"
+_LAST = "forfeit", "forfeit_detail", "format_version"
+#: A spreadsheet takes a cell that starts with one of these for a formula.
+_FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
+
+
+def columns(setup: Setup) -> list[str]:
+    """The game's `summary` follows ours. A key that one of ours has gets a prefix."""
+    keys = State.deal(setup, 0).summary(0)
+    return [*_OURS, *(f"summary_{key}" if key in _OURS + _LAST else key for key in keys), *_LAST]
+
+
+def header(setup: Setup) -> bytes:
+    return f"{','.join(map(cell, columns(setup)))}\n".encode()
+
+
+def cell(value: Any) -> str:
+    """Text that could be a formula gets a leading apostrophe, which keeps it text."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
+    if any(mark in text for mark in ',;"\t\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def rows(hall: Hall) -> bytes:
+    """Built a column at a time, as a quick game takes less time than `csv` takes for its rows."""
+    fixtures, tables, seats = hall.fixtures, hall.tables, hall.setup.num_players
+    headers = hall.states.view(numpy_dtype(hall.setup.game.state))[:, 0]
+    endings = {status: status.name.lower() for status in Status}
+    of_game = [
+        map(str, fixtures.number.tolist()),
+        map(str, fixtures.seed.tolist()),
+        _cells(fixtures.lineup),
+        _cells(headers["steps"]),
+        map(endings.__getitem__, headers["status"].tolist()),
+    ]
+    starts, names = _joined(of_game), [*map(cell, hall.field.plan.names)]
+    lines = [""] * (len(tables) * seats)
+    for seat in range(seats):
+        ends = [f",,{FORMAT_VERSION}\n"] * len(tables)
+        for row, (cause, detail) in hall.forfeits.items():
+            if headers["player"][row] == seat:
+                ends[row] = f"{cause},{cell(detail)},{FORMAT_VERSION}\n"
+        of_seat = [
+            [str(seat)] * len(tables),
+            map(names.__getitem__, fixtures.seated[:, seat].tolist()),
+            _cells(tables["outcome"]["win_shares"][:, seat]),
+            _cells(tables["outcome"]["scores"][:, seat]),
+            _cells(tables["moves"][:, seat]),
+        ]
+        lines[seat::seats] = _joined([starts, *of_seat, *_summaries(hall, seat), ends])
+    return "".join(lines).encode(errors="backslashreplace")
+
+
+def read(file: Path, wanted: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """Two or more columns of each row, as text."""
+    with file.open(encoding="utf-8-sig", newline="") as text:
+        reader = csv.reader(text)
+        names = next(reader, [])
+        if missing := {*wanted, "format_version"}.difference(names):
+            raise ValueError(f"cannot read {file}: it has no column {min(missing)!r}")
+        pick, version = itemgetter(*map(names.index, wanted)), names.index("format_version")
+        for row in reader:
+            if len(row) != len(names) or row[version] != str(FORMAT_VERSION):
+                raise ValueError(
+                    f"line {reader.line_num} of {file} is damaged, or in a newer format"
+                )
+            yield pick(row)
+
+
+def _joined(parts: list[Any]) -> list[str]:
+    return [*map(",".join, zip(*parts, strict=True))]
+
+
+def _cells(numbers: NDArray[Any]) -> Iterator[str]:
+    """For a column with few different values."""
+    values = numbers.tolist()
+    return map({value: cell(value) for value in set(values)}.__getitem__, values)
+
+
+def _summaries(hall: Hall, seat: int) -> Iterator[Iterator[str]]:
+    summary, config = hall.setup.game.summary, hall.setup.config
+    record = hall.setup.game.state()
+    memory, size, states = bytes_of(record), hall.setup.state_size, hall.states.reshape(-1).data
+    facts = []
+    for start in range(0, len(states), size):
+        memory[:] = states[start : start + size]
+        facts.append(summary(record, config, seat).values())
+    for values in zip(*facts, strict=True):
+        yield map({value: cell(value) for value in set(values)}.__getitem__, values)

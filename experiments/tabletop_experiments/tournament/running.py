@@ -1,0 +1,97 @@
+"""A tournament from its plan to its run folder."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from tabletop_envs import Setup
+from tabletop_envs.core.options import unknown
+from tabletop_experiments import reports, run_folder
+from tabletop_experiments.entrants import is_ours
+from tabletop_experiments.parallel import check_pool, open_pool
+from tabletop_experiments.tournament import kernels, results
+from tabletop_experiments.tournament.chunks import Played, play_chunk, use_field
+from tabletop_experiments.tournament.hall import Field
+from tabletop_experiments.tournament.journal import Journal
+from tabletop_experiments.tournament.plan import GAMES, MOVE_LIMIT, Entrants, Plan
+from tabletop_experiments.tournament.tally import Tally
+
+KIND = "tournament"
+
+
+def run_tournament(
+    name: str,
+    agents: Entrants,
+    games: int = GAMES.default,
+    out: Path | str | None = None,
+    *,
+    seed: int = 0,
+    move_limit: float = MOVE_LIMIT.default,
+    by: str | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> dict[str, Any]:
+    """Every line-up plays `games` games. Gives what `--json` prints. The same call resumes."""
+    tournament = Tournament(Plan.checked(name, agents, games, seed, move_limit, options), by)
+    return tournament.run(out, workers, cluster, progress).data
+
+
+@dataclass(frozen=True)
+class Tournament:
+    plan: Plan
+    #: A column of the results to give win rates by.
+    by: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.by is not None:
+            columns = results.columns(Setup(self.plan.game, self.plan.options))
+            if self.by not in columns:
+                raise ValueError(unknown("column of the results", self.by, columns, most=60))
+
+    def run(
+        self, out: Path | str | None, workers: int | None, cluster: str | None, progress: bool
+    ) -> reports.Findings:
+        from tabletop_experiments.tournament.analysis import Analysis  # workers need no SciPy
+
+        check_pool(workers, cluster)
+        with run_folder.open_run(out, KIND, asdict(self.plan)) as run:
+            analysis = Analysis(self.plan, play(self.plan, run.folder, workers, cluster, progress))
+            facts = analysis.facts()
+            if self.by is not None:
+                facts |= {
+                    "by": self.by,
+                    "groups": analysis.groups(run.folder / results.FILE, self.by),
+                }
+            return reports.conclude(run, facts, reports.of_tournament(self.plan.options, facts))
+
+
+def play(
+    plan: Plan, folder: Path, workers: int | None, cluster: str | None, progress: bool
+) -> Tally:
+    """Play the games that the folder does not have yet."""
+    journal = Journal(folder, plan)
+    if not journal.is_full:
+        field, done = Field.of(plan), journal.tally.games
+        use_field(field)
+        field.choosers()  # compile once here, and not in every worker
+        kernels.PROGRAM.load(field.setup.mode)
+        header, every = results.header(field.setup), range(plan.total)
+        tasks = ((plan, every[first : first + plan.chunk]) for first in every[done :: plan.chunk])
+        with (
+            open_pool(workers, cluster, isolate=not all(map(is_ours, field.agents))) as pool,
+            tqdm(total=plan.total, initial=done, unit="game", disable=not progress) as bar,
+        ):
+            journal.record(header, _counted(pool.map(play_chunk, tasks), bar))
+    journal.publish()
+    return journal.tally
+
+
+def _counted(chunks: Iterable[list[Played]], bar: Any) -> Iterator[list[Played]]:
+    for chunk in chunks:
+        yield chunk
+        bar.update(sum(len(played.deal) for played in chunk))
