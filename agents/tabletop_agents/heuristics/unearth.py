@@ -28,6 +28,10 @@ CENOTAPH_WORTH, MEMORIAL_WORTH = 5.0, 9.0
 POWER_PER_RUIN, STONES_PER_RUIN = 0.1, 0.25
 #: A ring is worth this part of one that has one more stone.
 RING_DISCOUNT = 0.55
+#: A ring of one colour keeps more choices open.
+ONE_COLOUR_BONUS = 0.5
+#: A stone for one's own Temple, on the scale of `hex_gain`.
+TEMPLE_STONE = 3.0
 #: The pips after which a leading 4 is as likely to have been beaten as not.
 PIPS_TO_BE_BEATEN = 7.0
 #: With this few Ruins left, cards are no longer saved.
@@ -288,7 +292,7 @@ def stone_worth(s: UnearthState, w: Settings, seat: int, site: int) -> float:
         in_colour = max(
             in_colour, stones.fullest_of_colour[colour] * (s.sites[site].stones[colour] > 0)
         )
-    return w.stone * (1 + (missing == 1) / 2 + in_colour / SIDES)
+    return w.stone * (1 + (missing == 1) / 2 + 2 * (in_colour / (SIDES - 1)) ** 2)
 
 
 @compiled
@@ -316,6 +320,7 @@ def ring_worth(s: UnearthState, ring: Ring) -> float:
     while wonders:
         best = max(best, wonder_worth(s, ring, lowest_bit(wonders)))
         wonders &= wonders - 1
+    best += ring.is_one_colour * ONE_COLOUR_BONUS
     # The right colours may not come, but any six make a Lesser Wonder.
     hope = LESSER_WORTH + (best - LESSER_WORTH) * ring.size / SIDES
     return hope * RING_DISCOUNT ** (SIDES - ring.size)
@@ -323,6 +328,7 @@ def ring_worth(s: UnearthState, ring: Ring) -> float:
 
 @compiled
 def hex_gain(s: UnearthState, spot: int, colour: int) -> float:
+    """Worths are squared, so that one full ring counts for more than several thin ones."""
     stones = s.players[s.player].tableau
     gain = -(ring_worth(s, RINGS[tableau.open_ring(stones, spot)]) ** 2)
     for centre in NEIGHBOURS[spot]:
@@ -334,10 +340,11 @@ def hex_gain(s: UnearthState, spot: int, colour: int) -> float:
 
 @compiled
 def colour_gain(s: UnearthState, colour: int) -> float:
-    best = 0.0
-    for spot in tableau.hexes_on_offer(s.players[s.player].tableau):
+    """On its best hex, and for a Temple of its colour."""
+    player, best = s.players[s.player], 0.0
+    for spot in tableau.hexes_on_offer(player.tableau):
         best = max(best, hex_gain(s, spot, colour))
-    return best
+    return best + has(player.wonders, Wonder.TEMPLE_OF_FLAMES + colour) * TEMPLE_STONE
 
 
-HEURISTIC = Heuristic("unearth_v0", choose, Settings, stone=1.2, card=0.7, rivalry=1.0, ruin=1.0)
+HEURISTIC = Heuristic("unearth_v0", choose, Settings, stone=1.4, card=0.5, rivalry=1.0, ruin=1.0)
