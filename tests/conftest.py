@@ -1,6 +1,11 @@
+import dataclasses
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from examples.kuhn_poker import kuhn_poker
+from tabletop_envs.core import registry
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # the "human" render mode opens no windows
@@ -15,3 +20,20 @@ settings.register_profile(
     max_examples=int(os.environ.get("TABLETOP_TEST_EXAMPLES", "3")),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def add_game(monkeypatch):
+    """Registers a game, perhaps with some parts replaced, for one test. Gives its name."""
+
+    def add(game, **changes):
+        game = dataclasses.replace(game, **changes)
+        monkeypatch.setitem(registry._added, game.name, game)
+        return game.name
+
+    return add
+
+
+@pytest.fixture
+def kuhn(add_game):
+    return add_game(kuhn_poker.GAME)

@@ -4,16 +4,13 @@ import time
 
 import tabletop_envs as te
 from tabletop_agents import heuristic, random
+from tabletop_agents.search import greedy, root
 from tabletop_envs.adapters import batch_kernels
 from tabletop_envs.core import kernels
 from tabletop_envs.core.compiler import current_mode
 from tabletop_envs.core.compiler.cache import cache_folder
 from tabletop_envs.core.registry import find_game
-from tabletop_experiments.commands.common import (
-    Parser,
-    Report,
-    add_games,
-)
+from tabletop_experiments.commands.common import Parser, Report, add_games
 
 
 def declare(parser: Parser) -> None:
@@ -22,7 +19,7 @@ def declare(parser: Parser) -> None:
 
 def run(games: list[str]) -> Report:
     names, seconds = games or te.games(), {}
-    programs = [kernels.PROGRAM, batch_kernels.PROGRAM, random.PROGRAM, heuristic.PROGRAM]
+    programs = [part.PROGRAM for part in (kernels, batch_kernels, random, heuristic, greedy, root)]
     programs += [find_game(name).program for name in names]
     programs += [found.program for found in map(heuristic.heuristic_of, names) if found]
     for program in programs:

@@ -1,0 +1,98 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tabletop_envs as te
+from tabletop_experiments.cli import main
+
+
+@pytest.fixture
+def tabletop(capsys):
+    def run(line):
+        assert main([*line.split(), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_list(tabletop, capsys):
+    assert [game["name"] for game in tabletop("list")["games"]] == te.games()
+    assert main(["list", "tectonica_v0"]) == 0
+    assert "a whole number from 9 to 30" in capsys.readouterr().out
+
+
+def test_match(tabletop):
+    result = tabletop(
+        "match tectonica_v0 heuristic:push=2.5 random --games 2e2 --seed 1 -o middle=10"
+    )
+    first, second = result["agents"]
+    assert (result["games"], first["name"], second["name"]) == (200, "heuristic:push=2.5", "random")
+    assert 0.85 < first["low"] < first["win_rate"] < first["high"]
+    assert first["mean_score"] > second["mean_score"]
+
+
+def test_solve(tabletop):
+    assert round(tabletop("solve tectonica_v0 -o middle=9")["first_player_wins"], 6) == 0.885343
+
+
+def test_compile_leaves_nothing_for_first_use(tabletop):
+    assert "tectonica_v0" in tabletop("compile tectonica_v0")["seconds"]
+    line = [
+        sys.executable,
+        "-m",
+        "tabletop_experiments",
+        "match",
+        "tectonica_v0",
+        "ismcts:2",
+        "greedy",
+    ]
+    assert subprocess.run([*line, "--games", "2"], capture_output=True, check=True).stderr == b""
+
+
+def test_a_users_agent_in_a_folder_with_its_own_agents_package(tmp_path):
+    (tmp_path / "agents").mkdir()
+    (tmp_path / "agents" / "mine.py").write_text(
+        "from tabletop_agents import Agent\n"
+        "class Mine(Agent):\n"
+        "    def act(self, turn):\n"
+        "        print('thinking')\n"
+        "        return turn.legal_actions[-1]\n"
+    )
+    line = [Path(sys.executable).with_name("tabletop"), "match", "tectonica_v0", "agents.mine:Mine"]
+    output = subprocess.check_output([*line, "random", "--games", "2", "--json"], cwd=tmp_path)
+    assert json.loads(output)["agents"][0]["name"] == "agents.mine:Mine"
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("", "required"),
+        ("fly", "invalid choice"),
+        ("list tectonica", "Did you mean 'tectonica_v0'"),
+        ("compile chess", "not a known game"),
+        ("match tectonica_v0 random", "the number of agents must be 2"),
+        ("match tectonica_v0 random random random -o num_players=2", "one agent for each of 2"),
+        ("match tectonica_v0 random random --games 0", "games must be"),
+        ("match tectonica_v0 random random --games many", "not a whole number"),
+        ("match tectonica_v0 random random --seed -1", "seed must be"),
+        ("match tectonica_v0 random random -o middle", "key=value"),
+        ("match tectonica_v0 random random -o middle=8", "from 9 to 30"),
+        ("match tectonica_v0 random random -o middle=9 -o middle=10", "given twice"),
+        ("match tectonica_v0 random random -o seed=1", "not a known option"),
+        ("match tectonica_v0 random README.md", "cannot load weights"),
+        ("train tectonica_v0 -o midle=9", "Did you mean 'middle'"),
+        ("train tectonica_v0 --set gama=1", "Did you mean 'gamma'"),
+        ("train tectonica_v0 --steps 0", "steps must be"),
+        ("train tectonica_v0 --out docs", "docs"),
+        ("bench --seconds 0", "seconds must be"),
+    ],
+)
+def test_a_mistake_gets_one_clear_line(line, complaint, capsys, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    assert main(line.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert complaint in err
