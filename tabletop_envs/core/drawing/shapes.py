@@ -70,9 +70,13 @@ class Polygon:
     @classmethod
     def regular(cls, centre: Point, radius: float, corners: int, turn: float = 0) -> Self:
         """With a corner straight up, unless it is turned clockwise by some degrees."""
-        angles = (math.radians(turn + 360 * corner / corners) for corner in range(corners))
-        x, y = centre
-        return cls((x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles)
+        return cls(_at(centre, radius, turn + 360 * n / corners) for n in range(corners))
+
+    @classmethod
+    def star(cls, centre: Point, radius: float, points: int, waist: float = 0.45) -> Self:
+        """`waist` is how far out its inner corners lie, as a share of the radius."""
+        corners = range(2 * points)
+        return cls(_at(centre, radius * waist ** (n % 2), 180 * n / points) for n in corners)
 
     def element(self) -> str:
         return f'path d="{self._path}"'
@@ -87,6 +91,11 @@ class Line:
 
 
 Shape = Box | Disc | Polygon | Line
+
+
+def _at(centre: Point, distance: float, bearing: float) -> Point:
+    angle = math.radians(bearing)
+    return centre[0] + distance * math.sin(angle), centre[1] - distance * math.cos(angle)
 
 
 def _listed(points: Iterable[Point]) -> str:

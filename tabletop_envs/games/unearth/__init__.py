@@ -8,6 +8,8 @@ from tabletop_envs.games.unearth import hidden, observation, rules, scoring, tex
 from tabletop_envs.games.unearth.actions import ACTIONS
 from tabletop_envs.games.unearth.check import check
 from tabletop_envs.games.unearth.components import MOST_PLAYERS
+from tabletop_envs.games.unearth.picture import draw
+from tabletop_envs.games.unearth.rules_text import RULES_TEXT
 from tabletop_envs.games.unearth.state import Tables, UnearthState
 
 
@@ -37,4 +39,6 @@ GAME = Game(
     describe=text.describe,
     summary=text.summary,
     check=check,
+    draw=draw,
+    rules_text=RULES_TEXT,
 )

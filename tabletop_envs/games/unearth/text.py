@@ -36,7 +36,7 @@ from tabletop_envs.games.unearth.state import (
 from tabletop_envs.games.unearth.supply import has
 from tabletop_envs.games.unearth.tableau import chosen_ring, hexes_on_offer, tokens_of
 
-_CARD_EFFECTS = {
+CARD_EFFECTS = {
     Card.ANCIENT_MAP: "one second throw for an excavation in this turn",
     Card.READING_THE_STONES: "+1 or -1 on your next excavation",
     Card.A_NEW_DISCOVERY: "+2 on a placed die",
@@ -48,7 +48,7 @@ _CARD_EFFECTS = {
     Card.BAND_OF_DELVERS: "one more excavation in this turn",
     Card.RESTORATION: "re-roll your placed dice",
 }
-_WONDER_EFFECTS = {
+WONDER_EFFECTS = {
     Wonder.COLLEGE_OF_THE_OVERSEERS: "2 points, optional +1 on the d8",
     Wonder.HARMONIOUS_COLUMNS: "2 points, optional -1 on any roll",
     Wonder.SHATTERED_EDIFICE: "2 points, optional second throw after a 4 or a 5",
@@ -65,7 +65,7 @@ _WONDER_EFFECTS = {
     Wonder.UNDERGROUND_LIBRARY: "2 points, a choice of two stones from the bag",
     Wonder.SANCTUARY_OF_THE_BUILDERS: "2 points, optional +1 or -1 on matching a die there",
 }
-_AGE_EFFECTS = {
+AGE_EFFECTS = {
     EndOfAge.DAY_OF_REST: "everyone drew 3 cards",
     EndOfAge.THE_GATHERING: "-1 on every roll",
     EndOfAge.FESTIVAL_OF_RECLAMATION: "+1 on every roll",
@@ -91,7 +91,7 @@ def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
         lines.append(
             f"{turn} In force: {_counted(s.in_force, _CARDS)}." if any(s.in_force) else turn
         )
-        lines.append(f"Seat {s.player} {_decision(s)}.")
+        lines.append(f"Seat {s.player} {decision(s)}.")
     return "\n".join(lines)
 
 
@@ -139,7 +139,7 @@ def _wonders(wonders: int) -> list[Wonder]:
 
 def _supply(s: UnearthState) -> Iterator[str]:
     if s.age_has_ended:
-        yield f"Unearth. End of Age: {title(s.end_of_age)} ({_AGE_EFFECTS[s.end_of_age]})."
+        yield f"Unearth. End of Age: {title(s.end_of_age)} ({AGE_EFFECTS[s.end_of_age]})."
     else:
         yield f"Unearth. Ruins to come before the End of Age: {s.ruins_deck.bit_count()}."
     if s.boxed:
@@ -149,7 +149,7 @@ def _supply(s: UnearthState) -> Iterator[str]:
     yield f"Delver deck: {sum(s.deck)}. Discards: {_counted(s.discards, _CARDS)}."
     yield "Named Wonders on display:" if s.display else "No Named Wonder is left."
     for wonder in _wonders(s.display):
-        yield f"  {title(wonder)} ({FORMULAS[wonder][0]}): {_WONDER_EFFECTS[wonder]}"
+        yield f"  {title(wonder)} ({FORMULAS[wonder][0]}): {WONDER_EFFECTS[wonder]}"
 
 
 def _sites(s: UnearthState, observer: int) -> Iterator[str]:
@@ -193,11 +193,11 @@ def _player(s: UnearthState, seat: int, observer: int) -> Iterator[str]:
     yield f"  Free dice: {free}. Cards in hand: {sum(player.hand)}."
     for card in Card:
         if seat == observer and player.hand[card]:
-            yield f"    {player.hand[card]} {title(card)}: {_CARD_EFFECTS[card]}"
+            yield f"    {player.hand[card]} {title(card)}: {CARD_EFFECTS[card]}"
     if player.tableau.wonders_built:
         yield f"  Wonders: {player.tableau.wonders_built}. Tokens: {tokens}."
     for wonder in _wonders(player.wonders):
-        yield f"    {title(wonder)}: {_WONDER_EFFECTS[wonder]}"
+        yield f"    {title(wonder)}: {WONDER_EFFECTS[wonder]}"
     if any(player.tableau.stones):
         yield "  Tableau (Red, Yellow, Blue, blacK, * Wonder):"
         is_asked = seat == s.player == observer and s.phase >= Phase.PLACE_STONE
@@ -220,7 +220,7 @@ def _tableau(tableau: Tableau, *, names_hexes: bool) -> Iterator[str]:
     yield from lines.values()
 
 
-def _decision(s: UnearthState) -> str:
+def decision(s: UnearthState) -> str:
     throw = f"has thrown {s.roll.throw} with the {DIE_NAMES[s.roll.die]}"
     if (site := rolled_die(s).site) != HOME:
         throw += f" on site {site + 1}"
@@ -229,7 +229,7 @@ def _decision(s: UnearthState) -> str:
         case Phase.PLAY_CARD:
             return "may play Delver cards"
         case Phase.TARGET_DIE | Phase.NAME_VALUE:
-            return f"has played {title(s.card)}: {_CARD_EFFECTS[s.card]}"
+            return f"has played {title(s.card)}: {CARD_EFFECTS[s.card]}"
         case Phase.LIFT_DIE:
             return "has no free die, and must lift one"
         case Phase.EXCAVATE | Phase.EXPEDITION_DIE:

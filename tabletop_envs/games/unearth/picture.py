@@ -1,0 +1,262 @@
+"""Unearth as a picture: the Ruins with their dice, the Wonders, the tableaus and the hand."""
+
+import math
+from collections.abc import Iterable
+
+from tabletop_envs.core import Config, Status, is_over, seats_from
+from tabletop_envs.core.drawing import Box, Picture, Point, Polygon, Shape
+from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.games.unearth import scoring, text
+from tabletop_envs.games.unearth.actions import DIE_NAMES, FIRST_ACTION
+from tabletop_envs.games.unearth.components import (
+    CITY_OF_ASH,
+    CITY_OF_GOLD,
+    CLAIM_VALUE,
+    DICE,
+    GREATER,
+    LESSER,
+    PER_COLOUR,
+    RUIN_COLOURS,
+    RUIN_NAMES,
+    SIZE_OF,
+    SIZES,
+    TOKEN_POINTS,
+    Card,
+    Stone,
+    Wonder,
+    title,
+)
+from tabletop_envs.games.unearth.grid import CENTRE, HEX_NAMES, PLACES
+from tabletop_envs.games.unearth.rings import FORMULAS
+from tabletop_envs.games.unearth.state import (
+    HOME,
+    NO_RUIN,
+    SITES,
+    Content,
+    Phase,
+    Player,
+    Tables,
+    UnearthState,
+)
+from tabletop_envs.games.unearth.supply import has
+from tabletop_envs.games.unearth.tableau import hexes_on_offer, tokens_of
+
+RUINS = Box(12, 40, 1256, 182)
+DISPLAY = Box(12, 230, 1256, 72)
+PLAYERS = Box(12, 310, 1256, 410)
+HAND = Box(12, 760, 1256, 78)
+
+_RUIN_FILLS = colours.GREEN, "#7b4f9d", "#f7c59f", "#8d939b", "#9fdbe6"
+_CITY_FILLS = {CITY_OF_GOLD: colours.YELLOW, CITY_OF_ASH: colours.INK}
+_STONE_FILLS = colours.RED, colours.YELLOW, colours.BLUE, colours.INK
+_STONE_LETTERS = "RYBK"
+_WONDER_FILL = colours.tint(colours.PINK, 0.25)
+
+
+def draw(s: UnearthState, config: Config[Tables], seat: int) -> Picture:
+    picture = Picture(1280, 848)
+    _supply(picture, s)
+    for site, box in enumerate(RUINS.grid(SITES - (s.num_players == 2), gap=8)):
+        _site(picture, box, s, site)
+    _display(picture, s)
+    for owner, box in enumerate(PLAYERS.grid(s.num_players, gap=8)):
+        _player(picture, box, s, owner, seat)
+    if not is_over(s):
+        in_force = ", ".join(title(card) for card in Card if s.in_force[card])
+        line = f"Seat {s.player} {text.decision(s)}." + f" In force: {in_force}." * bool(in_force)
+        picture.write(line, (HAND.x, HAND.y - 19), 17, bold=True, width=HAND.width)
+    _hand(picture, s, s.players[seat])
+    return picture
+
+
+def _offer(s: UnearthState, choices: dict[Phase, Iterable[int]]) -> list[int] | None:
+    """What a click on a piece means now, from the choices that it stands for in each phase."""
+    if s.phase not in choices:
+        return None
+    return [FIRST_ACTION[s.phase] + choice for choice in choices[s.phase]]
+
+
+def _supply(picture: Picture, s: UnearthState) -> None:
+    age = f"{s.ruins_deck.bit_count()} Ruins to come"
+    if s.age_has_ended:
+        age = f"End of Age: {title(s.end_of_age)} ({text.AGE_EFFECTS[s.end_of_age]})"
+    picture.write(age, (12, 21), 16, bold=True)
+    lesser, greater = (sum(tokens_of(s.tokens, kinds)) for kinds in (LESSER, GREATER))
+    piles = f"Delver deck {sum(s.deck)} · {lesser} Lesser and {greater} Greater tokens · Bag"
+    picture.write(piles, (1058, 21), 14, colours.MUTED, align="end")
+    for stone in Stone:
+        _stone(picture, stone, (1080 + 52 * stone, 21), 12)
+        picture.write(s.bag[stone], (1095 + 52 * stone, 21), 14)
+
+
+def _ruin_fill(ruin: int) -> str:
+    return _CITY_FILLS.get(ruin) or _RUIN_FILLS[ruin // PER_COLOUR]
+
+
+def _site(picture: Picture, box: Box, s: UnearthState, site: int) -> None:
+    ruin = s.sites[site].ruin
+    if ruin == NO_RUIN:
+        picture.draw(box, outline=colours.RULE, thickness=2, dashed=True)
+        return
+    rolls = range(site, SIZES * SITES, SITES)
+    actions = _offer(s, {Phase.EXCAVATE: rolls, Phase.EXPEDITION_SITE: [site]})
+    picture.draw(box, colours.WHITE, colours.RULE, actions=actions)
+    fill, level = _ruin_fill(ruin), box.y + 19
+    picture.draw(Box(box.x + 4, box.y + 4, box.width - 8, 30, 4), fill)
+    picture.write(RUIN_NAMES[ruin], (box.x + 14, level), 18, colours.ink_on(fill), bold=True)
+    picture.write(
+        f"site {site + 1}", (box.right - 14, level), 14, colours.ink_on(fill), align="end"
+    )
+    stones = [stone for stone in Stone for _ in range(s.sites[site].stones[stone])]
+    is_source = s.players[s.player].dice[s.roll.die].site == site and not any(s.roll.drawn)
+    for index, stone in enumerate(stones):
+        actions = _offer(s, {Phase.TAKE_STONE: [stone]}) if is_source else None
+        _stone(picture, stone, (box.x + 24 + 28 * index, box.y + 54), 15, actions)
+    total, level = 0, box.y + 85
+    for owner, player in enumerate(s.players[: s.num_players]):
+        dice = [number for number, die in enumerate(player.dice) if die.site == site]
+        total += sum(player.dice[number].value for number in dice)
+        if dice:
+            picture.token(owner, (box.x + 20, level), 8)
+            for index, number in enumerate(dice):
+                _die(picture, (box.x + 54 + 38 * index, level), s, owner, number)
+            level += 27
+    picture.write(f"{total} of {CLAIM_VALUE[ruin]}", (box.right - 12, box.y + 54), 18, align="end")
+
+
+def _die(picture: Picture, at: Point, s: UnearthState, owner: int, number: int) -> None:
+    """The d4 is a triangle, a d6 is a square, and the d8 is a diamond."""
+    die, size, fill = s.players[owner].dice[number], SIZE_OF[number], colours.SEATS[owner]
+    x, y = at
+    shapes: list[Shape] = [
+        Polygon([(x, y - 14), (x + 16, y + 11), (x - 16, y + 11)]),
+        Box.around(at, 23, 23, 4),
+        Polygon([(x, y - 13), (x + 17, y), (x, y + 13), (x - 17, y)]),
+    ]
+    places = seats_from(s, s.player, owner)
+    choices: dict[Phase, Iterable[int]] = {}
+    if die.site != HOME:
+        choices[Phase.TARGET_DIE] = [places * DICE + number]
+        choices[Phase.NAME_VALUE] = [die.value - 1]
+        choices[Phase.LIFT_DIE] = [] if places else [number]
+    elif not places:
+        choices[Phase.EXCAVATE] = range(size * SITES, (size + 1) * SITES)
+        choices[Phase.EXPEDITION_DIE] = [size]
+    picture.draw(shapes[size], fill, colours.WHITE, actions=_offer(s, choices))
+    face, height = (DIE_NAMES[number][:2], 11) if die.site == HOME else (die.value or "?", 15)
+    picture.write(
+        face, (x, y + 3 * (size == 0)), height, colours.ink_on(fill), bold=True, align="middle"
+    )
+
+
+def _stone(
+    picture: Picture, stone: int, at: Point, radius: float, actions: list[int] | None = None
+) -> None:
+    fill = _STONE_FILLS[stone]
+    picture.draw(Polygon.regular(at, radius, 6), fill, colours.WHITE, actions=actions)
+    picture.write(_STONE_LETTERS[stone], at, radius * 0.9, colours.ink_on(fill), align="middle")
+
+
+def _card(
+    picture: Picture, box: Box, name: str, effect: str, fill: str, actions: list[int] | None
+) -> None:
+    picture.draw(box, fill, colours.RULE, actions=actions)
+    picture.write(name, (box.x + 8, box.y + 15), 14, bold=True, width=box.width - 16)
+    picture.paragraph(effect, Box(box.x + 8, box.y + 26, box.width - 16, box.height - 27), 12)
+
+
+def _display(picture: Picture, s: UnearthState) -> None:
+    wonders = [wonder for wonder in Wonder if has(s.display, wonder)]
+    for wonder, box in zip(wonders, DISPLAY.grid(s.num_players + 2, gap=8), strict=False):
+        effect = f"Needs {FORMULAS[wonder][0]}.\n{text.WONDER_EFFECTS[wonder]}"
+        actions = _offer(s, {Phase.BUILD_WONDER: [wonder]})
+        _card(picture, box, title(wonder), effect, _WONDER_FILL, actions)
+
+
+def _hand(picture: Picture, s: UnearthState, player: Player) -> None:
+    cards = [card for card in Card if player.hand[card]]
+    if not cards:
+        picture.write("You hold no Delver cards.", (HAND.x, HAND.y + 14), 14, colours.MUTED)
+    for card, box in zip(cards, HAND.grid(max(7, len(cards)), gap=8), strict=False):
+        name = title(card) + f" ({player.hand[card]})" * (player.hand[card] > 1)
+        actions = _offer(s, {Phase.PLAY_CARD: [card]})
+        _card(picture, box, name, text.CARD_EFFECTS[card], colours.WHITE, actions)
+
+
+def _player(picture: Picture, box: Box, s: UnearthState, owner: int, seat: int) -> None:
+    player, left = s.players[owner], box.x + 10
+    is_open = owner == seat or s.status == Status.FINISHED
+    picture.panel(box, is_active=owner == s.player and not is_over(s))
+    picture.token(owner, (box.x + 21, box.y + 20))
+    places = seats_from(s, seat, owner)
+    who = f"Seat {owner} ({f'player +{places}' if places else 'you'})"
+    picture.write(who, (box.x + 39, box.y + 20), 15)
+    points = scoring.points(player) if is_open else scoring.public_points(player)
+    score = f"{points} {'points' if is_open else 'in the open'}"
+    picture.write(score, (box.right - 10, box.y + 20), 15, bold=True, align="end")
+    free = [number for number, die in enumerate(player.dice) if die.site == HOME]
+    for index, number in enumerate(free):
+        _die(picture, (left + 16 + 35 * index, box.y + 52), s, owner, number)
+    cards = f"cards: {sum(player.hand)}"
+    picture.write(cards, (box.right - 10, box.y + 52), 14, colours.MUTED, align="end")
+    top = _ruins(picture, Box(left, box.y + 72, box.width - 20, 20, 4), player, is_open)
+    wonders = ", ".join(_wonders(player, is_open))
+    top = picture.paragraph(wonders, Box(left, top + 2, box.width - 20, 48), 12, colours.MUTED)
+    _tableau(picture, Box(left, top + 2, box.width - 20, box.bottom - top - 10), s, owner)
+
+
+def _ruins(picture: Picture, row: Box, player: Player, is_open: bool) -> float:
+    """A chip for each Ruin, with a star if it is secret. Gives the level at which they end."""
+    secret = scoring.ruins_of(player) & ~player.claimed
+    shown = player.claimed | secret * is_open
+    chips = [
+        (f"{_kind(ruin)} {CLAIM_VALUE[ruin]}{'*' * has(secret, ruin)}", _ruin_fill(ruin))
+        for ruin in range(len(RUIN_NAMES))
+        if has(shown, ruin)
+    ]
+    chips += [("secret", colours.PAPER)] * (0 if is_open else secret.bit_count())
+    columns = int(row.width // 58)
+    rows = max(1, math.ceil(len(chips) / columns))
+    block = row._replace(height=rows * (row.height + 2) - 2)
+    for (name, fill), cell in zip(chips, block.grid(columns, rows, gap=2), strict=False):
+        picture.label(name, cell, fill, 12)
+    return block.bottom + 2
+
+
+def _kind(ruin: int) -> str:
+    return RUIN_NAMES[ruin].split()[-1] if ruin in _CITY_FILLS else RUIN_COLOURS[ruin // PER_COLOUR]
+
+
+def _wonders(player: Player, is_open: bool) -> list[str]:
+    names = [title(wonder) for wonder in Wonder if has(player.wonders, wonder)]
+    for name, kinds in (("Lesser", LESSER), ("Greater", GREATER)):
+        for kind in kinds:
+            names += [name + f" ({TOKEN_POINTS[kind]})" * is_open] * player.tokens[kind]
+    return names
+
+
+def _tableau(picture: Picture, box: Box, s: UnearthState, owner: int) -> None:
+    """The stones and the empty hexes next to them, as large as the box allows."""
+    tableau = s.players[owner].tableau
+    filled = {spot: content for spot, content in enumerate(tableau.hexes) if content}
+    places = {
+        spot: (math.sqrt(3) * (PLACES[spot][0] + PLACES[spot][1] / 2), 1.5 * PLACES[spot][1])
+        for spot in sorted({CENTRE, *filled, *hexes_on_offer(tableau)})
+    }
+    xs, ys = zip(*places.values(), strict=True)
+    radius = min(24, box.width / (max(xs) - min(xs) + 2), box.height / (max(ys) - min(ys) + 2))
+    origin_x = box.centre[0] - radius * (min(xs) + max(xs)) / 2
+    origin_y = box.centre[1] - radius * (min(ys) + max(ys)) / 2
+    is_asked = owner == s.player and s.phase == Phase.PLACE_STONE
+    for spot, (x, y) in places.items():
+        at, content = (origin_x + radius * x, origin_y + radius * y), filled.get(spot)
+        if content is None:
+            actions = _offer(s, {Phase.PLACE_STONE: [spot]}) if is_asked else None
+            picture.draw(Polygon.regular(at, radius - 1.5, 6), colours.PAPER, actions=actions)
+            if is_asked:
+                picture.write(HEX_NAMES[spot], at, radius * 0.7, colours.MUTED, align="middle")
+        elif content == Content.WONDER:
+            picture.draw(Polygon.regular(at, radius, 6), _WONDER_FILL, colours.WHITE)
+            picture.draw(Polygon.star(at, radius * 0.7, 5), colours.INK)
+        else:
+            _stone(picture, content - Content.RED, at, radius)
