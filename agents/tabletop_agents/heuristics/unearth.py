@@ -18,7 +18,15 @@ from tabletop_envs.games.unearth.components import (
 )
 from tabletop_envs.games.unearth.grid import INNER_HEXES, NEIGHBOURS, SIDES
 from tabletop_envs.games.unearth.rings import RINGS, Ring
-from tabletop_envs.games.unearth.state import HOME, SITES, Content, Phase, Tables, UnearthState
+from tabletop_envs.games.unearth.state import (
+    HOME,
+    SITES,
+    Content,
+    Contest,
+    Phase,
+    Tables,
+    UnearthState,
+)
 from tabletop_envs.games.unearth.supply import has
 
 WORST = -1e9
@@ -116,14 +124,13 @@ def share(s: UnearthState, w: Settings, seat: int) -> float:
 def ruin_worth(s: UnearthState, w: Settings, seat: int, ruin: int) -> float:
     player = s.players[seat]
     ruins = scoring.ruins_of(player) if seat == s.player else player.claimed
-    points = scoring.ruin_points(ruins | 1 << ruin) - scoring.ruin_points(ruins)
-    return share(s, w, seat) * (points + w.ruin * (s.ruins_deck > 0))
+    return share(s, w, seat) * (scoring.gain_of(ruins, ruin) + w.ruin * (s.ruins_deck > 0))
 
 
 @compiled
 def site_worth(s: UnearthState, w: Settings, site: int, seat: int, die: int, value: int) -> float:
     """Were this die to show `value` there, or be away if that is 0."""
-    contest, top, cards_drawn = claims.Contest(), 0, 0.0
+    contest, top, cards_drawn = Contest(), 0, 0.0
     for owner, player in enumerate(s.players[: s.num_players]):
         for number, other in enumerate(player.dice):
             shown = value if (owner, number) == (seat, die) else other.value * (other.site == site)

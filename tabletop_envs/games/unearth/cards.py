@@ -2,6 +2,7 @@
 
 from tabletop_envs.core import compiled, seat_after
 from tabletop_envs.games.unearth.actions import NO_MORE_CARDS
+from tabletop_envs.games.unearth.claims import set_value
 from tabletop_envs.games.unearth.components import DICE, Card
 from tabletop_envs.games.unearth.rolls import begin_roll, held, next_roll
 from tabletop_envs.games.unearth.state import HOME, Phase, UnearthState
@@ -76,8 +77,8 @@ def target(s: UnearthState, choice: int) -> None:
     if s.card == Card.LOST_IN_THE_RUINS:
         begin_roll(s, seat, number)
         return
-    die = s.players[seat].dice[number]
-    die.value = held(number, die.value + (SHIFT if s.card == Card.A_NEW_DISCOVERY else -SHIFT))
+    shift = SHIFT if s.card == Card.A_NEW_DISCOVERY else -SHIFT
+    set_value(s, seat, number, held(number, s.players[seat].dice[number].value + shift))
     complete(s)
 
 

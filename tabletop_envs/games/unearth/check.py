@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tabletop_envs.core import Array, Config, Status, require
 from tabletop_envs.games.unearth import rules
 from tabletop_envs.games.unearth.cards import ON_ONE_DIE
-from tabletop_envs.games.unearth.claims import open_sites
+from tabletop_envs.games.unearth.claims import open_sites, strength
 from tabletop_envs.games.unearth.components import (
     ALL_RUINS,
     CARD_COPIES,
@@ -26,6 +26,7 @@ from tabletop_envs.games.unearth.state import (
     HOME,
     NO_RUIN,
     Content,
+    Contest,
     Phase,
     Player,
     Roll,
@@ -61,6 +62,7 @@ def check(s: UnearthState, config: Config[Tables]) -> None:
     for seat, player in enumerate(players):
         _check_dice(s, seat, player)
         _check_tableau(s, player.tableau, is_building=seat == s.player and s.phase in _BUILDING)
+    _check_contests(s, players)
     if s.status != Status.FINISHED:
         _check_decision(s)
 
@@ -140,6 +142,16 @@ def _check_dice(s: UnearthState, seat: int, player: Player) -> None:
         is_settled = is_placed and not (is_rolled and s.phase <= Phase.MODIFY)
         values = range(1, FACES[number] + 1) if is_settled else [0]
         require(die.value in values, "a placed die shows one of its faces, and no other die does")
+
+
+def _check_contests(s: UnearthState, players: list[Player]) -> None:
+    contests = [Contest() for _ in s.sites]
+    for seat, player in enumerate(players):
+        for number, die in enumerate(player.dice):
+            if die.site != HOME:
+                contests[die.site].total += die.value
+                contests[die.site].strengths[seat] += strength(number, die.value)
+    require(contests == [site.contest for site in s.sites], "a Ruin's total follows from its dice")
 
 
 def _check_tableau(s: UnearthState, tableau: Tableau, *, is_building: bool) -> None:

@@ -1,10 +1,6 @@
 """Who gets a Ruin, and what comes up in its place."""
 
-from typing import Annotated
-
 from tabletop_envs.core import (
-    Array,
-    Record,
     compiled,
     finish,
     lowest_bit,
@@ -14,7 +10,7 @@ from tabletop_envs.games.unearth.components import (
     CITY_OF_ASH,
     CITY_OF_GOLD,
     CLAIM_VALUE,
-    MOST_PLAYERS,
+    DICE,
     SIZE_OF,
     SIZES,
     STONES_ON,
@@ -22,25 +18,13 @@ from tabletop_envs.games.unearth.components import (
     Wonder,
 )
 from tabletop_envs.games.unearth.scoring import winners
-from tabletop_envs.games.unearth.state import HOME, NO_RUIN, SITES, Die, Site, UnearthState
+from tabletop_envs.games.unearth.state import HOME, NO_RUIN, Contest, Site, UnearthState
 from tabletop_envs.games.unearth.supply import deal, draw_cards, has, pick, pour
 
 NOBODY = -1
 CARDS_ON_DAY_OF_REST = 3
 #: Enough to count a player's three d6.
 _BITS_PER_COUNT = 2
-
-
-class Contest(Record):
-    """The dice on one Ruin."""
-
-    total: int
-    #: For each seat, the sum of its dice's strengths.
-    strengths: Annotated[Array[int], MOST_PLAYERS]
-
-
-class Contests(Record):
-    sites: Annotated[Array[Contest], SITES]
 
 
 @compiled
@@ -53,12 +37,19 @@ def strength(die: int, value: int) -> int:
 
 
 @compiled
-def tally(s: UnearthState, contests: Contests) -> None:
-    for seat, player in enumerate(s.players[: s.num_players]):
-        for number, die in enumerate(player.dice):
-            contest = contests.sites[max(die.site, 0)]  # A die at home adds nothing.
-            contest.total += die.value
-            contest.strengths[seat] += strength(number, die.value)
+def set_value(s: UnearthState, seat: int, number: int, value: int) -> None:
+    """Turn a die that is on a Ruin. At 0 it does not count."""
+    die = s.players[seat].dice[number]
+    contest = s.sites[die.site].contest
+    contest.total += value - die.value
+    contest.strengths[seat] += strength(number, value) - strength(number, die.value)
+    die.value = value
+
+
+@compiled
+def send_home(s: UnearthState, seat: int, number: int) -> None:
+    set_value(s, seat, number, 0)
+    s.players[seat].dice[number].site = HOME
 
 
 @compiled
@@ -82,12 +73,9 @@ def open_sites(s: UnearthState) -> int:
 @compiled
 def check_claims(s: UnearthState) -> None:
     """In table order. The game ends as soon as no Ruin is left."""
-    contests = Contests()
-    tally(s, contests)
     for number, site in enumerate(s.sites):
-        contest = contests.sites[number]
-        if site.ruin != NO_RUIN and contest.total >= CLAIM_VALUE[site.ruin]:
-            claim(s, number, leader(contest))
+        if site.ruin != NO_RUIN and site.contest.total >= CLAIM_VALUE[site.ruin]:
+            claim(s, number, leader(site.contest))
             if not open_sites(s):
                 finish(s, winners(s))
 
@@ -103,19 +91,14 @@ def claim(s: UnearthState, number: int, claimant: int) -> None:
     for places in range(s.num_players):
         seat = seat_after(s, s.active, places)
         player, dice = s.players[seat], 0
-        for die in player.dice:
-            if die.site == number:
-                send_home(die)
+        for die in range(DICE):
+            if player.dice[die].site == number:
+                send_home(s, seat, die)
                 dice += 1
         if seat != claimant:
             draw_cards(s, player, max(dice, int(has(player.wonders, Wonder.ETERNAL_FLAME))))
     pour(site.stones, s.bag)
     turn_up(s, site)
-
-
-@compiled
-def send_home(die: Die) -> None:
-    die.site, die.value = HOME, 0
 
 
 @compiled

@@ -15,7 +15,7 @@ from tabletop_envs.core import (
     seat_after,
     seats_from,
 )
-from tabletop_envs.games.unearth.claims import NOBODY, Contests, leader, tally
+from tabletop_envs.games.unearth.claims import NOBODY, leader
 from tabletop_envs.games.unearth.components import (
     CARD_COPIES,
     CITY_OF_GOLD,
@@ -42,10 +42,10 @@ from tabletop_envs.games.unearth.rolls import rolled_die, stones_on_offer
 from tabletop_envs.games.unearth.scoring import (
     BUILDER_WONDERS,
     RUINS_OF_VALUE,
+    gain_of,
     of_colour,
     points,
     public_points,
-    ruin_points,
     ruins_of,
 )
 from tabletop_envs.games.unearth.state import (
@@ -185,8 +185,7 @@ class Outlooks(Record):
 
 @compiled
 def observe(s: UnearthState, t: Tables, seat: int, o: Observation) -> None:
-    me, contests = s.players[seat], Contests()
-    tally(s, contests)
+    me = s.players[seat]
     observe_decision(s, o)
     observe_supply(s, o)
     scale(me.hand, MOST_COPIES, o.hand)
@@ -194,17 +193,16 @@ def observe(s: UnearthState, t: Tables, seat: int, o: Observation) -> None:
     unseen, seen = unseen_ruins(s, seat), seen_among_removed(s, seat)
     for ruin in range(RUINS):
         o.unseen_ruins[ruin] = (unseen >> ruin & 1) - (seen >> ruin & 1)
-    observe_sites(s, ruins_of(me), contests, o.sites)
+    observe_sites(s, ruins_of(me), o.sites)
     if s.phase == Phase.PLACE_STONE and s.player == seat:
         observe_offer(s, me.tableau, o.offer)
     for places, view in enumerate(o.players):
         other = seat_after(s, seat, places)
         view.is_active, view.is_deciding = other == s.active, other == s.player
         observe_player(s.players[other], other == seat, view)
-    for site, contest in enumerate(contests.sites):
-        first = leader(contest)
-        if first != NOBODY:
-            o.players[seats_from(s, seat, first)].leads[site] = 1
+    for number, site in enumerate(s.sites):
+        first = leader(site.contest)
+        o.players[seats_from(s, seat, max(first, 0))].leads[number] = first != NOBODY
     for places, planes in enumerate(o.tableaus):
         observe_tableau(s.players[seat_after(s, seat, places)].tableau, planes)
 
@@ -254,8 +252,7 @@ def observe_supply(s: UnearthState, o: Observation) -> None:
 
 
 @compiled
-def observe_sites(s: UnearthState, mine: int, contests: Contests, views: Array[SiteView]) -> None:
-    points_now = ruin_points(mine)
+def observe_sites(s: UnearthState, mine: int, views: Array[SiteView]) -> None:
     for number, site in enumerate(s.sites):
         view, ruin = views[number], site.ruin
         if ruin == NO_RUIN:
@@ -263,9 +260,9 @@ def observe_sites(s: UnearthState, mine: int, contests: Contests, views: Array[S
         if ruin < CITY_OF_GOLD:
             view.colour[ruin // PER_COLOUR] = 1
         view.claim_value = CLAIM_VALUE[ruin] * (1 / HIGHEST_CLAIM)
-        missing = max(CLAIM_VALUE[ruin] - contests.sites[number].total, 0)
+        missing = max(CLAIM_VALUE[ruin] - site.contest.total, 0)
         view.missing = missing * (1 / HIGHEST_CLAIM)
-        view.gain = (ruin_points(mine | 1 << ruin) - points_now) * (1 / GAIN_UNIT)
+        view.gain = gain_of(mine, ruin) * (1 / GAIN_UNIT)
         scale(site.stones, MOST_STONES, view.stones)
 
 

@@ -2,6 +2,7 @@
 
 from tabletop_envs.core import Array, clear, compiled, roll, seat_after
 from tabletop_envs.games.unearth.actions import Throw
+from tabletop_envs.games.unearth.claims import set_value
 from tabletop_envs.games.unearth.components import (
     D6,
     D8,
@@ -39,7 +40,9 @@ def begin_roll(s: UnearthState, seat: int, die: int) -> None:
     s.player, s.phase = seat, Phase.THROW_AGAIN
     clear(s.roll)
     s.roll.die, s.roll.throw = die, roll(s, FACES[die])
-    rolled_die(s).value, rolled_die(s).awaits_reroll = 0, False
+    rolled_die(s).awaits_reroll = False
+    if rolled_die(s).site != HOME:
+        set_value(s, seat, die, 0)
 
 
 @compiled
@@ -124,7 +127,7 @@ def results(s: UnearthState) -> int:
 def settle(s: UnearthState, value: int) -> None:
     """On 1, 2 or 3, take a stone from that Ruin or, if it has none, from the bag."""
     die = rolled_die(s)
-    die.value = value
+    set_value(s, s.player, s.roll.die, value)
     if s.roll.is_excavation:
         s.in_force[Card.READING_THE_STONES] = 0
         if FACES[s.roll.die] == D6:

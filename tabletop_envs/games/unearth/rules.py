@@ -3,7 +3,7 @@
 from tabletop_envs.core import Array, below, compiled, is_over, lowest_bit, popcount
 from tabletop_envs.games.unearth import cards, rolls, tableau, turns
 from tabletop_envs.games.unearth.actions import FIRST_ACTION, PLACE
-from tabletop_envs.games.unearth.claims import open_sites, send_home, turn_up
+from tabletop_envs.games.unearth.claims import open_sites, turn_up
 from tabletop_envs.games.unearth.components import (
     ALL_RUINS,
     ALL_WONDERS,
@@ -41,7 +41,7 @@ def start(s: UnearthState, t: Tables) -> None:
         player.dealt = pick(s, s.ruins_deck)
         s.ruins_deck ^= player.dealt
         for die in player.dice:
-            send_home(die)
+            die.site = HOME
     s.removed = pick(s, s.ruins_deck, REMOVED_FOR_TWO if s.num_players == 2 else REMOVED)
     s.ruins_deck ^= s.removed
     s.end_of_age = EndOfAge(below(s, len(EndOfAge)))

@@ -66,6 +66,17 @@ def ruin_points(ruins: int) -> int:
 
 
 @compiled
+def gain_of(ruins: int, ruin: int) -> int:
+    """What one more Ruin adds to `ruin_points`."""
+    if ruin >= CITY_OF_GOLD:
+        return city_points(1 << ruin)
+    cards, as_scarce = of_colour(ruins, ruin // PER_COLOUR), 0
+    for colour in range(COLOURS):
+        as_scarce += of_colour(ruins, colour) <= cards
+    return 2 * (cards + 1) + SET_POINTS * (as_scarce == 1)
+
+
+@compiled
 def token_points(player: Player) -> int:
     points = 0
     for kind, count in enumerate(player.tokens):

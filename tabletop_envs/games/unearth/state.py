@@ -10,6 +10,7 @@ from tabletop_envs.games.unearth.components import (
     CITY_OF_ASH,
     D8,
     DICE,
+    FACES,
     MOST_PLAYERS,
     STONES_PER_COLOUR,
     TOKEN_COPIES,
@@ -80,9 +81,18 @@ class Die(Record):
     awaits_reroll: bool
 
 
+class Contest(Record):
+    """The dice on one Ruin, added up. `claims.set_value` keeps it in step with them."""
+
+    #: For each seat, the sum of its dice's strengths.
+    strengths: Annotated[Array[int], MOST_PLAYERS]
+    total: Annotated[int, Range(0, MOST_PLAYERS * sum(FACES))]
+
+
 class Site(Record):
     ruin: Annotated[int, Range(NO_RUIN, CITY_OF_ASH)]
     stones: Stones
+    contest: Contest
 
 
 class Tableau(Record):

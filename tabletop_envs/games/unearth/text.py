@@ -6,7 +6,7 @@ from typing import Any
 from tabletop_envs.core import Array, Config, Status, is_over, seats_from
 from tabletop_envs.games.unearth import scoring
 from tabletop_envs.games.unearth.actions import DIE_NAMES, OWNERS
-from tabletop_envs.games.unearth.claims import NOBODY, Contests, leader, tally
+from tabletop_envs.games.unearth.claims import NOBODY, leader
 from tabletop_envs.games.unearth.components import (
     CLAIM_VALUE,
     GREATER,
@@ -153,11 +153,10 @@ def _supply(s: UnearthState) -> Iterator[str]:
 
 
 def _sites(s: UnearthState, observer: int) -> Iterator[str]:
-    contests = Contests()
-    tally(s, contests)
-    for number, (site, contest) in enumerate(zip(s.sites, contests.sites, strict=True)):
+    for number, site in enumerate(s.sites):
         if site.ruin == NO_RUIN:
             continue
+        contest = site.contest
         lead = "" if leader(contest) == NOBODY else f", seat {leader(contest)} leads"
         yield (
             f"Site {number + 1}: {RUIN_NAMES[site.ruin]}, at {contest.total} of"

@@ -44,7 +44,7 @@ def offer_excavation(s: UnearthState) -> None:
 
 @compiled
 def lift(s: UnearthState, die: int) -> None:
-    send_home(s.players[s.active].dice[die])
+    send_home(s, s.active, die)
     offer_excavation(s)
 
 

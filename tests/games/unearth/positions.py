@@ -4,6 +4,7 @@ import tabletop_envs as te
 from tabletop_envs.core import roll
 from tabletop_envs.games.unearth import tableau
 from tabletop_envs.games.unearth.actions import DIE_NAMES
+from tabletop_envs.games.unearth.claims import set_value
 from tabletop_envs.games.unearth.components import FACES, RUIN_NAMES, Card, Stone, Wonder, title
 from tabletop_envs.games.unearth.grid import HEX_NAMES
 from tabletop_envs.games.unearth.state import NO_RUIN, Phase
@@ -64,8 +65,8 @@ class Table:
 
     def dice(self, site, seat=0, **values):
         for name, value in values.items():
-            die = self.die(name, seat)
-            die.site, die.value = site - 1, value
+            self.die(name, seat).site = site - 1
+            set_value(self.s, seat, DIE_NAMES.index(name), value)
         return self
 
     def stones_on(self, site, letters):

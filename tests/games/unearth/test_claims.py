@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import tabletop_envs as te
-from tabletop_envs.games.unearth.claims import NOBODY, Contests, leader, tally
+from tabletop_envs.games.unearth.claims import NOBODY, leader, set_value
 from tabletop_envs.games.unearth.components import FACES, RUIN_NAMES, STONES_ON, EndOfAge
 from tabletop_envs.games.unearth.state import HOME, NO_RUIN, UnearthState
 from tests.games.unearth.positions import Table, ruins
@@ -90,17 +90,18 @@ def slow_leader(dice_by_seat):
 def test_the_claim_order_agrees_with_a_slow_reference():
     rng, results = Random(0), set()
     for _ in range(1500):
-        s, contests, highest = UnearthState(), Contests(), rng.choice([1, 2, 8])
+        s, highest = UnearthState(), rng.choice([1, 2, 8])
         s.num_players = rng.randint(2, 4)
         on_sites = [[[] for _ in range(s.num_players)] for _ in range(2)]
         for seat in range(s.num_players):
-            for die, faces in zip(s.players[seat].dice, FACES, strict=True):
+            for number, faces in enumerate(FACES):
+                die = s.players[seat].dice[number]
                 die.site = rng.choice([HOME, 0, 0, 1])
                 if die.site != HOME:
-                    die.value = rng.randint(1, min(faces, highest))
+                    set_value(s, seat, number, rng.randint(1, faces))
+                    set_value(s, seat, number, rng.randint(1, min(faces, highest)))
                     on_sites[die.site][seat].append((die.value, faces))
-        tally(s, contests)
-        for dice, contest in zip(on_sites, contests.sites, strict=False):
+        for dice, contest in zip(on_sites, (site.contest for site in s.sites), strict=False):
             assert leader(contest) == slow_leader(dice), dice
             assert contest.total == sum(value for own in dice for value, _ in own)
             results.add(leader(contest))

@@ -1,6 +1,7 @@
 """The tableau, each Named Wonder, and scoring."""
 
 from itertools import combinations_with_replacement
+from random import Random
 
 import pytest
 
@@ -224,6 +225,15 @@ def test_a_card_counts_for_its_colour_and_for_a_set():
     assert scoring.ruin_points(ruins(*nines[1:], "City of Gold")) == 8 + 7
     assert scoring.ruin_points(ruins(*nines, *elevens[1:])) == 2 + 4 * 6 + 5
     assert scoring.ruin_points(ruins(*nines, *elevens)) == 5 * 6 + 10
+
+
+def test_the_gain_of_a_ruin_is_the_change_in_points():
+    rng = Random(0)
+    for _ in range(300):
+        held, ruin = rng.getrandbits(27), rng.randrange(27)
+        before, after = held & ~(1 << ruin), held | 1 << ruin
+        gain = scoring.ruin_points(after) - scoring.ruin_points(before)
+        assert scoring.gain_of(before, ruin) == gain
 
 
 def winners(*holdings):
