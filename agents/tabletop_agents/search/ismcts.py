@@ -34,6 +34,8 @@ class SearchAgent(Agent):
     def __init__(self, simulations: int = 1000, **settings: Any) -> None:
         self._given = {"simulations": simulations, **settings}
         read_options("ismcts", SETTINGS, self._given)
+        #: In the last call. Halving leaves a few of the budget, and a forced move needs none.
+        self.simulations_run = 0
 
     def act_batch(self, turns: Turns) -> Integers:
         setup = turns.setup
@@ -52,6 +54,7 @@ class SearchAgent(Agent):
             search.rng = int(turns.seed[row])
             actions[row] = run(setup.rules, search, world, *room)
         del keep_alive
+        self.simulations_run = search.simulations_run
         return actions
 
     def _prepare(self, setup: Setup) -> tuple[Search, Any]:

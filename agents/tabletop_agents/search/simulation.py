@@ -49,6 +49,7 @@ class Search(Chance):
     #: In a solo game: the value of the root, which stands in for a rival's.
     par: float
     edges_used: int
+    simulations_run: int
 
 
 class Node(Record):
@@ -95,7 +96,7 @@ def simulate(
 ) -> float:
     """Take `action` in the world `s`, and play on. Gives the value for the seat that took it."""
     seat, stop, path, depth = s.player, s.steps + search.horizon, _Path(), 0
-    key = action
+    search.simulations_run += 1
     kernels.advance(rules, s, action)
     while not is_over(s) and s.steps < stop and depth < _DEEPEST:
         kernels.look(rules, s, mask, observation)
@@ -103,7 +104,7 @@ def simulate(
         visit = path.visits[depth]
         visit.seat = s.player
         visit.node = _find(
-            nodes, _hash(combine(key, s.steps * MAX_SEATS + s.player), observation, words)
+            nodes, _hash(combine(action, s.steps * MAX_SEATS + s.player), observation, words)
         )
         node = nodes[visit.node]
         if node.visits == 0:

@@ -1,11 +1,11 @@
-"""Measure the speed of games beside PettingZoo's connect_four."""
+"""Measure the speed of games beside PettingZoo, Pgx and OpenSpiel."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import tabletop_envs as te
 from tabletop_envs.core.options import Integer, Number, read_option
-from tabletop_experiments import bench as benchmark
 from tabletop_experiments.commands.common import (
     Parser,
     Report,
@@ -19,23 +19,70 @@ from tabletop_experiments.commands.common import (
 def declare(parser: Parser) -> None:
     add_games(parser)
     add_options(parser)
-    parser.add_argument("--seconds", type=float, default=0.5, help="for each measurement (0.5)")
-    add_count(parser, "--rounds", 5, "measurements of each figure")
-
-
-def run(games: list[str], options: dict[str, Any], seconds: float, rounds: int) -> Report:
-    setups = [te.Setup(name, options) for name in games or te.games()]
-    speeds = benchmark.bench(
-        setups,
-        seconds=read_option("seconds", Number(0.5, 0.01, 60, ""), seconds),
-        rounds=read_option("rounds", Integer(5, 1, 1000, ""), rounds),
+    parser.add_argument(
+        "--part", choices=list(_PARTS), default="layers", help="what to measure (layers)"
     )
+    parser.add_argument("--seconds", type=float, default=0.3, help="for each measurement (0.3)")
+    add_count(parser, "--rounds", 5, "measurements of each figure")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the layers' speeds")
+
+
+def run(
+    games: list[str],
+    options: dict[str, Any],
+    part: str,
+    seconds: float,
+    rounds: int,
+    plot: Path | None,
+) -> Report:
+    seconds = read_option("seconds", Number(0.3, 0.01, 60, ""), seconds)
+    rounds = read_option("rounds", Integer(5, 1, 1000, ""), rounds)
+    setups = [te.Setup(name, options) for name in games or te.games()]
+    if plot is None:
+        return _PARTS[part](setups, seconds, rounds)
+    if part != "layers" or plot.suffix not in (".png", ".svg", ".pdf") or not plot.parent.is_dir():
+        raise ValueError(
+            "--plot draws the layers, into a .png, .svg or .pdf in a folder that exists"
+        )
+    return _layers(setups, seconds, rounds, plot)
+
+
+def _layers(
+    setups: list[te.Setup], seconds: float, rounds: int, plot: Path | None = None
+) -> Report:
+    from tabletop_experiments.bench.layers import measure_layers
+
+    if plot:
+        from tabletop_experiments.bench.plot import draw_speeds
+    speeds = measure_layers(setups, seconds, rounds)
+    if plot:
+        draw_speeds(speeds, plot)
     rows = (
         [
             *(s.game, s.observation_size, s.layer, f"{s.per_second:,.0f}"),
-            *(f"{s.peer_per_second:,.0f}", f"{s.ratio:.1f} ({s.low:.1f} to {s.high:.1f})"),
+            *(s.peer, f"{s.peer_per_second:,.0f}", f"{s.ratio:.2f} ({s.low:.2f} to {s.high:.2f})"),
         ]
         for s in speeds
     )
-    heads = ["game", "observed", "layer", "decisions/s", benchmark.PEER, "ratio (range)"]
+    heads = ["game", "observed", "layer", "per second", "peer", "per second", "ratio (range)"]
     return Report(table(heads, rows), {"speeds": [asdict(speed) for speed in speeds]})
+
+
+def _scaling(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    from tabletop_experiments.bench.scaling import measure_scaling
+
+    found = [measure_scaling(setup, seconds, rounds) for setup in setups]
+    rows = (
+        [
+            *(s.game, f"{s.two_threads:.2f}", f"{s.large_batch:.2f}"),
+            f"{s.bytes_per_game:,.0f} ({s.bytes_needed:,})",
+            *(f"{s.first_use:.1f} s", f"{s.warm_start:.2f} s"),
+        ]
+        for s in found
+    )
+    heads = ["game", "2 threads / 1", "time, 65,536 / 1,024", "bytes a game (needed)"]
+    text = table([*heads, "first use", "warm start"], rows)
+    return Report(text, {"scaling": [asdict(scaling) for scaling in found]})
+
+
+_PARTS = {"layers": _layers, "scaling": _scaling}

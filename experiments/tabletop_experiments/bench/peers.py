@@ -1,0 +1,75 @@
+"""The same work in other libraries. They come with the `bench` extra."""
+
+import os
+from itertools import count, cycle
+from random import Random
+from typing import Any
+
+from tabletop_experiments.bench.loops import BATCH, Work, aec_loop
+
+_PEER_SIMULATIONS = 20
+
+
+def pettingzoo() -> Work:
+    """Without its wrappers, like ours."""
+    from pettingzoo.classic.connect_four.connect_four import raw_env
+
+    return aec_loop(raw_env())
+
+
+def pgx() -> Work:
+    """One jitted, vmapped call that draws the actions, steps, resets and observes."""
+    os.environ.setdefault("JAX_PLATFORMS", "cpu")
+    import jax
+    import pgx
+    from pgx.experimental import act_randomly, auto_reset
+
+    env = pgx.make("connect_four")
+    step = jax.vmap(auto_reset(env.step, env.init))
+
+    def advance(state: Any, key: Any) -> tuple[Any, Any]:
+        key, for_actions, for_resets = jax.random.split(key, 3)
+        actions = act_randomly(for_actions, state.legal_action_mask)
+        return step(state, actions, jax.random.split(for_resets, BATCH)), key
+
+    key, jitted = jax.random.PRNGKey(0), jax.jit(advance)
+    carried = jax.jit(jax.vmap(env.init))(jax.random.split(key, BATCH)), key
+
+    def work() -> int:
+        nonlocal carried
+        carried = jax.block_until_ready(jitted(*carried))
+        return BATCH
+
+    return work
+
+
+def open_spiel_playouts() -> Work:
+    """Whole games in C++. The players' decisions are counted, and the dice are not."""
+    import pyspiel
+
+    game, seeds = pyspiel.load_game("backgammon"), count()
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+
+    def play() -> int:
+        pyspiel.evaluate_bots(state := game.new_initial_state(), bots, next(seeds))
+        return len(state.history()) // 2  # a roll comes before each decision
+
+    return play
+
+
+def open_spiel_search() -> Work:
+    """Its C++ MCTS, with one random rollout for each simulation, all through a game."""
+    import pyspiel
+
+    game, decisions = pyspiel.load_game("backgammon"), []
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+    pyspiel.evaluate_bots(played := game.new_initial_state(), bots, 0)
+    state = game.new_initial_state()
+    for action in played.history():
+        if not state.is_chance_node() and len(state.legal_actions()) > 1:
+            decisions.append(state.clone())
+        state.apply_action(action)
+    Random(0).shuffle(decisions)
+    upcoming, rollouts = cycle(decisions), pyspiel.RandomRolloutEvaluator(1, 0)
+    bot = pyspiel.MCTSBot(game, rollouts, 2.0, _PEER_SIMULATIONS, 1000, False, 0, False)
+    return lambda: bot.mcts_search(next(upcoming)).explore_count
