@@ -19,8 +19,8 @@ from tabletop_envs.games.unearth.components import (
     Stone,
     Wonder,
 )
-from tabletop_envs.games.unearth.grid import CENTRE, INNER_HEXES, NEIGHBOURS, SIDES
-from tabletop_envs.games.unearth.rings import RINGS
+from tabletop_envs.games.unearth.grid import CENTRE, HEXES, INNER_HEXES, NEIGHBOURS, OFF_GRID, SIDES
+from tabletop_envs.games.unearth.rings import NO_STONES, RING_NUMBERS
 from tabletop_envs.games.unearth.rolls import LIBRARY_STONES
 from tabletop_envs.games.unearth.state import (
     HOME,
@@ -39,16 +39,14 @@ from tabletop_envs.games.unearth.tableau import (
     closed_rings,
     hexes_on_offer,
     is_built,
-    open_ring,
-    put_stone,
-    put_wonder,
-    survey,
 )
 from tabletop_envs.games.unearth.turns import free_sizes
 
 #: More than anyone can play in a turn, even with reshuffles.
 MOST_CARDS_IN_FORCE = 100
 _CITIES = {EndOfAge.CITY_OF_GOLD: CITY_OF_GOLD, EndOfAge.CITY_OF_ASH: CITY_OF_ASH}
+_STONES = [Content(Content.RED + colour) for colour in Stone]
+_NEIGHBOURS = [[spot for spot in spots if spot != OFF_GRID] for spots in NEIGHBOURS]
 _BUILDING = Phase.CHOOSE_RING, Phase.BUILD_WONDER, Phase.TAKE_RUIN
 
 
@@ -130,9 +128,10 @@ def _check_wonders(s: UnearthState, players: list[Player]) -> None:
 
 def _check_dice(s: UnearthState, seat: int, player: Player) -> None:
     is_rerolling = s.phase >= Phase.THROW_AGAIN and not s.roll.is_excavation
+    sites = open_sites(s)
     for number, die in enumerate(player.dice):
         is_placed = die.site != HOME
-        require(not is_placed or has(open_sites(s), die.site), "a die is at home or on a Ruin")
+        require(not is_placed or has(sites, die.site), "a die is at home or on a Ruin")
         require(not die.awaits_reroll or (is_rerolling and die.value), "cards re-roll placed dice")
         is_rolled = s.phase >= Phase.THROW_AGAIN and (seat, number) == (s.player, s.roll.die)
         if is_rolled:
@@ -155,26 +154,35 @@ def _check_contests(s: UnearthState, players: list[Player]) -> None:
 
 
 def _check_tableau(s: UnearthState, tableau: Tableau, *, is_building: bool) -> None:
-    rebuilt, rule = Tableau(), "a tableau follows from its stones"
-    for spot in tableau.placed[: sum(tableau.stones)]:
-        colour = tableau.hexes[spot] - Content.RED
-        require(0 <= colour < len(Stone) and rebuilt.stones[colour] < tableau.stones[colour], rule)
-        is_legal = spot in hexes_on_offer(rebuilt) if any(rebuilt.stones) else spot == CENTRE
+    """Lay the stones again, in plain lists and by other means than the rules do."""
+    rule = "a tableau follows from its stones"
+    contents, placed = list(tableau.hexes), list(tableau.placed[: sum(tableau.stones)])
+    stones = [spot for spot, content in enumerate(contents) if content in _STONES]
+    require(sorted(placed) == stones, rule)
+    require([contents.count(stone) for stone in _STONES] == list(tableau.stones), rule)
+    around: dict[int, list[int]] = {}
+    for spot in placed:
+        is_legal = spot in around if around else spot == CENTRE
         require(is_legal, "the first stone is in the centre, and each later one next to another")
-        put_stone(rebuilt, spot, colour)
-    for spot, content in enumerate(tableau.hexes):
-        if content == Content.WONDER:
-            require(RINGS[rebuilt.rings[spot]].size == SIDES, "six stones enclose a Wonder")
-            put_wonder(rebuilt, spot)
-    survey(rebuilt)
-    if RINGS[rebuilt.fullest_ring].size == SIDES:
-        closed = {h for h in range(INNER_HEXES) if RINGS[open_ring(rebuilt, h)].size == SIDES}
-        is_new = closed <= set(NEIGHBOURS[s.roll.stone_hex])
-        require(is_building and is_new, "a closed ring is filled at once")
-    if is_building:
-        rebuilt.fullest_ring = tableau.fullest_ring
-        rebuilt.fullest_of_colour = tableau.fullest_of_colour
-    require(rebuilt == tableau, rule)
+        for neighbour in _NEIGHBOURS[spot]:
+            around.setdefault(neighbour, [0] * len(Stone))[contents[spot] - Content.RED] += 1
+    rings = [NO_STONES] * HEXES
+    for spot, mix in around.items():
+        rings[spot] = RING_NUMBERS[tuple(mix)]
+    edge = [spot for spot in around if contents[spot] == Content.EMPTY]
+    require(list(tableau.rings) == rings and list(hexes_on_offer(tableau)) == edge, rule)
+
+    closed = {spot for spot, mix in around.items() if sum(mix) == SIDES}
+    wonders = {spot for spot, content in enumerate(contents) if content == Content.WONDER}
+    require(wonders <= closed, "six stones enclose a Wonder")
+    require(len(wonders) == tableau.wonders_built, rule)
+    may_wait = _NEIGHBOURS[s.roll.stone_hex] if is_building else []
+    require(closed.intersection(edge) <= set(may_wait), "a closed ring is filled at once")
+    if not is_building:
+        mixes = [[0] * len(Stone), *(around[spot] for spot in edge if spot < INNER_HEXES)]
+        require(tableau.fullest_ring == max(RING_NUMBERS[tuple(mix)] for mix in mixes), rule)
+        pure = [mix for mix in mixes if max(mix) == sum(mix)]
+        require(list(tableau.fullest_of_colour) == [*map(max, zip(*pure, strict=True))], rule)
 
 
 def _check_decision(s: UnearthState) -> None:
