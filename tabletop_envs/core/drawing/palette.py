@@ -16,8 +16,10 @@ PINK = "#cc79a7"
 SKY = "#56b4e9"
 RED = "#d55e00"
 YELLOW = "#f0e442"
+#: Theirs is too near to orange for those who lack blue cones, so a seat has a darker pink.
+PLUM = "#a8327d"
 
-SEATS = BLUE, ORANGE, INK, PINK, YELLOW, SKY
+SEATS = BLUE, ORANGE, INK, PLUM, YELLOW, SKY
 
 
 def tint(colour: str, strength: float) -> str:

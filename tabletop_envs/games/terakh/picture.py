@@ -29,20 +29,28 @@ from tabletop_envs.games.terakh.text_board import IDOL_SIGNS
 
 BOARD = Box(16, 16, 800, 600)
 PLAYERS = Box(832, 16, 352, 600)
-DECISION = Box(16, 628, 800, 72)
-DECK = Box(832, 628, 352, 72)
-HAND = Box(16, 712, 1168, 84)
+KEY = Box(16, 622, 1168, 24)
+DECISION = Box(16, 652, 800, 72)
+DECK = Box(832, 652, 352, 72)
+HAND = Box(16, 736, 1168, 84)
 RUNE_COLOURS = colours.SKY, colours.GREEN, colours.RED, colours.MUTED
 _TRIANGLE_HEIGHT = math.sqrt(3) / 2
 _TILES_ON_A_SIDE = 4
 _ENDS_SHOWN = 4
+_SIGNS = (
+    "A unit shows its seat, and G (Inka on Guard), R (Ready Inka), E (Elder) or its Idol's name.",
+    "( ) is a portal, and aq, vi and in are runes.",
+    "A small disc is a loose Orb.",
+    "Dots are hit points.",
+)
 
 
 def draw(s: TerakhState, config: TerakhConfig, seat: int) -> Picture:
-    picture = Picture(1200, 808)
+    picture = Picture(1200, 832)
     _board(picture, s, config.shapes[s.board])
     for owner, box in zip(range(s.num_players), PLAYERS.grid(1, MAX_SEATS, gap=8), strict=False):
         _player(picture, s, box, owner, seat)
+    picture.paragraph(" ".join(_SIGNS), KEY, 13, colours.MUTED)
     picture.panel(DECISION)
     lines = [text.heading(s, config.tables), *([] if is_over(s) else text.decision(s))]
     picture.paragraph(" ".join(lines), DECISION.inset(8), 14)
@@ -149,7 +157,7 @@ def _player(picture: Picture, s: TerakhState, box: Box, owner: int, seat: int) -
         picture.draw(pip, colours.RED if point < player.hit_points else "none", colours.RED)
     facts = [text.belongings(player) if player.hit_points else "out"]
     facts += [text.idol(s, clan) for clan in Clan if holds(s, owner, s.orbs[clan])]
-    picture.paragraph(". ".join(facts), Box(box.x + 10, box.y + 34, box.width - 20, 56), 12)
+    picture.paragraph("\n".join(facts), Box(box.x + 10, box.y + 34, box.width - 20, 56), 12)
 
 
 def _deck(s: TerakhState) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from tabletop_envs.core import is_over
-from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon
+from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon, Shape
 from tabletop_envs.core.drawing import palette as colours
 from tabletop_envs.games.terra.areas import AREAS
 from tabletop_envs.games.terra.bars import LINES, SPACES, Bar, Figure, space_label
@@ -39,7 +39,7 @@ _NUDGES = {
     "South China Sea": (0, 6),
     "Philippines": (16, -4),
     "Western and Central Australia": (-11, 3),
-    "Southern Ocean": (110, -5),
+    "Southern Ocean": (400, -2),
 }
 _SEA, _LAND, _COAST = "#d5e8f3", "#fbf7e9", "#9c957f"
 _CORRECT = colours.tint(colours.GREEN, 0.6)
@@ -57,13 +57,13 @@ def draw(s: TerraState, config: TerraConfig, seat: int) -> Picture:
     fills = {spot: colours.tint(colours.SEATS[owner], 0.35) for spot, owner in owners.items()}
     if is_scored:
         fills = dict.fromkeys(_correct_spots(s.last_card), _CORRECT)
-    _world(picture, fills, named=set(range(NUM_AREAS)) - set(owners))
+    belief, has_beliefs = s.players[seat].belief, config.tables.minds[seat].has_beliefs
+    believed = belief.area if has_beliefs and not is_scored else None
+    _world(picture, fills, believed, named=set(range(NUM_AREAS)) - set(owners))
     _bars(picture, config, fills, list((s.last_card if is_scored else s.card).face.bars))
-    if not is_scored and config.tables.minds[seat].has_beliefs:
-        belief = s.players[seat].belief
-        picture.draw(_outline(belief.area), outline=colours.RED, thickness=2.5, dashed=True)
+    if believed is not None:
         for spot in map(spot_on, s.card.face.bars, belief.spaces):
-            picture.draw(_space(spot).inset(2), outline=colours.RED, thickness=2.5, dashed=True)
+            _mark_belief(picture, _space(spot).inset(2))
     for spot, owner in owners.items():
         picture.token(owner, _name_place(spot) if spot < NUM_AREAS else _space(spot).centre, 10)
     current, last = CARDS.grid(2, gap=10)
@@ -97,16 +97,25 @@ def _name_place(area: int) -> Point:
     return x + across, y + down
 
 
-def _world(picture: Picture, fills: dict[int, str], named: set[int]) -> None:
+def _mark_belief(picture: Picture, shape: Shape) -> None:
+    picture.draw(shape, outline=colours.RED, thickness=2.5, dashed=True)
+
+
+def _world(picture: Picture, fills: dict[int, str], believed: int | None, named: set[int]) -> None:
+    """A sea's outline runs on under the land, which must cover it."""
     for number, area in enumerate(AREAS):
         if area.is_sea:
             fill = fills.get(number, _SEA)
             picture.draw(_outline(number), fill, colours.WHITE, 1.5, actions=[number])
+    if believed is not None and AREAS[believed].is_sea:
+        _mark_belief(picture, _outline(believed))
     for number, area in enumerate(AREAS):
         if area.islands:
             picture.draw(_islands(number), _LAND, _COAST, 0.5)
         if not area.is_sea:
             picture.draw(_outline(number), fills.get(number, _LAND), _COAST, 0.7, actions=[number])
+    if believed is not None and not AREAS[believed].is_sea:
+        _mark_belief(picture, _outline(believed))
     for number in sorted(named):
         (x, y), ink = _name_place(number), colours.BLUE if AREAS[number].is_sea else colours.INK
         lines = _two_lines(AREAS[number].name)
