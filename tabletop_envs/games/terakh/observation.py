@@ -49,7 +49,7 @@ _COPIES_SHOWN = 6
 _MODIFIER_SHOWN = 2 * DIE
 _NEARNESS: Array[float] = array_of(Fraction, [1 / (depth + 1) for depth in range(MOST_CARDS)])
 
-#: For each card, its copies in sixes.
+#: For each card, its copies in sixes, up to six.
 CardCounts = Annotated[Array[Fraction], len(HAND_CARDS)]
 
 

@@ -14,4 +14,9 @@ one on Guard +1 in defence. An Elder has -2 in attack and +2 in defence. An Idol
 A-mod in attack, and for each D-mod in defence. The sides answer with cards until both pass.
 A beaten Elder loses a hit point; any other unit leaves the board, and drops its Orb. An Inka or \
 Elder that wins advances to the vacant tile. Each won attack may give one of your Idols a Mod.
-A move comes in steps: "move A3" or "attack with A3" picks the unit, and then "A7" picks the tile."""
+The Hydra attacks several neighbours, the Ranger at distance 2, and the Sorceress on her whole \
+panel. The Shade moves past units and borrows other Orbs' actions, the Guardian adds Shield to a \
+defence once a turn, and the Keeper draws, shoves and heals.
+When Terakh Crisis is drawn, every Elder loses a hit point.
+A move comes in steps: "move A3" or "attack with A3" picks the unit, and then "A7" picks the \
+tile."""

@@ -2,9 +2,11 @@
 
 import pytest
 
+import tabletop_envs as te
 from tabletop_envs.games.terakh.powers import POWER_NAMES
 from tests.games.terakh.positions import (
     CLANS,
+    GAME,
     hand,
     legal,
     play,
@@ -276,3 +278,13 @@ def test_shield_is_only_for_the_defence_of_an_own_unit():
     for guardian in ("0 Guardian", "2 Guardian"):
         state = position("hydra keeper guardian", [["Mend"], ["Mend"]], A6=guardian, **units)
         assert legal(play(state, "attack with A4", "A5")) == legal(play(state, "pass")) == {"pass"}
+
+
+def test_random_games_reach_every_action():
+    house = {name: [0, 1] for name in POWER_NAMES}
+    batch, taken = te.make_batch(GAME, 256, num_players=6, house=house), set()
+    batch.reset(0)
+    for _ in range(4000):
+        taken.update((actions := batch.random_actions()).tolist())
+        batch.step(actions)
+    assert [name for n, name in enumerate(batch.setup.action_names) if n not in taken] == []
