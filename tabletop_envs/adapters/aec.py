@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Iterator
-from typing import Any
+from copy import deepcopy
+from operator import index
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -20,10 +22,13 @@ from tabletop_envs.adapters.rendering import (
 from tabletop_envs.core import kernels
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.header import EVERYONE, MAX_SEATS
+from tabletop_envs.core.kernels import NOBODY, REFUSED
 from tabletop_envs.core.options import unknown
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.core.setup import Setup
 from tabletop_envs.core.state import State, check_position
+
+_INTEGERS = {int, np.int64, np.int32}
 
 Observation = dict[str, NDArray[Any]]
 
@@ -53,10 +58,12 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         # `_mask` and `_observation` belong to the pending decision. They can be trusted only
         # while nobody else holds the state, and so could have changed it.
         self._is_shared = False
+        # While it is shared: how many moves the environment knows of.
+        self._moves = 0
         self._mask = np.zeros(setup.num_actions, np.int8)
         self._observation = np.zeros(setup.observation_size, np.float32)
         self._paid = np.zeros(setup.num_players, np.float32)
-        self._mover = kernels.NOBODY
+        self._mover = NOBODY
         self._bind()
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -69,7 +76,8 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     def game_state(self) -> State:
         """The game itself, as the referee sees it. Move with `step`, and look ahead in a copy."""
         self._require_reset()
-        self._is_shared = True
+        if not self._is_shared:
+            self._is_shared, self._moves = True, len(self._state._log)
         return self._state
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -102,25 +110,24 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     def step(self, action: Any) -> None:
         """Take an action, by its number or its name. A finished agent takes None."""
         mover = self._mover
-        if mover == kernels.NOBODY:
+        if mover == NOBODY:
             self._dismiss(action)
             return
-        number = (
-            int(action) if type(action) in (int, np.int64) else self.setup.action_number(action)
-        )
+        number = index(action) if type(action) in _INTEGERS else self.setup.action_number(action)
         if self._is_shared:
             self._look_again()
-        answer = self._move_and_look(number) if -1 < number < 2**31 else kernels.REFUSED
-        if answer == kernels.REFUSED:
+        answer = self._move_and_look(number) if -1 < number < 2**31 else REFUSED
+        if answer == REFUSED:
             self._paid[:] = self._state._move(number)
-            self._mover = self._look()
+            self._mover = mover = self._look()
         else:
             self._state._log.append((mover, number, answer & EVERYONE))
-            self._mover = (answer >> MAX_SEATS) - 1
-        if self._mover == kernels.NOBODY or self.setup.pays_score:
+            self._moves += 1
+            self._mover = mover = (answer >> MAX_SEATS) - 1
+        if mover == NOBODY or self.setup.pays_score:
             self._pay()
-        if self._mover != kernels.NOBODY:
-            self.agent_selection = self.possible_agents[self._mover]
+        if mover != NOBODY:
+            self.agent_selection = self.possible_agents[mover]
         if self.render_mode == "human":
             self.render()
 
@@ -142,8 +149,8 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     def last(
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
-        if self._seed is None:
-            self._require_reset()
+        if self._mover == NOBODY:
+            self._require_agent()
         agent = self.agent_selection
         return (
             self.observe(agent) if observe else None,
@@ -178,11 +185,16 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     def close(self) -> None:
         close_window(self.render_mode)
 
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not callable(value)}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         self.__dict__.update(attributes)
+        for name in ("_mask", "_observation", "_paid"):  # they may have come in read-only memory
+            setattr(self, name, np.array(attributes[name]))
         self._bind()
 
     def _new_space(self) -> spaces.Dict:
@@ -202,8 +214,13 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         if self._seed is None:
             raise RuntimeError("call reset() first")
 
+    def _require_agent(self) -> None:
+        self._require_reset()
+        if not self.agents:
+            raise RuntimeError("the game is over and every agent has left: call reset()")
+
     def _look_again(self) -> None:
-        if self._look() != self._mover:
+        if len(self._state._log) != self._moves or self._look() != self._mover:
             raise RuntimeError(
                 "game_state was moved on behind the environment's back. Look ahead in"
                 ' game_state.copy(), or start from a position with reset(options={"state": ...})'
@@ -213,15 +230,13 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self._cumulative_rewards[self.agent_selection] = 0.0
         self.rewards = dict(zip(self.agents, self._paid.tolist(), strict=True))
         self._accumulate_rewards()
-        if self._mover == kernels.NOBODY:
+        if self._mover == NOBODY:
             ending = "truncations" if self._state.is_truncated else "terminations"
             setattr(self, ending, dict.fromkeys(self.agents, True))
             self.agent_selection = self.agents[0]
 
     def _dismiss(self, action: Any) -> None:
-        self._require_reset()
-        if not self.agents:
-            raise RuntimeError("the game is over and every agent has left: call reset()")
+        self._require_agent()
         if action is not None:
             raise ValueError(f"action {action!r} is not legal: a finished agent must step None")
         agent = self.agents.pop(0)

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable, Iterator
 from ctypes import addressof
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from tabletop_envs.core.compiler.primitives import PLAIN_ENTRIES, address_of
 from tabletop_envs.core.compiler.rule import Rule, annotations_of
@@ -22,6 +22,7 @@ from tabletop_envs.core.records import (
 #: Where a call leaves its result, and the place of its error.
 _Answer = ctypes.c_int64 * 2
 _first_byte = ctypes.c_char.from_buffer
+_as_word = ctypes.c_void_p.from_param
 
 
 class Function:
@@ -61,17 +62,26 @@ class Function:
         pairs = zip(self._converters, arguments, strict=False)
         words = [word for convert, argument in pairs for word in convert(argument)]
         answer = _Answer()
-        fixed = map(ctypes.c_void_p, (addressof(answer), addressof(answer) + 8, *words))
-        native = partial(self._native, *fixed)
+        # ctypes converts declared arguments anew at each call, so these are converted ahead.
+        native = ctypes.CFUNCTYPE(ctypes.c_int32)(self.address)
+        native.argtypes = None  # type: ignore[assignment]
+        fixed = tuple(map(_as_word, (addressof(answer), addressof(answer) + 8, *words)))
 
-        def call_native(*integers: int) -> int:
-            if native(*integers) > 0:
+        def with_one(integer: int) -> int:
+            if native(*fixed, _as_word(integer)) > 0:
                 raise _error(answer)
             return answer[0]
 
-        bound = partial(self._run_plain, *words) if self._is_plain else call_native
-        bound.keeps_alive = arguments  # type: ignore[union-attr]
-        return bound
+        def with_any(*integers: int) -> int:
+            if native(*fixed, *map(_as_word, integers)) > 0:
+                raise _error(answer)
+            return answer[0]
+
+        bound: Any = with_one if len(arguments) == len(self._kinds) - 1 else with_any
+        if self._is_plain:
+            bound = partial(self._run_plain, *words)
+        bound.keeps_alive = arguments
+        return cast(Callable[..., int], bound)
 
     def _run_plain(self, *words: int) -> int:
         rest = iter(words)
