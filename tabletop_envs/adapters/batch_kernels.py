@@ -3,13 +3,16 @@
 from tabletop_envs.core import kernels, masks
 from tabletop_envs.core.chance import Chance, Stream, combine, random_bits
 from tabletop_envs.core.compiler import Program, compiled
-from tabletop_envs.core.compiler.primitives import clear, view_as
+from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as
 from tabletop_envs.core.header import Header, Status, is_over
 from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.records import Array, Byte, Float32
 
 ALL_LEGAL = -1
 _SEED_BITS = 2**63 - 1
+_CACHE_LINE = 64
+#: Twice this many bytes of the next state are fetched while one game is stepped.
+_FETCHED_AT_ONCE = 3072
 
 
 class Slot(Chance):
@@ -35,6 +38,15 @@ def _legal(rules: Rules, legal: Array[int], index: int) -> Array[int]:
 @compiled
 def _observation(rules: Rules, observations: Array[Float32], index: int) -> Array[Float32]:
     return observations[index * rules.observation_size : (index + 1) * rules.observation_size]
+
+
+@compiled
+def _fetch_ahead(rules: Rules, states: Array[Byte], index: int, start: int) -> None:
+    """A large batch outgrows the cache, and a game would wait for each line that it reads."""
+    if (index + 1) * rules.state_size <= len(states):
+        memory = _state(rules, states, index)
+        for offset in range(start, min(start + _FETCHED_AT_ONCE, len(memory)), _CACHE_LINE):
+            prefetch(memory[offset:])
 
 
 @compiled
@@ -116,6 +128,7 @@ def step(
         s = view_as(Header, memory)
         paid = rewards[index * rules.num_players : (index + 1) * rules.num_players]
         terminated[index] = truncated[index] = False
+        _fetch_ahead(rules, states, index + 1, 0)
         if where[index]:
             is_legal = masks.allows(_legal(rules, legal, index), actions[index])
             action = actions[index] if is_legal else kernels.REFUSED
@@ -127,6 +140,7 @@ def step(
                 _deal(rules, memory, slots[index])
         else:
             clear(paid)
+        _fetch_ahead(rules, states, index + 1, _FETCHED_AT_ONCE)
         if where[index] or rewrite_all:
             players[index] = _look(rules, s, legal, observations, action_masks, index)
 

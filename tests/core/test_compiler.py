@@ -9,6 +9,7 @@ from numba.core.errors import TypingError
 
 from tabletop_envs.core import (
     Array,
+    Byte,
     Chance,
     Range,
     Record,
@@ -20,6 +21,7 @@ from tabletop_envs.core import (
     popcount,
 )
 from tabletop_envs.core.compiler import Mode, Program
+from tabletop_envs.core.compiler.primitives import prefetch
 
 Small = Annotated[int, Range(-100, 100)]
 
@@ -167,7 +169,15 @@ def raises(t: Table, n: int) -> int:
     return 12 // n
 
 
+@compiled
+def prefetching_changes_nothing(t: Table, n: int) -> int:
+    prefetch(SOME_BYTES[n:])
+    return sum(SOME_BYTES)
+
+
+SOME_BYTES = array_of(Byte, [1, 2, 3])
 RESULTS = {
+    prefetching_changes_nothing: 6,
     small_integers_do_not_wrap: -200,
     enums_are_integers: 2823,
     arrays_and_slices: 62_522,

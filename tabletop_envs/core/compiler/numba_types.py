@@ -484,6 +484,17 @@ def _pack_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.bitcast(flags, WORD)
 
 
+@_primitive(primitives.prefetch, lambda memory: (types.none, memory))
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    option = ir.IntType(32)
+    hint = ir.FunctionType(ir.VoidType(), [POINTER, option, option, option])
+    for_reading, into_second_level, as_data = option(0), option(2), option(1)
+    builder.call(
+        cgutils.get_or_insert_function(builder.module, hint, "llvm.prefetch.p0"),
+        [builder.extract_value(args[0], 0), for_reading, into_second_level, as_data],
+    )
+
+
 @_primitive(primitives.address_of, lambda view: (types.int64, view))
 def _address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.ptrtoint(builder.extract_value(args[0], 0), WORD)

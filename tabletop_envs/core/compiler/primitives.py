@@ -43,6 +43,11 @@ def pack_bits(flags: Array[bool]) -> int:
 
 
 @primitive
+def prefetch(memory: Array[Byte]) -> None:
+    """Hint that the first byte will soon be read. It need not exist, and nothing changes."""
+
+
+@primitive
 def wrapping_add(a: int, b: int) -> int:
     """The sum as a signed 64-bit number."""
     return (a + b + _WORD // 2) % _WORD - _WORD // 2
