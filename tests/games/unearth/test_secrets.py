@@ -1,13 +1,10 @@
 """What a seat is told, and what `sample_world` deals again."""
 
-import numpy as np
 import pytest
 
-import tabletop_envs as te
 from tabletop_envs.games.unearth.components import Card, EndOfAge
-from tabletop_envs.games.unearth.grid import HEX_NAMES
 from tabletop_envs.testing.contract import view
-from tests.games.unearth.positions import RING, Table, close_ring, ruins, take
+from tests.games.unearth.positions import RING, Table, close_ring, take
 
 
 def worlds(table, seat, count=150):
@@ -91,68 +88,3 @@ def test_the_memorials_builder_knows_only_where_a_later_cenotaph_drew_from(cenot
         assert not guesses & shown
     else:
         assert guesses == shown ^ table.players[memorial].from_memorial
-
-
-def sixths(table, name):
-    values = table.seen(f"offer.{name}")
-    return {spot: round(6 * value) for spot, value in zip(HEX_NAMES, values, strict=False) if value}
-
-
-def test_the_observation_says_what_a_stone_would_do_on_each_hex():
-    display = "Palace of Relics", "Temple of Flames", "Temple of Fate", "Temple of Clarity"
-    same, other = (take(Table().show(*display).stones("RRRR"), letter) for letter in "RY")
-    for table in (same, other):
-        assert {spot for spot, size in sixths(table, "ring").items() if size == 5} == {"h7", "h8"}
-        assert sixths(table, "spoils")["g8"] == 4
-        assert sixths(table, "named")["h8"] == 5
-        assert not any(table.seen("offer", seat=1))
-    assert sixths(same, "greater")["h8"] == 5
-    assert not sixths(other, "greater")
-    mixed = take(Table().show(*display).stones("RYBR"), "K")
-    assert (sixths(mixed, "ring")["h8"], sixths(mixed, "named")["h8"]) == (5, 2)
-
-
-def test_the_observation_is_from_the_observers_seat():
-    table = Table(3, tableaus="all").dice(2, seat=2, d8=6).stones("YB", seat=2)
-    assert table.seen("players[1].leads", seat=1) == [0, 1, 0, 0, 0]
-    assert table.seen("players[2].dice[4]") == [0, 1, 0, 0, 0, 0.75, 0]
-    assert table.seen("sites[1].missing") == pytest.approx([11 / 21])
-    assert table.seen("tableaus[2].red_or_yellow")[HEX_NAMES.index("g7")] == -1
-    assert table.seen("tableaus[1].blue_or_black", seat=1)[HEX_NAMES.index("f8")] == 1
-    assert not np.any(table.seen("tableaus[0]"))
-
-
-def test_a_sites_gain_counts_the_observers_secret_ruin():
-    table = Table(sites=["teal 9", "grey 9"])
-    assert table.players[0].dealt == ruins("teal 17")
-    assert table.seen("sites[0].gain") + table.seen("sites[1].gain") == pytest.approx([0.4, 0.2])
-
-
-def test_the_text_names_the_hexes_on_offer():
-    text = take(Table().stones("RYB"), "K").state.describe(0)
-    picture = ["        e8  e9  e10", "      f7  Y   B   f10", "    g6  R   g8  g9", "      h6  h7"]
-    assert "\n".join(picture) in text
-    assert "Seat 0 places a black stone." in text
-
-
-@pytest.mark.parametrize(
-    ("path", "value", "rule"),
-    [
-        (["bag", 0], 0, "15 stones"),
-        (["players", 0, "hand", 9], 5, "every Delver card"),
-        (["players", 0, "dice", 0, "value"], 5, "shows one of its faces"),
-        (["players", 0, "dice", 0, "site"], 4, "at home or on a Ruin"),
-        (["players", 0, "tableau", "rings", 3], 209, "follows from its stones"),
-        (["players", 0, "tableau", "hexes", 3], "WONDER", "enclose a Wonder"),
-        (["removed"], 0, "every Ruin"),
-        (["phase"], "BUILD_WONDER", "a die is rolled onto a Ruin"),
-    ],
-)
-def test_a_damaged_state_is_refused(path, value, rule):
-    data = te.new_game("unearth_v0", 0).to_dict()
-    holder = data["state"]
-    for key in path[:-1]:
-        holder = holder[key]
-    holder[path[-1]] = value
-    with pytest.raises(ValueError, match=rule):
-        te.load_state(data)

@@ -1,0 +1,28 @@
+"""Damaged states."""
+
+import pytest
+
+import tabletop_envs as te
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "rule"),
+    [
+        (["bag", 0], 0, "15 stones"),
+        (["players", 0, "hand", 9], 5, "every Delver card"),
+        (["players", 0, "dice", 0, "value"], 5, "shows one of its faces"),
+        (["players", 0, "dice", 0, "site"], 4, "at home or on a Ruin"),
+        (["players", 0, "tableau", "rings", 3], 209, "follows from its stones"),
+        (["players", 0, "tableau", "hexes", 3], "WONDER", "enclose a Wonder"),
+        (["removed"], 0, "every Ruin"),
+        (["phase"], "BUILD_WONDER", "a die is rolled onto a Ruin"),
+    ],
+)
+def test_a_damaged_state_is_refused(path, value, rule):
+    data = te.new_game("unearth_v0", 0).to_dict()
+    holder = data["state"]
+    for key in path[:-1]:
+        holder = holder[key]
+    holder[path[-1]] = value
+    with pytest.raises(ValueError, match=rule):
+        te.load_state(data)
