@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import tabletop_envs as te
+from tabletop_experiments.commands.common import parse_options
 
 COMMANDS = (
     "list",
@@ -51,6 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = vars(_parser().parse_args(argv))
         run, as_json = arguments.pop("run"), arguments.pop("json")
+        if "options" in arguments:
+            arguments["options"] = parse_options(arguments["options"], arguments.get("game"))
         if (here := str(Path.cwd())) not in sys.path:
             sys.path.append(here)  # for an agent given as module:Class
         with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the JSON

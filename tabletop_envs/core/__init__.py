@@ -17,7 +17,7 @@ from tabletop_envs.core.header import (
     seats_from,
 )
 from tabletop_envs.core.observations import Flag, Fraction, Signed
-from tabletop_envs.core.options import Choice, Custom, Integer, Switch
+from tabletop_envs.core.options import Choice, Custom, FilePath, Integer, Switch
 from tabletop_envs.core.records import Array, Byte, Range, Record, array_of
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Choice",
     "Config",
     "Custom",
+    "FilePath",
     "Flag",
     "Fraction",
     "Game",

@@ -3,8 +3,11 @@
 import difflib
 import json
 import numbers
+import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -56,7 +59,7 @@ class Number:
     def read(self, value: Any) -> float:
         if not isinstance(value, numbers.Real) or isinstance(value, bool):
             raise ValueError
-        if not self.low <= float(value) <= self.high:
+        if value < self.low or not value <= self.high:
             raise ValueError
         return float(value)
 
@@ -92,6 +95,22 @@ class Choice:
         if not isinstance(value, str) or value not in self.choices:
             raise ValueError
         return str(value)
+
+
+@dataclass(frozen=True)
+class FilePath:
+    """A user's file, or None. It is made absolute, so that a saved game finds it from anywhere."""
+
+    about: str
+    default = None
+    valid = "the path of a file, or None"
+
+    def read(self, value: Any) -> str | None:
+        if value is None:
+            return None
+        if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
+            raise ValueError
+        return str(Path(os.path.expanduser(value)).absolute())  # noqa: PTH111 (Path's can raise)
 
 
 @dataclass(frozen=True)
@@ -138,8 +157,15 @@ def parse_value(text: str) -> Any:
         return words[text.strip().lower()]
     try:
         return json.loads(text)
-    except ValueError:
-        return [parse_value(part.strip()) for part in text.split(",")] if "," in text else text
+    except (ValueError, RecursionError):
+        pass
+    if re.fullmatch(r"\s*[-+]?(\d+\.\d*|\.\d+)\s*", text):
+        return float(text)  # JSON has no .5
+    if "," not in text:
+        return text
+    items = text.strip()
+    items = items[1:-1] if items.startswith("[") and items.endswith("]") else items
+    return [parse_value(item.strip()) for item in items.split(",")]
 
 
 def unknown(what: str, name: object, known: Iterable[str], most: int = 24) -> str:

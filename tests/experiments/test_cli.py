@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 import tabletop_envs as te
+from tabletop_agents.settings import Settings
 from tabletop_experiments.cli import main
+from tabletop_experiments.commands.common import parse_options
+from tests.games.terra.positions import EXAMPLE_DECK
 
 
 @pytest.fixture
@@ -96,3 +99,30 @@ def test_a_mistake_gets_one_clear_line(line, complaint, capsys, monkeypatch):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert complaint in err
+
+
+@pytest.mark.parametrize("name", ["a,b.csv", "2024", "1.50", "true"])
+def test_a_path_stays_as_it_was_typed(tabletop, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    deck = Path(name)
+    deck.write_bytes(EXAMPLE_DECK.read_bytes())
+    line = f"match terra_v0 random random --games 1 --replays games -o deck={name}"
+    assert tabletop(line)["games"] == 1
+    replay = tabletop(f"replay games/game-0000.json -o deck={name}")
+    assert replay["options"]["deck"] == str(deck.absolute())
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [(".5", 0.5), ("1", 1), ("None", None), (".9,none", [0.9, None]), ("[None, .5]", [None, 0.5])],
+)
+def test_other_options_are_read_as_values(text, value):
+    assert parse_options({"knowledge": text, "deck": "none"}, "terra_v0") == {
+        "knowledge": value,
+        "deck": None,
+    }
+
+
+def test_a_number_too_large_for_a_float_is_only_out_of_range():
+    with pytest.raises(ValueError, match="gamma must be a number from 0 to 1"):
+        Settings.read({"gamma": 10**400})

@@ -2,10 +2,11 @@
 
 import argparse
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tabletop_envs.core.options import parse_value
+from tabletop_envs.core.options import FilePath, parse_value
+from tabletop_envs.core.registry import find_game, game_names
 
 Parser = argparse.ArgumentParser
 
@@ -33,7 +34,20 @@ def add_game(parser: Parser) -> None:
 
 
 def add_options(parser: Parser) -> None:
-    add_pairs(parser, "-o", "--option", dest="options", about="an option of the game")
+    """The values stay as typed until the game is known. See `parse_options`."""
+    add_pairs(parser, "-o", "--option", dest="options", about="an option of the game", parse=str)
+
+
+def parse_options(typed: Mapping[str, str], game: str | None) -> dict[str, Any]:
+    """A path stays text, even `2024` or `a,b.csv`. Without a game, any game's paths count."""
+
+    def is_path(key: str) -> bool:
+        names = [game] if game else game_names()
+        return any(isinstance(find_game(name).options.get(key), FilePath) for name in names)
+
+    options = {key: parse_value(text) for key, text in typed.items()}
+    misread = [key for key in typed if not isinstance(options[key], str | None) and is_path(key)]
+    return options | {key: typed[key] for key in misread}
 
 
 def add_seed(parser: Parser) -> None:
@@ -46,9 +60,17 @@ def add_count(parser: Parser, flag: str, default: int, about: str) -> None:
     )
 
 
-def add_pairs(parser: Parser, *flags: str, dest: str, about: str) -> None:
+def add_pairs(
+    parser: Parser, *flags: str, dest: str, about: str, parse: Callable[[str], Any] = parse_value
+) -> None:
     parser.add_argument(
-        *flags, dest=dest, action=_KeyValue, default={}, metavar="KEY=VALUE", help=about
+        *flags,
+        dest=dest,
+        action=_KeyValue,
+        const=parse,
+        default={},
+        metavar="KEY=VALUE",
+        help=about,
     )
 
 
@@ -60,7 +82,7 @@ class _KeyValue(argparse.Action):
             parser.error(f"{flag} takes key=value, not {text!r}")
         if key.strip() in given:
             parser.error(f"{key} is given twice")
-        setattr(namespace, self.dest, {**given, key.strip(): parse_value(value)})
+        setattr(namespace, self.dest, {**given, key.strip(): self.const(value)})
 
 
 def _count(text: str) -> int:

@@ -3,7 +3,6 @@
 import hashlib
 import math
 import numbers
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tabletop_envs.core import Choice, Config, Custom, Switch
+from tabletop_envs.core import Choice, Config, Custom, FilePath, Switch
 from tabletop_envs.core.options import Option
 from tabletop_envs.games.terra.bars import SPACES, Side
 from tabletop_envs.games.terra.cards import Card, Difficulty, split_of, standard_deck
@@ -51,15 +50,6 @@ def _read_one_knowledge(value: Any) -> Knowledge:
     return float(value)
 
 
-def _read_path(value: Any) -> str | None:
-    """An absolute path, so that a saved game finds its deck from any folder."""
-    if value is None:
-        return None
-    if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
-        raise ValueError
-    return str(Path(os.path.expanduser(value)).absolute())  # noqa: PTH111 (Path's can raise)
-
-
 OPTIONS: dict[str, Option] = {
     "knowledge": Custom(
         0.5,
@@ -71,7 +61,7 @@ OPTIONS: dict[str, Option] = {
     "units": Choice(("metric", "imperial"), "the side of the board"),
     "split": Choice(("all", "train", "test"), "the part of the deck to play with"),
     "hardest": Switch(False, "include the hardest (red) cards"),
-    "deck": Custom(None, "the path of a CSV file, or None", _read_path, "your own cards"),
+    "deck": FilePath("your own cards, as CSV"),
 }
 
 
