@@ -1,5 +1,7 @@
 """Modern board games as reinforcement-learning environments."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from tabletop_envs.adapters.aec import TabletopEnv, make
@@ -13,6 +15,13 @@ if TYPE_CHECKING:
     from tabletop_envs.core.registry import game_names as games
 else:
     from tabletop_envs import games
+
+    def __getattr__(name: str) -> object:
+        """A game's module, such as `unearth_v0`, is imported when it is first asked for."""
+        if name in games() and find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __version__ = "0.1.0"
 __all__ = [

@@ -1,6 +1,8 @@
 """Many games that step together."""
 
-from typing import Any, NamedTuple
+import contextlib
+from copy import deepcopy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +13,7 @@ from tabletop_envs.core.agent import Integers, Turns
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.compiler import Function
 from tabletop_envs.core.compiler.rule import Rule
+from tabletop_envs.core.header import Header
 from tabletop_envs.core.illegal import Referee, complaint
 from tabletop_envs.core.masks import words_for
 from tabletop_envs.core.options import Integer, is_integer, read_option
@@ -22,6 +25,8 @@ from tabletop_envs.core.state import State, check_position
 NUM_ENVS = Integer(1, 1, 2**24, "games in a batch")
 THREADS = Integer(1, 1, 1024, "threads that step a batch")
 _FIRST_SLOT = Integer(0, 0, 2**62, "")
+#: The byte of a state that holds its mover.
+_PLAYER = Header._kind.fields["player"].offset
 
 
 class Step(NamedTuple):
@@ -157,7 +162,9 @@ class Batch:
 
     def turns(self, step: Step, games: ArrayLike | None = None) -> Turns:
         """The latest step's decisions in some games, by their indices, to hand to an agent."""
-        rows = np.arange(self.num_envs)[slice(None) if games is None else np.asarray(games)]
+        self._require_reset()
+        rows = self._rows(games)
+        mask = self._pending_mask(step, rows)
         seeds = np.empty(len(rows), np.int64)
         self._loop(loops.draw_seeds)(self._slots, rows, seeds)
         return Turns(
@@ -165,7 +172,7 @@ class Batch:
             games=rows,
             seat=step.player[rows],
             observation=step.observation[rows],
-            action_mask=step.action_mask[rows],
+            action_mask=mask,
             seed=seeds,
             states=self._states,
             state_of=self.get_state,
@@ -200,6 +207,46 @@ class Batch:
         """Stop the threads. They start again if the batch is used."""
         self._workers.close()
 
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """Process pools may hand over arrays in read-only memory, which native code would write."""
+
+        def writable(value: Any) -> Any:
+            is_frozen = isinstance(value, np.ndarray) and not value.flags.writeable
+            return np.array(value) if is_frozen else value
+
+        vars(self).update({name: writable(value) for name, value in attributes.items()})
+        self._reused = self._reused and tuple(map(writable, self._reused))
+
+    def _rows(self, games: ArrayLike | None) -> Integers:
+        every = np.arange(self.num_envs)
+        if games is None:
+            return every
+        given = np.asarray(games)
+        if given.ndim == 1:
+            with contextlib.suppress(IndexError):
+                return every[given] if len(given) else every[:0]
+        raise ValueError(
+            f"games must be a list of indices below {self.num_envs}, not {games!r:.60}"
+        )
+
+    def _pending_mask(self, step: Step, rows: Integers) -> NDArray[np.bool_]:
+        """Compiled agents trust a step's arrays, so they must be those of these very decisions."""
+        sizes = self.setup.observation_size, self.setup.num_actions
+        found = [(array.shape, array.dtype.char) for array in (step.observation, step.action_mask)]
+        if found == [((self.num_envs, sizes[0]), "f"), ((self.num_envs, sizes[1]), "?")]:
+            mask = step.action_mask[rows]
+            offered = np.packbits(mask, axis=1, bitorder="little")
+            legal = self._legal[rows].view(np.uint8)[:, : offered.shape[1]]
+            if not (offered & ~legal).any() and (step.player[rows] == self._movers(rows)).all():
+                return mask
+        raise ValueError("that is not this batch's latest step, which look() gives")
+
+    def _movers(self, games: Integers) -> NDArray[Any]:
+        return self._states[:, _PLAYER][games]
+
     def _loop(self, rule: Rule) -> Function:
         return loops.PROGRAM.load(self.setup.mode)[rule]
 
@@ -231,7 +278,7 @@ class Batch:
         games = (where & (actions >= 0) & (actions < self.setup.num_actions)).nonzero()[0]
         word, bit = np.divmod(actions[games], 64)
         games = games[self._legal[games, word] >> bit & 1 == 1]
-        movers = self._states.view(numpy_dtype(self.setup.game.state))["player"][games, 0]
+        movers = self._movers(games)
         return list(zip(games.tolist(), movers.tolist(), actions[games].tolist(), strict=True))
 
     def _require_reset(self) -> None:

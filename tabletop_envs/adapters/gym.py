@@ -1,6 +1,7 @@
 """The Gymnasium environments: one seat, against opponents."""
 
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -98,6 +99,9 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
     def close(self) -> None:
         close_window(self.render_mode)
 
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
     def _show(self) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
@@ -180,6 +184,9 @@ class OneSeatVectorEnv(VectorEnv[Floats, Any, NDArray[Any]]):
     def close_extras(self, **kwargs: Any) -> None:
         self._games.batch.close()
         close_window(self.render_mode)
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
 
     def _infos(self) -> dict[str, Any]:
         infos = {"seat": self._seats.copy(), "action_mask": self.action_masks().astype(np.int8)}

@@ -1,5 +1,7 @@
 import copy
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -38,12 +40,14 @@ def test_use_before_reset_and_after_the_end_is_explained(env):
     finish(env)
     with pytest.raises(RuntimeError, match="call reset"):
         env.step(None)
+    with pytest.raises(RuntimeError, match="call reset"):
+        env.last()
 
 
 def test_copies_of_an_environment_play_on_alike(env):
     env.step("stop rolling")
-    twins = [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
-    assert finish(twins[0]) == finish(twins[1]) == finish(env)
+    twins = [copy.deepcopy(env), pickle.loads(pickle.dumps(env)), copy.copy(env)]
+    assert [finish(twin) for twin in twins] == [finish(env)] * 3
 
 
 def test_returned_arrays_and_states_are_never_overwritten(env):
@@ -95,3 +99,18 @@ def test_text_is_the_selected_agents_view(kuhn, capsys):
     assert env.render() == env.game_state.describe(1)
     with pytest.raises(ValueError, match="render_mode must be one of"):
         te.make(kuhn, render_mode="ascii")
+
+
+def test_a_move_on_the_live_state_is_noticed_though_the_same_seat_moves_next(env):
+    state = env.game_state
+    env.step(state.legal_actions()[0])
+    state.apply(state.legal_actions()[0])
+    assert env.agent_selection == f"player_{state.player}"
+    with pytest.raises(RuntimeError, match="behind the environment's back"):
+        env.step(env.game_state.legal_actions()[0])
+
+
+def test_a_games_module_needs_no_import_of_its_own():
+    program = "import tabletop_envs; print(tabletop_envs.tectonica_v0.env().metadata['name'])"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "tectonica_v0\n"
+    assert not hasattr(te, "chess_v0")

@@ -1,3 +1,4 @@
+import copy
 import multiprocessing
 import pickle
 import sys
@@ -93,6 +94,10 @@ def test_a_state_that_is_set_plays_on_there(reuse_arrays):
         (lambda b: b.observe([0, 1, 0, 1, 0, 2]), "seat must be from 0 to 1"),
         (lambda b: b.observe(-1), "seat must be from 0 to 1"),
         (lambda b: b.get_state(6), "index must be from 0 to 5"),
+        (lambda b: b.turns(b.look(), [6]), "games must be a list of indices below 6"),
+        (lambda b: b.turns(b.look(), 2), "games must be a list"),
+        (lambda b: b.turns(te.make_batch("terra_v0", 6).reset(0)), "not this batch's latest"),
+        (lambda b: b.turns((b.look(), trace(b, 9))[0]), "not this batch's latest"),
         (lambda b: b.final_state(0), "no game has ended"),
         (lambda b: b.set_state(0, te.new_game(GAME, middle=20)), "middle=20"),
         (lambda b: te.make_batch(GAME, 0), "num_envs must be"),
@@ -103,3 +108,24 @@ def test_a_state_that_is_set_plays_on_there(reuse_arrays):
 def test_mistakes_are_named(mistake, complaint):
     with pytest.raises(ValueError, match=complaint):
         mistake(started())
+
+
+def test_a_copy_shares_no_game():
+    batch = started()
+    assert trace(copy.copy(batch)) == trace(batch) == trace(started())
+
+
+def test_a_batch_that_arrives_in_read_only_memory_never_writes_there():
+    buffers = []
+    data = pickle.dumps(started(reuse_arrays=True), 5, buffer_callback=buffers.append)
+    frozen = [bytes(buffer) for buffer in buffers]
+    assert trace(pickle.loads(data, buffers=frozen)) == trace(started())
+    assert frozen == [bytes(buffer) for buffer in buffers]
+
+
+def test_an_agent_may_be_offered_fewer_actions_or_no_games():
+    batch = started()
+    step = batch.look()
+    step.action_mask[2, step.action_mask[2].argmax()] = False
+    assert np.array_equal(batch.turns(step, [2]).action_mask, step.action_mask[[2]])
+    assert len(batch.turns(step, [])) == 0
