@@ -165,6 +165,11 @@ def test_a_number_that_reads_two_ways_needs_evidence(read, title, separator, tex
         ("answer 2", "1e99", "too large"),
         ("answer 2", "-139", "cannot be negative"),
         ("unit 2", "people", "use 'number'"),
+        ("unit 1", "years", "use 'number' for a count of anything, such as years"),
+        ("unit 2", "in %", "not one of"),
+        ("unit 2", "$m", "not one of"),
+        ("unit 2", "/km²", "not one of"),
+        ("unit 2", "km-2", "not one of"),
         ("unit 2", "year", "two different bars"),
     ],
 )
@@ -183,6 +188,8 @@ WRONG_FILES = {
     "column 'quater': no such column; did you mean 'quarter'": TEXT.replace("quarter", "quater"),
     "column 'topic': the header has this column twice": TEXT.replace("source", "Topic"),
     "row 5: it has 12 cells, but the header has 11": TEXT.replace("795656", "795,656"),
+    "column 'Area 2': no such column": TEXT.replace("source", "Area 2"),
+    "column 'question 3': no such column": TEXT.replace("source", "question 3"),
     "row 9: a quote is not closed": TEXT.replace("OurAirports", '"OurAirports'),
     "row 11, column 'topic': row 3 has the same": TEXT + written(ROWS[:1]),
     "row 7, column 'quarter': .* say which": TEXT.replace("southeast", ""),
@@ -199,6 +206,43 @@ WRONG_FILES = {
 def test_a_wrong_file_is_refused_with_its_cause(read, cause):
     with pytest.raises(DeckError, match=cause):
         read(WRONG_FILES[cause])
+
+
+TYPED = "topic,question 1,answer 1,unit 1,question 2,unit 2"
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "column"),
+    [
+        ("areas,answer 2,source", "Japan,3,776", "answer 2"),
+        ("areas,answer 2,source", "Japan,68,5,", "answer 2"),
+        ("areas,answer 2,notes", "Japan,3,776.2", "answer 2"),
+        ("areas,answer 2,,", "Japan,1,234,567", "answer 2"),
+        ("areas,answer 2,difficulty", "Japan,68,2,", "answer 2"),
+        ("answer 2,areas,source", "3776,Japan, Korea", "areas"),
+    ],
+)
+def test_a_cell_that_a_comma_cuts_is_refused_where_the_row_still_fits(read, columns, cells, column):
+    with pytest.raises(DeckError, match=f"row 2, column '{column}': .* go on in the next cell"):
+        read(f"{TYPED},{columns}\nA peak,When?,1707,year,How high?,m,{cells}\n")
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells"),
+    [
+        ("areas,answer 2,difficulty", "Japan,776,2"),
+        ("areas,answer 2,source", "Japan,776,2022"),
+        ("answer 2,areas,country", "776,Japan,Japan"),
+    ],
+)
+def test_a_column_of_its_own_is_not_taken_for_a_cut_cell(read, columns, cells):
+    (only,) = read(f"{TYPED},{columns}\nA peak,When?,1707,year,How high?,m,{cells}\n")
+    assert str(only.questions[1].answer) == "776 m"
+
+
+@pytest.mark.parametrize("unit", ["km²", "km^2", "Sq. km.", "(km2)", "square-kilometres"])
+def test_a_unit_written_another_way(read, unit):
+    assert read([HEADER, card(unit_2=unit)])[0].questions[1].answer.unit == "km2"
 
 
 def test_a_deck_of_six_plays_each_card_once_and_compiles_nothing(path):

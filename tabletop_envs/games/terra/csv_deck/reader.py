@@ -15,6 +15,7 @@ from tabletop_envs.games.terra.csv_deck.numerals import (
     Style,
     read_number,
     read_year,
+    readings,
     shown_mark,
 )
 from tabletop_envs.games.terra.csv_deck.sheet import DeckError, Row, Sheet, plain, quote, read_sheet
@@ -44,7 +45,7 @@ _UNIT_WORDS = {
     "acres": "acre",
     "sq mi": "mi2 squaremile",
 }
-_UNITS = {plain(unit): unit for unit in UNITS} | {"years": "year"}
+_UNITS = {plain(unit): unit for unit in UNITS}
 _UNITS |= {
     word + s: unit
     for unit, words in _UNIT_WORDS.items()
@@ -67,6 +68,7 @@ def read_deck(path: Path) -> tuple[Card, ...]:
     cards = []
     first_rows: dict[tuple[str, ...], int] = {}
     for row in sheet.rows:
+        _refuse_cut_cells(row, sheet.separator)
         card = _card(row, styles)
         face = (
             card.topic.casefold(),
@@ -76,6 +78,26 @@ def read_deck(path: Path) -> tuple[Card, ...]:
             raise row.error("topic", f"row {first_rows[face]} has the same topic and questions")
         cards.append(card)
     return tuple(cards)
+
+
+def _refuse_cut_cells(row: Row, separator: str) -> None:
+    """A separator without quotes cuts a cell in two, and its end lands in the next column."""
+    for column in ("areas", "answer 1", "answer 2"):
+        if _goes_on(row, column, separator):
+            raise row.error(
+                column,
+                f"{quote(row[column])} seems to go on in the next cell, "
+                f"{quote(row.overflow[column])}; put both in one cell, with quotes round it, "
+                "or else move the next column away from this one",
+            )
+
+
+def _goes_on(row: Row, column: str, separator: str) -> bool:
+    rest = row.overflow.get(column, "")
+    if column == "areas":
+        return _area_key(rest) in _AREAS.keys() - map(_area_key, _area_names(row))
+    is_digits = re.fullmatch(r"\d{1,3}(\.\d+)?", rest) is not None
+    return separator == "," and is_digits and bool(readings(f"{row[column]},{rest}"))
 
 
 def _number_styles(sheet: Sheet) -> list[Style]:
@@ -131,8 +153,8 @@ def _choice(row: Row, column: str, choices: Mapping[str, T], valid: str) -> T:
 def _areas(row: Row) -> tuple[int, ...]:
     _text(row, "areas")
     areas: list[int] = []
-    for name in filter(None, map(str.strip, re.split(r"[,;/|+\r\n\t]", row["areas"]))):
-        key = plain(name.replace("&", "and"))
+    for name in _area_names(row):
+        key = _area_key(name)
         if key not in _AREAS:
             raise row.error("areas", f"{quote(name)} is not an area; {_suggest_area(key)}")
         if _AREAS[key] in areas:
@@ -141,6 +163,14 @@ def _areas(row: Row) -> tuple[int, ...]:
     if not 1 <= len(areas) <= MAX_CORRECT_AREAS:
         raise row.error("areas", f"a card has 1 to {MAX_CORRECT_AREAS} areas, not {len(areas)}")
     return tuple(areas)
+
+
+def _area_names(row: Row) -> list[str]:
+    return list(filter(None, map(str.strip, re.split(r"[,;/|+\r\n\t]", row["areas"]))))
+
+
+def _area_key(name: str) -> str:
+    return plain(name.replace("&", "and"))
 
 
 def _suggest_area(key: str) -> str:
@@ -165,13 +195,19 @@ def _quarter(row: Row, main: int) -> Quarter:
     return quarter
 
 
+def _unit(row: Row, column: str) -> str:
+    """Signs count here: `in %` is not inches, nor `/km2` an area. And `years` is not a date."""
+    valid = f"{', '.join(UNITS)} (use 'number' for a count of anything, such as years)"
+    if re.search(r"[^\w\s.^()\[\]-]|-\s*\d", row[column]):
+        raise row.error(column, f"{quote(row[column])} is not one of: {valid}")
+    return _choice(row, column, _UNITS, valid)
+
+
 def _question(row: Row, number: int, style: Style) -> Question:
     text = _text(row, f"question {number}")
     column = f"answer {number}"
     answer = _text(row, column)
-    unit = _choice(
-        row, f"unit {number}", _UNITS, f"{', '.join(UNITS)} (use 'number' for a count of anything)"
-    )
+    unit = _unit(row, f"unit {number}")
     try:
         value = read_year(answer) if unit == "year" else read_number(answer, style)
     except ValueError as error:

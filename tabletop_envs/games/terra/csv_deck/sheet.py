@@ -50,6 +50,8 @@ class Row:
     path: Path
     number: int  # as a spreadsheet counts
     cells: dict[str, str]
+    #: For each of our columns, the cell to its right, if a stray separator could have filled it.
+    overflow: dict[str, str]
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -80,9 +82,14 @@ def read_sheet(path: Path) -> Sheet:
                 f"put quotes round any cell with {separator!r} in it"
             )
         if any(cells) and cells != header:
-            rows.append(
-                Row(path, number, {name: cells[i] for i, name in columns.items() if i < len(cells)})
-            )
+            named = {name: cells[i] for i, name in columns.items() if i < len(cells)}
+            overflow = {
+                name: cells[i + 1]
+                for i, name in columns.items()
+                if i + 1 < len(cells)
+                and (len(cells) > len(header) or columns.get(i + 1) in (None, "source", "kind"))
+            }
+            rows.append(Row(path, number, named, overflow))
     return Sheet("".join(lines[:start]), separator, rows)
 
 
@@ -175,6 +182,11 @@ def _name_columns(path: Path, row: int, header: list[str]) -> dict[int, str]:
         ):
             raise DeckError(
                 f"{where}, column {quote(cell)}: no such column; did you mean '{close[0]}'?"
+            )
+        if i not in columns and re.fullmatch(r"(areas?|question|answer|unit)\d+", plain(cell)):
+            raise DeckError(
+                f"{where}, column {quote(cell)}: no such column; "
+                "a card has two questions, and all its areas in one cell"
             )
     if missing := [name for name in absent if name in REQUIRED]:
         raise DeckError(f"{where}: the header lacks these columns: {', '.join(missing)}")
