@@ -129,7 +129,7 @@ class Picture:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}"'
             f' font-family="{lettering.FAMILY}, sans-serif" fill-rule="evenodd"'
-            ' stroke-linejoin="round" stroke-linecap="round">'
+            ' stroke-linejoin="round" stroke-linecap="round" text-rendering="geometricPrecision">'
             f'<rect width="100%" height="100%" fill="{palette.PAPER}"/>'
         )
 

@@ -102,8 +102,8 @@ def _mark_belief(picture: Picture, shape: Shape) -> None:
 
 
 def _world(picture: Picture, fills: dict[int, str], believed: int | None, named: set[int]) -> None:
-    """A sea's outline runs on under the land, which must cover it."""
-    for number, area in enumerate(AREAS):
+    """A sea's outline runs on under the land, and under the smaller seas that precede it."""
+    for number, area in reversed(list(enumerate(AREAS))):
         if area.is_sea:
             fill = fills.get(number, _SEA)
             picture.draw(_outline(number), fill, colours.WHITE, 1.5, actions=[number])

@@ -77,7 +77,7 @@ def _offer(s: UnearthState, choices: dict[Phase, Iterable[int]]) -> list[int] | 
 
 
 def _supply(picture: Picture, s: UnearthState) -> None:
-    age = f"{s.ruins_deck.bit_count()} Ruins to come"
+    age = f"Ruins to come: {s.ruins_deck.bit_count()}"
     if s.age_has_ended:
         age = f"End of Age: {title(s.end_of_age)} ({text.AGE_EFFECTS[s.end_of_age]})"
     picture.write(age, (12, 21), 16, bold=True)
