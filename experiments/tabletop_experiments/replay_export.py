@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from tabletop_envs import State
 from tabletop_envs.core.drawing import Picture
-from tabletop_envs.core.drawing.lettering import font_file
+from tabletop_envs.core.drawing.lettering import font_file, printable
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_experiments.replays import FORMAT, FORMAT_VERSION, Replay
 
@@ -85,7 +85,7 @@ def result_of(state: State, agents: Iterable[str]) -> list[list[str]]:
     outcomes = ("won" if share == 1 else "shared" if share else "" for share in state.win_shares())
     return [
         ["", *(f"seat {seat}" for seat in seats)],
-        ["agent", *agents],
+        ["agent", *map(printable, agents)],
         ["result", *outcomes],
         ["score", *map(str, state.scores())],
         *(

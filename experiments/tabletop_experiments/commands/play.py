@@ -55,6 +55,6 @@ def run(
         sitting.save()
     replay, result = sitting.replay(), sitting.result()
     lines = [table(result[0], result[1:]) if result else f"You left after {len(replay):,} moves."]
-    if save:
+    if save and len(replay):
         lines.append(f"Wrote {save}")
     return Report("\n".join(lines), replay.to_dict() | {"moves": len(replay), "seat": seat})

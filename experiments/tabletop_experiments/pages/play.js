@@ -84,7 +84,7 @@ function statusLine() {
   if (view.result) return view.text.split("\n").at(-1);
   if (isWaiting()) return `${who(view.player)} is deciding…`;
   if (hinted !== null) return `Hint: ${new Map(view.legal).get(hinted)}`;
-  return clicked.length ? "Click on, or pick a move." : "Your move: click the board, or pick one.";
+  return clicked.length ? "Click another piece, or pick a move." : "Your move: click the board, or pick one.";
 }
 
 function narrowed(shapes) {

@@ -96,7 +96,7 @@ class Sitting:
         return Replay.of(self.state, self._seed, agents=self.names)
 
     def save(self) -> None:
-        if self._file:
+        if self._file and self.state.record.steps:
             self.replay().save(self._file)
 
     def _seated(self, given: AgentLike, seat: int) -> Agent:

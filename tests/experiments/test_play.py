@@ -1,0 +1,190 @@
+import dataclasses
+import io
+import json
+from random import Random
+
+import pytest
+
+from tabletop_envs import Agent
+from tabletop_envs.core import registry
+from tabletop_envs.testing.sampling import positions
+from tabletop_experiments.cli import main
+from tabletop_experiments.play.server import app_for, server_for, view_of
+from tabletop_experiments.play.sitting import Sitting
+from tabletop_experiments.replays import Replay
+from tests.every_game import every_game
+
+GAME = "tectonica_v0"
+
+
+def client_of(sitting):
+    app = app_for(sitting, 8000)
+    app.config["SERVER_NAME"] = "127.0.0.1:8000"
+    return app.test_client()
+
+
+def play_out(client):
+    view = client.get("/view").json
+    while not view["result"]:
+        order = {"step": view["step"], "action": view["legal"] and view["legal"][-1][0]}
+        view = client.post("/move" if view["legal"] else "/advance", json=order).json
+    return view
+
+
+def type_in(monkeypatch, lines):
+    monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+
+
+def test_a_game_ends_with_its_breakdown_and_its_replay(tmp_path):
+    sitting = Sitting(GAME, {}, ["random"], seat=1, seed=0, save=tmp_path / "game.json")
+    client = client_of(sitting)
+    assert [client.get(f"/replay.{kind}").status_code for kind in ("json", "html")] == [409, 409]
+    result = play_out(client)["result"]
+    assert ["plate", *map(str, sitting.state.scores())] in result
+    replay = Replay.from_dict(client.get("/replay.json").json)
+    assert (replay.agents, replay.final.record) == (("random", "human"), sitting.state.record)
+    assert Replay.load(tmp_path / "game.json").to_dict() == replay.to_dict()
+
+
+@every_game
+def test_the_browser_is_told_no_secret(name):
+    sitting = Sitting(name, {}, ["random"], hints="random", seed=987654321987)
+    for state in positions(sitting.state, Random(0), 10)[:-1]:
+        sitting.state = state
+        true = view_of(sitting)
+        sitting.state = state.sample_world(0, 1)
+        assert view_of(sitting) == true
+        assert "987654321987" not in json.dumps(true)
+
+
+def test_an_agents_failure_stays_in_the_terminal(capsys):
+    class Confused(Agent):
+        def act(self, turn):
+            return "advance"
+
+    client = client_of(Sitting(GAME, {"on_illegal": "forfeit"}, [Confused()], seat=1))
+    answer = client.post("/advance", json={"step": 0})
+    assert (answer.status_code, "keep" in answer.text) == (500, False)
+    assert "Legal: 0 (keep none)" in capsys.readouterr().err
+    assert client.get("/view").json["step"] == 0
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.example:8000"},
+        {"Host": "127.0.0.1.other.example:8000"},
+        {"Host": "127.0.0.1:8001"},
+        {"Origin": "http://other.example"},
+        {"Origin": "http://127.0.0.1:8001"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+    ids=str,
+)
+def test_other_origins_and_hosts_are_refused(headers):
+    client, move = client_of(Sitting(GAME, {}, ["random"])), {"step": 0, "action": "keep none"}
+    for route in ("/", "/view", "/pages/play.js"):
+        assert client.get(route, headers=headers).status_code == 403
+    assert client.post("/move", json=move, headers=headers).status_code == 403
+    own = {"Origin": "http://127.0.0.1:8000", "Sec-Fetch-Site": "same-origin"}
+    assert client.post("/move", json=move, headers=own).json["step"] == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        ({"json": {"step": 0, "action": "advance"}}, 400, "is not legal"),
+        ({"json": {"step": 0, "action": 10**30}}, 400, "is not legal"),
+        ({"json": {"step": 0, "action": [1]}}, 400, "a whole number or a name"),
+        ({"json": {"step": 0}}, 400, "not a known action"),
+        ({"json": {"step": 5, "action": 0}}, 409, "moved on"),
+        ({"json": []}, 400, "a JSON object"),
+        ({"json": {"step": 0, "action": "x" * 5000}}, 413, "limit"),
+        ({"data": '{"step": 0, "action": 0}'}, 415, "application/json"),
+    ],
+)
+def test_a_bad_request_changes_nothing(body, status, message):
+    sitting = Sitting(GAME, {}, ["random"])
+    answer = client_of(sitting).post("/move", **body)
+    assert (answer.status_code, sitting.state.record.steps) == (status, 0)
+    assert message in answer.json["error"]
+
+
+@pytest.mark.parametrize("route", ["/move", "/hint"])
+def test_nobody_moves_or_gets_a_hint_for_another_seat(route):
+    client = client_of(Sitting(GAME, {}, ["random"], seat=1))
+    answer = client.post(route, json={"step": 0, "action": "keep none"})
+    assert answer.json == {"error": "it is not your move"}
+
+
+def test_the_server_listens_on_this_machine_only():
+    sitting = Sitting(GAME, {}, ["random"])
+    with server_for(sitting) as server:
+        assert server.socket.getsockname() == ("127.0.0.1", server.port)
+        with pytest.raises(ValueError, match="cannot use port"):
+            server_for(sitting, server.port)
+
+
+def test_an_agent_with_a_memory_is_told_its_seat():
+    class Seated(Agent):
+        def start(self, setup, seat):
+            self.seat = seat
+
+        def act(self, turn):
+            assert turn.seat == self.seat
+            return turn.legal_actions[-1]
+
+    sitting = Sitting("terra_v0", {"num_players": 4}, [Seated()], seat=2, seed=0)
+    assert play_out(client_of(sitting))["agents"] == ["Seated", "Seated", "human", "Seated"]
+
+
+def test_a_game_without_a_picture_rules_or_a_heuristic(monkeypatch):
+    bare = dataclasses.replace(registry.find_game(GAME), name="bare_v0", draw=None, rules_text="")
+    monkeypatch.setitem(registry._added, bare.name, bare)
+    client = client_of(Sitting(bare.name, {}, ["random"], seed=0))
+    view = client.get("/view").json
+    assert "A plate wins at 12" in view["picture"]
+    assert not view["has_hints"]
+    assert "--hints" in client.post("/hint", json={"step": 0}).json["error"]
+    play_out(client)
+    assert client.get("/replay.html").status_code == 200
+
+
+@every_game
+def test_a_game_in_the_terminal(name, monkeypatch, capsys):
+    type_in(monkeypatch, ["rules", "hint", "no such move", "0", *["1"] * 60])
+    command = f"play {name} --against random --hints random --terminal --seed 1 -o max_steps=60"
+    assert main([*command.split(), "--json"]) == 0
+    report, shown = capsys.readouterr()
+    assert json.loads(report)["is_over"]
+    assert registry.find_game(name).rules_text in shown
+    for expected in ("Hint: ", "'no such move' is not a known", "'0' is not", "Seat 1 (random): "):
+        assert expected in shown
+
+
+@pytest.mark.parametrize("farewell", [["quit", "1"], []])
+def test_leaving_early_keeps_the_moves(farewell, tmp_path, monkeypatch, capsys):
+    type_in(monkeypatch, ["  KEEP  none", *farewell])
+    command = ["play", GAME, "--terminal", "--save", str(tmp_path / "game.json")]
+    assert main(command) == 0
+    assert Replay.load(tmp_path / "game.json").captions(0)[1:] == ["Seat 0: keep none"]
+    assert main(command) == 2
+    assert "never overwrites" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("tectonica_v0 --seat 2", "seat must be from 0 to 1"),
+        ("tectonica_v0 --against random random", "you and the agents together"),
+        ("terra_v0 --against random random -o num_players=4", "each of 3 other seats"),
+        ("tectonica_v0 --hints nobody", "not a known agent"),
+        ("tectonica_v0 --port 70000", "port"),
+    ],
+)
+def test_mistakes(arguments, message, tmp_path, capsys):
+    assert main(["play", *arguments.split(), "--save", str(tmp_path / "game.json")]) == 2
+    assert not any(tmp_path.iterdir())
+    assert message in capsys.readouterr().err
