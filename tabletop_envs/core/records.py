@@ -117,6 +117,8 @@ class RecordKind:
         self.size: int = _round_up(end, self.alignment)
         parts = [f"{name}:{field.kind.signature}" for name, field in self.fields.items()]
         parts += [f"{name}:[{item.signature}]" for name, item in self.sections.items()]
+        if base and not base.python.__module__.startswith("tabletop_envs.core."):
+            parts.append(base.signature)  # a base's padding moves the fields after it
         self.signature: str = f"{{{','.join(parts)}}}"
 
     def get(self, memory: memoryview, offset: int, extents: Sequence[int] = ()) -> Any:

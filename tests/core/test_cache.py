@@ -141,3 +141,10 @@ def test_importing_compiles_nothing_and_needs_no_torch(tmp_path, monkeypatch):
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
     assert not list(tmp_path.iterdir())
+
+
+def test_moving_a_field_across_a_base_class_leaves_no_stale_code(build):
+    """The fields keep their order, but a base ends in padding."""
+    base = "class Base(Header):\n    spare: bool\n\nclass State(Base):"
+    build(HELPER.replace("class State(Header):", "class State(Header):\n    spare: bool"))
+    assert build(HELPER.replace("class State(Header):", base)) == (4327, True)
