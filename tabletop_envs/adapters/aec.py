@@ -26,7 +26,7 @@ from tabletop_envs.core.kernels import NOBODY, REFUSED
 from tabletop_envs.core.options import unknown
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State, check_position
+from tabletop_envs.core.state import State, check_position, given_position
 
 _INTEGERS = {int, np.int64, np.int32}
 
@@ -82,7 +82,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start the next game of this seed, or a copy of `options["state"]`."""
-        position = options.get("state") if options else None
+        position = given_position(options)
         if position is not None:
             check_position(self.setup, position)
         if seed is not None or self._seed is None:

@@ -19,7 +19,7 @@ from tabletop_envs.adapters.rendering import (
 )
 from tabletop_envs.core.options import Choice, read_option
 from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State
+from tabletop_envs.core.state import State, given_position
 
 Floats = NDArray[np.float32]
 _METADATA = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}
@@ -70,7 +70,7 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Floats, dict[str, Any]]:
         """With `options={"state": state}`, the learner takes the seat of that state's mover."""
-        position = options.get("state") if options else None
+        position = given_position(options)
         if seed is not None or position is not None or self._ending is None:
             self._games.reset(seed, position)
         super().reset(seed=None if seed is None else int(seed))
@@ -147,9 +147,10 @@ class OneSeatVectorEnv(VectorEnv[Floats, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Floats, dict[str, Any]]:
+        position = given_position(options)
         if options and "reset_mask" in options:
             raise ValueError("reset_mask is not supported: games that end are reset by step()")
-        self._games.reset(seed, options.get("state") if options else None)
+        self._games.reset(seed, position)
         super().reset(seed=None if seed is None else int(seed))
         self._is_resting[:] = False
         self._seats = self._games.seats.copy()

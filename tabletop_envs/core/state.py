@@ -1,5 +1,6 @@
 """One game in progress."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -196,8 +197,17 @@ def check_position(setup: Setup, state: object) -> None:
     theirs = state.setup
     if fault := setup.differences(theirs.name, theirs.options, theirs.tables_hash):
         raise ValueError(f"the state does not fit this environment: {fault}")
+    if not state.record.player < state.record.num_players == setup.num_players:
+        raise ValueError("the state's record was never dealt, or its seats do not fit the game")
     if state.is_over:
         raise ValueError("the state's game is already over")
+
+
+def given_position(options: object) -> Any:
+    """The state in the options of a `reset`, or None. Other keys are ignored."""
+    if options is not None and not isinstance(options, Mapping):
+        raise ValueError(f'options must be a dict, such as {{"state": state}}, not {options!r:.60}')
+    return options.get("state") if options else None
 
 
 def new_game(name: str, seed: int | None = None, **options: Any) -> State:

@@ -71,10 +71,13 @@ def test_a_position_is_copied_and_must_fit(env):
     for wrong, complaint in [
         (te.new_game("tectonica_v0"), "it has middle=12, not 9"),
         (state.to_dict(), "expected a State"),
+        (te.State(state.setup), "never dealt"),
         (env.game_state, "already over"),
     ]:
         with pytest.raises(ValueError, match=complaint):
             env.reset(options={"state": wrong})
+    with pytest.raises(ValueError, match="options must be a dict"):
+        env.reset(options=state)
 
 
 def test_an_edit_of_the_live_state_shows_at_once(env):
