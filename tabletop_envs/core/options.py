@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -155,6 +156,8 @@ def parse_value(text: str) -> Any:
     words = {"true": True, "false": False, "none": None}
     if text.strip().lower() in words:
         return words[text.strip().lower()]
+    if re.fullmatch(r"\d+[eE]\d\d?|\d+(_\d{3})+", text):
+        return int(Decimal(text))  # a count such as 1e6 suits a whole number and any other
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import tabletop_envs as te
 from tabletop_envs.core.compiler import Mode, running
-from tabletop_envs.core.options import Custom
+from tabletop_envs.core.options import Custom, FilePath
 from tabletop_envs.core.registry import find_game
 from tabletop_envs.testing.contract import CHECKS
 from tabletop_envs.testing.playthrough import playthrough
@@ -56,7 +56,8 @@ def test_wrong_options_are_refused_with_the_valid_choices(name):
     with pytest.raises(ValueError, match="Did you mean 'num_players'"):
         te.make(name, num_player=2)
     for key, option in find_game(name).all_options.items():
-        wrong = [object(), {"a": 1}] + ([] if isinstance(option, Custom) else [None, -1, 2.5, "x"])
+        also = {Custom: [], FilePath: [-1, 2.5, ""]}.get(type(option), [None, -1, 2.5, "x"])
+        wrong = [object(), {"a": 1}, *also]
         for value in wrong:
             with pytest.raises(ValueError, match=key) as caught:
                 te.make(name, **{key: value})

@@ -126,3 +126,9 @@ def test_other_options_are_read_as_values(text, value):
 def test_a_number_too_large_for_a_float_is_only_out_of_range():
     with pytest.raises(ValueError, match="gamma must be a number from 0 to 1"):
         Settings.read({"gamma": 10**400})
+
+
+@pytest.mark.parametrize("steps", ["1e1", "0_010"])
+def test_a_whole_number_can_be_written_as_a_count_is(tabletop, steps):
+    line = f"match tectonica_v0 random random --games 3 -o max_steps={steps}"
+    assert tabletop(line)["truncated"] == 3
