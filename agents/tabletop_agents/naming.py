@@ -12,6 +12,7 @@ from tabletop_agents.heuristic import HeuristicAgent
 from tabletop_agents.policy import Policy
 from tabletop_agents.random import RandomAgent
 from tabletop_agents.search import GreedyAgent, SearchAgent
+from tabletop_agents.shipped import shipped_policy
 from tabletop_envs import Agent, Setup
 from tabletop_envs.core.options import parse_value, unknown
 
@@ -28,6 +29,7 @@ NAMED: dict[str, Callable[..., Agent]] = {
     "heuristic": lambda setup, /, **settings: HeuristicAgent(setup.name, **settings),
     "greedy": lambda setup: GreedyAgent(),
     "ismcts": lambda setup, /, **settings: SearchAgent(**settings),
+    "ppo": shipped_policy,
     "perfect": _perfect,
 }
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from tabletop_envs.core.options import Custom, Integer, Number, read_options
+from tabletop_envs.core.options import Choice, Custom, Integer, Number, Switch, read_options
+
+SHAPING = Number(0.02, 0, 100, "the reward for a point of lead")
 
 
 def _setting(option: Any) -> Any:
@@ -29,9 +31,17 @@ class Settings:
     learning_rate: float = _setting(Number(2e-3, 0, 1, "at the start; it falls to a tenth"))
     gamma: float = _setting(Number(1.0, 0, 1, "the discount"))
     gae_lambda: float = _setting(Number(0.9, 0, 1, "how far advantages look ahead"))
-    ent_coef: float = _setting(Number(0.01, 0, 1, "the weight of the entropy bonus"))
+    ent_coef: float = _setting(Number(0.01, 0, 1, "the entropy bonus at the start; it falls to 0"))
+    optimizer: str = _setting(Choice(("adam", "muon"), "for the hidden layers"))
+    bfloat16: bool = _setting(Switch(False, "quicker on a CPU that has it, and slow on others"))
+    shaping: float = _setting(SHAPING)
+    imitation_steps: int = _setting(Integer(0, 0, 10**12, "first steps that copy the heuristic"))
+    network: str = _setting(
+        Choice(("auto", "mlp", "scorer"), "auto is the scorer, if the game has an encoder")
+    )
     width: int = _setting(Integer(128, 1, 4096, "units in a hidden layer"))
     depth: int = _setting(Integer(2, 1, 8, "hidden layers"))
+    action_width: int = _setting(Integer(48, 1, 4096, "the scorer's units for each action"))
     snapshot_every: int = _setting(Integer(4, 1, 10**6, "rollouts between snapshots"))
     latest_share: float = _setting(Number(0.6, 0, 1, "of the snapshots' seats, for the latest"))
     bots: tuple[str, ...] = _setting(

@@ -1,95 +1,152 @@
 """The torch side of a policy, and its export to plain arrays."""
 
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import Any, cast
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution, MaybeMasks
+from sb3_contrib.common.maskable.distributions import MaybeMasks
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.torch_layers import FlattenExtractor
+from stable_baselines3.common.torch_layers import FlattenExtractor, MlpExtractor
+from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
 from torch import Tensor, nn
 
+from tabletop_agents.encoder import Encoded, Encoding
+from tabletop_agents.networks import Layers, Perceptron, Scorer
 from tabletop_agents.policy import Policy
+from tabletop_agents.ppo.distribution import SparseCategorical, as_array
 from tabletop_envs import Setup
 
 _ACTIVATIONS: dict[type, str] = {nn.Tanh: "tanh", nn.ReLU: "relu"}
 
 
-class SparseCategorical(MaskableCategoricalDistribution):
-    """The stock masked distribution, computed on the legal actions alone, which are few."""
-
-    def proba_distribution(self, action_logits: Tensor) -> Self:
-        self._logits = action_logits.view(-1, self.action_dim)
-        self._is_ready = False
-        return self
-
-    def apply_masking(self, masks: MaybeMasks) -> None:
-        logits = self._logits
-        allowed = np.ones(logits.shape) if masks is None else torch.as_tensor(masks).cpu().numpy()
-        places = torch.as_tensor(np.flatnonzero(allowed != 0), device=logits.device)
-        self._rows, self._actions = places // self.action_dim, places % self.action_dim
-        legal = logits.reshape(-1).index_select(0, places)
-        peak = self._by_row(legal.detach(), "amax")
-        self._log_total = peak + self._sum((legal - peak[self._rows]).exp()).log()
-        if not self._log_total.isfinite().all():
-            raise FloatingPointError("the policy's output is not finite, or no action is legal")
-        self._log_odds = legal - self._log_total.index_select(0, self._rows)
-        self._is_ready = True
-
-    def log_prob(self, actions: Tensor) -> Tensor:
-        """Of legal actions."""
-        self._prepare()
-        return self._logits.gather(1, actions.view(-1, 1)).view(-1) - self._log_total
-
-    def entropy(self) -> Tensor:
-        self._prepare()
-        return -self._sum(self._log_odds.exp() * self._log_odds)
-
-    def sample(self) -> Tensor:
-        self._prepare()
-        return self._best(self._log_odds - torch.empty_like(self._log_odds).exponential_().log())
-
-    def mode(self) -> Tensor:
-        self._prepare()
-        return self._best(self._log_odds)
-
-    def _prepare(self) -> None:
-        if not self._is_ready:
-            self.apply_masking(None)
-
-    def _sum(self, values: Tensor) -> Tensor:
-        return values.new_zeros(len(self._logits)).index_add(0, self._rows, values)
-
-    def _by_row(self, values: Tensor, reduction: str) -> Tensor:
-        empty = values.new_zeros(len(self._logits))
-        return empty.scatter_reduce(0, self._rows, values, reduction, include_self=False)
-
-    def _best(self, values: Tensor) -> Tensor:
-        is_best = values == self._by_row(values, "amax")[self._rows]
-        return self._by_row(torch.where(is_best, self._actions, self.action_dim), "amin")
-
-
 class SparseMaskPolicy(MaskableActorCriticPolicy):
-    """ "MlpPolicy" with a quicker distribution. It learns the same thing."""
+    """An "MlpPolicy" with a quicker distribution. It learns the same thing.
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    With `bfloat16` it multiplies in that type, and keeps its weights in float32.
+    """
+
+    def __init__(self, *args: Any, bfloat16: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.action_dist = SparseCategorical(self.action_net.out_features)  # type: ignore[arg-type]
+        self.bfloat16 = bfloat16
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: MaybeMasks = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        distribution, values = self.assess(obs, action_masks)
+        actions = distribution.get_actions(deterministic)
+        return actions, values, distribution.log_prob(actions)
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: MaybeMasks = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        distribution, values = self.assess(obs, action_masks)
+        return values, distribution.log_prob(actions), distribution.entropy()
+
+    def get_distribution(
+        self, obs: PyTorchObs, action_masks: MaybeMasks = None
+    ) -> SparseCategorical:
+        return self.assess(cast(Tensor, obs), action_masks)[0]
+
+    def assess(self, obs: Tensor, masks: MaybeMasks) -> tuple[SparseCategorical, Tensor]:
+        """The distribution of the actions, and the values."""
+        with self._arithmetic():
+            for_actor, for_critic = self.mlp_extractor(self._tensor(obs))
+            logits = self.action_net(for_actor)
+        distribution = self._new_distribution().proba_distribution(logits.float())
+        distribution.apply_masking(masks)
+        return distribution, self.value_net(for_critic.float())
+
+    def _new_distribution(self) -> SparseCategorical:
+        return SparseCategorical(int(self.action_space.n))  # type: ignore[attr-defined]
+
+    def _arithmetic(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
+
+    def _tensor(self, values: Any) -> Tensor:
+        kind = torch.bfloat16 if self.bfloat16 else torch.float32
+        return torch.as_tensor(values, dtype=kind, device=self.device)
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        return {**super()._get_constructor_parameters(), "bfloat16": self.bfloat16}
+
+
+class ScorerPolicy(SparseMaskPolicy):
+    """A `networks.Scorer` on the game's encoder, with a critic that reads the context."""
+
+    def __init__(self, *args: Any, setup: Setup, action_width: int = 64, **kwargs: Any) -> None:
+        self.encoding, self.action_width = Encoding(setup), action_width
+        super().__init__(*args, **kwargs)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        encoder, width = self.encoding.encoder, self.action_width
+        body = MlpExtractor(self.encoding.context_size, self.net_arch, self.activation_fn, "cpu")
+        self.mlp_extractor = body
+        self.action_net = nn.Linear(body.latent_dim_pi, 2 * width)
+        self.value_net = nn.Linear(body.latent_dim_vf, 1)
+        self.projection = nn.Linear(encoder.view_size, width, bias=False)
+        self.embedding = nn.Parameter(torch.zeros(encoder.kinds, width))
+        gains = {body: 2**0.5, self.projection: 2**0.5, self.action_net: 0.05, self.value_net: 0.1}
+        for module, gain in gains.items():
+            for layer in module.modules():
+                self.init_weights(layer, gain)
+        settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
+        self.optimizer = self.optimizer_class(self.parameters(), **settings)
+
+    def assess(self, obs: Tensor, masks: MaybeMasks) -> tuple[SparseCategorical, Tensor]:
+        encoded = self._encode(obs, masks)
+        rows, actions, kinds = (torch.as_tensor(part, device=self.device) for part in encoded[1:4])
+        with self._arithmetic():
+            for_actor, for_critic = self.mlp_extractor(self._tensor(encoded.context))
+            shift, query = self.action_net(for_actor).float().chunk(2, dim=1)
+            hidden = self.projection(self._tensor(encoded.views)).float()
+        hidden += self.embedding.index_select(0, kinds)
+        hidden += shift.contiguous().index_select(0, rows)
+        logits = (hidden.relu_() * query.contiguous().index_select(0, rows)).sum(dim=1)
+        distribution = self._new_distribution().among(len(obs), rows, actions, logits)
+        return distribution, self.value_net(for_critic.float())
+
+    def predict_values(self, obs: PyTorchObs) -> Tensor:
+        shape = len(obs), self.encoding.setup.num_actions
+        encoded = self.encoding(cast(Tensor, obs).cpu().numpy(), np.zeros(shape, bool))
+        with self._arithmetic():
+            latent = self.mlp_extractor.forward_critic(self._tensor(encoded.context))
+        return cast(Tensor, self.value_net(latent.float()))
+
+    def _encode(self, obs: Tensor, masks: MaybeMasks) -> Encoded:
+        if masks is None:
+            raise ValueError("this policy rates the legal actions, so it needs action_masks")
+        shape = len(obs), self.encoding.setup.num_actions
+        return self.encoding(obs.cpu().numpy(), as_array(masks, shape))
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        own = {"setup": self.encoding.setup, "action_width": self.action_width}
+        return {**super()._get_constructor_parameters(), **own}
 
 
 def to_policy(model: MaskablePPO, setup: Setup, **notes: Any) -> Policy:
-    """A frozen copy of an "MlpPolicy" model that plays without torch. `notes` are saved with it."""
-    network = model.policy
-    if type(network.pi_features_extractor) is not FlattenExtractor or model.get_vec_normalize_env():
+    """A frozen copy of a model that plays without torch. `notes` are saved with it."""
+    source = model.policy
+    if type(source.pi_features_extractor) is not FlattenExtractor or model.get_vec_normalize_env():
         raise ValueError("only an MlpPolicy on the raw observations can become plain arrays")
-    if network.activation_fn not in _ACTIVATIONS:
+    if source.activation_fn not in _ACTIVATIONS:
         raise ValueError("only a network with Tanh or ReLU can become plain arrays")
-    layers = [
-        (layer.weight.detach().cpu().numpy().T, layer.bias.detach().cpu().numpy())
-        for layer in (*network.mlp_extractor.policy_net, network.action_net)
-        if isinstance(layer, nn.Linear)
-    ]
-    policy = Policy(layers, Policy.describe(setup, _ACTIVATIONS[network.activation_fn], **notes))
+    activation = _ACTIVATIONS[source.activation_fn]
+    network: Perceptron | Scorer
+    layers = _layers([*source.mlp_extractor.policy_net, source.action_net])
+    network = trunk = Perceptron(layers, activation)
+    if isinstance(source, ScorerPolicy):
+        projection, embedding = _array(source.projection.weight).T, _array(source.embedding)
+        network = Scorer(trunk, projection, embedding, source.encoding.encoder.signature)
+    policy = Policy(network, Policy.describe(setup, activation, **notes))
     policy.check(setup)
     return policy
+
+
+def _layers(modules: Iterable[nn.Module]) -> Layers:
+    return [(_array(m.weight).T, _array(m.bias)) for m in modules if isinstance(m, nn.Linear)]
+
+
+def _array(parameter: Tensor) -> np.ndarray:
+    return parameter.detach().cpu().numpy()

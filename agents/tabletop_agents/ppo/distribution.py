@@ -1,0 +1,75 @@
+"""A masked distribution that is computed on the legal actions alone, which are few."""
+
+from typing import Self
+
+import numpy as np
+import torch
+from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution, MaybeMasks
+from torch import Tensor
+
+
+def as_array(masks: MaybeMasks, shape: tuple[int, int]) -> np.ndarray:
+    """Booleans. Without masks, every action is legal."""
+    if masks is None:
+        return np.ones(shape, bool)
+    return torch.as_tensor(masks).cpu().numpy().astype(bool, copy=False).reshape(shape)
+
+
+class SparseCategorical(MaskableCategoricalDistribution):
+    """It gives what the stock one gives, for actions that are legal."""
+
+    def proba_distribution(self, action_logits: Tensor) -> Self:
+        self._logits = action_logits.view(-1, self.action_dim)
+        self._is_ready = False
+        return self
+
+    def apply_masking(self, masks: MaybeMasks) -> None:
+        logits, width = self._logits, self.action_dim
+        legal = np.flatnonzero(as_array(masks, (len(logits), width)))
+        places = torch.as_tensor(legal, device=logits.device)
+        self.among(len(logits), places // width, places % width, logits.reshape(-1)[places])
+
+    def among(self, decisions: int, rows: Tensor, actions: Tensor, logits: Tensor) -> Self:
+        """From the row, the number and the logit of each action that can be played."""
+        self._decisions, self._rows, self._actions = decisions, rows, actions
+        lowered = logits - self._by_row(logits.detach(), "amax").index_select(0, rows)
+        log_total = self._sum(lowered.exp()).log()
+        if not log_total.isfinite().all():
+            raise FloatingPointError("the policy's output is not finite, or no action is legal")
+        self._log_odds = lowered - log_total.index_select(0, rows)
+        self._is_ready = True
+        return self
+
+    def log_prob(self, actions: Tensor) -> Tensor:
+        """An action that cannot be played gets 0, and so teaches nothing."""
+        self._prepare()
+        is_taken = self._actions == actions.view(-1).index_select(0, self._rows)
+        return self._sum(self._log_odds * is_taken)
+
+    def entropy(self) -> Tensor:
+        self._prepare()
+        return -self._sum(self._log_odds.exp() * self._log_odds)
+
+    def sample(self) -> Tensor:
+        self._prepare()
+        noise = torch.rand_like(self._log_odds).clamp_(min=1e-30).log_().neg_().log_()
+        return self._best(self._log_odds - noise)
+
+    def mode(self) -> Tensor:
+        self._prepare()
+        return self._best(self._log_odds)
+
+    def _prepare(self) -> None:
+        if not self._is_ready:
+            self.apply_masking(None)
+
+    def _sum(self, values: Tensor) -> Tensor:
+        return values.new_zeros(self._decisions).scatter_add(0, self._rows, values)
+
+    def _by_row(self, values: Tensor, reduction: str) -> Tensor:
+        empty = values.new_zeros(self._decisions)
+        return empty.scatter_reduce(0, self._rows, values, reduction, include_self=False)
+
+    def _best(self, values: Tensor) -> Tensor:
+        is_best = values == self._by_row(values, "amax").index_select(0, self._rows)
+        return self._by_row(torch.where(is_best, self._actions, self.action_dim), "amin")
