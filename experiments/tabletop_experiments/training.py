@@ -141,6 +141,7 @@ class _Recorder(BaseCallback):
         """A point of the learning curve, and the weights so far."""
         plan, setup, steps = self._plan, self._setup, self.model.num_timesteps
         notes = {"steps": steps, "seed": plan.seed, "settings": asdict(plan.settings)}
+        notes["command"] = plan.command() if steps == plan.steps else None
         policy = to_policy(self.model, setup, **notes)  # type: ignore[arg-type]
         policy.save(self._run.folder / WEIGHTS_FILE)
         if steps in self._snapshots:

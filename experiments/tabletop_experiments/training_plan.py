@@ -1,5 +1,7 @@
 """All that decides a training run. Checking it needs no torch."""
 
+import json
+import shlex
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -74,6 +76,19 @@ class TrainingPlan:
         rollout = self.settings.num_envs * self.settings.n_steps
         parts = range(1, count + 1)
         return sorted({-(-part * self.steps // (count * rollout)) * rollout for part in parts})
+
+    def command(self) -> str | None:
+        """What repeats these weights. A league's scheme has no flag, and so no command."""
+        if self.scheme:
+            return None
+        words = ["tabletop", "train", self.game, f"--steps={self.steps}", f"--seed={self.seed}"]
+        words += [f"--threads={self.threads}"] * (self.threads > 1)
+        defaults = Setup(self.game, {}).options
+        options = {key: value for key, value in self.options.items() if value != defaults[key]}
+        for flag, pairs in (("-o", options), ("--set", asdict(self.settings))):
+            for key, value in pairs.items():
+                words += [flag, f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
+        return shlex.join(words)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
