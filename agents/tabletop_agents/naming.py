@@ -41,7 +41,7 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
         agent = _call(name, NAMED[name], (setup,), settings)
     elif Path(name).exists():
         agent = _call(name, Policy.load, (name,), settings)
-    elif re.fullmatch(r"[\w.]+:\w+", name) and name.partition(":")[0] not in NAMED:
+    elif re.fullmatch(r"\w[\w.]*:\w+", name) and name.partition(":")[0] not in NAMED:
         agent = _call(name, _agent_class(name), (), settings)
     else:
         raise ValueError(
@@ -84,4 +84,6 @@ def _agent_class(name: str) -> type[Agent]:
         raise ValueError(f"cannot load the agent {name}: {error}") from None
     if not (isinstance(found, type) and issubclass(found, Agent)):
         raise ValueError(f"{name} is not a subclass of tabletop_agents.Agent")
+    if (found.act, found.act_batch) == (Agent.act, Agent.act_batch):
+        raise ValueError(f"{name} must override act or act_batch")
     return found

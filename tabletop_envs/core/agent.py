@@ -137,6 +137,12 @@ class Agent:
         return None
 
     def choose(self, state: State, seed: int | None = None) -> int:
-        """The agent's action in one game that you run yourself. One seed serves a whole game."""
+        """The agent's action in one game that you run yourself. One seed serves a whole game.
+
+        It calls `start` at the seat's first decision in the state's history.
+        """
         self.check(state.setup)
-        return int(self.act_batch(Turns.of(state, seed))[0])
+        turns, seat = Turns.of(state, seed), state.player
+        if all(mover != seat for mover, _, _ in state._log):
+            self.start(state.setup, seat)
+        return int(self.act_batch(turns)[0])

@@ -37,6 +37,15 @@ def test_an_agent_with_a_memory_has_one_for_each_game_and_seat():
     assert first == second
 
 
+def test_an_agent_in_a_loop_of_ones_own_is_told_of_each_start():
+    agents = Diarist(), Diarist()
+    for seed in range(2):
+        state = te.new_game("tectonica_v0", seed, max_steps=20)
+        while not state.is_over:
+            state.apply(agents[state.player].choose(state, seed))
+        assert sum(len(agent.moves) for agent in agents) == state.record.steps
+
+
 def test_an_agent_is_made_from_its_class_and_settings():
     assert make_agent("tests.agents.test_interface:Diarist:name=x", SETUP).name == "x"
     assert make_agent("heuristic:push=3,volcano=0.5", SETUP).settings.volcano == 0.5
@@ -56,6 +65,8 @@ def test_an_agent_is_made_from_its_class_and_settings():
         ("ismcts:10,horizen=3", "Did you mean 'horizon'"),
         ("nowhere:Agent", "No module named 'nowhere'"),
         ("pathlib:Path", "not a subclass"),
+        ("tabletop_agents:Agent", "must override act"),
+        (".mine:Agent", "not a known agent"),
         ("runs/none", "not a known agent"),
     ],
 )
