@@ -19,6 +19,9 @@ from tabletop_envs import Agent
 from tabletop_envs.adapters.seating import as_agent
 from tabletop_envs.core.agent import Integers
 
+#: Labels bear larger steps than rewards do.
+_IMITATION_RATE = 4e-3
+
 
 class Lessons(BaseCallback):
     """What a teacher would have done at each of the learner's decisions in a rollout."""
@@ -35,7 +38,7 @@ class Lessons(BaseCallback):
     def _on_step(self) -> bool:
         assert isinstance(self.model, Learner)
         if self.model.is_imitating and len(self.actions) < self.model.n_steps:
-            turns = self.model.games.games.turns()
+            turns = self.model.vec_env.games.turns()
             self.actions.append(np.asarray(self._teacher.act_batch(turns)))
         return True
 
@@ -44,13 +47,14 @@ class Learner(MaskablePPO):
     """For its first `imitation_steps` it plays its own moves but learns the heuristic's (DAgger).
 
     The critic learns as usual all along. The entropy bonus falls to 0 over the run.
+    `make_model` builds it.
     """
 
     rollout_buffer: LeanBuffer
     settings: Settings
 
     @property
-    def games(self) -> SelfPlayVecEnv:
+    def vec_env(self) -> SelfPlayVecEnv:
         assert self.env is not None
         assert isinstance(self.env.unwrapped, SelfPlayVecEnv)
         return self.env.unwrapped
@@ -97,9 +101,9 @@ class Learner(MaskablePPO):
         before = self._last_obs
         steps, callback = super()._setup_learn(*args, **kwargs)
         if self._last_obs is not before:
-            self._last_obs = self.games.stagger()
+            self._last_obs = self.vec_env.stagger()
         if self.num_timesteps < self.settings.imitation_steps:
-            self._lessons = Lessons(as_agent("heuristic", self.games.setup))
+            self._lessons = Lessons(as_agent("heuristic", self.vec_env.setup))
             self._lessons.init_callback(self)
             callback = CallbackList([callback, self._lessons])
             callback.model = self
@@ -107,9 +111,6 @@ class Learner(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         return [*super()._excluded_save_params(), "_lessons"]
-
-
-_IMITATION_RATE = 4e-3
 
 
 def make_model(env: SelfPlayVecEnv, settings: Settings, seed: int, **extra: Any) -> MaskablePPO:
