@@ -54,7 +54,7 @@ def run(
     finally:
         sitting.save()
     replay, result = sitting.replay(), sitting.result()
-    lines = [table(result[0], result[1:]) if result else f"You left after {len(replay):,} moves."]
+    lines = [table(result[0], result[1:]) if result else f"You left after move {len(replay):,}."]
     if save and len(replay):
         lines.append(f"Wrote {save}")
     return Report("\n".join(lines), replay.to_dict() | {"moves": len(replay), "seat": seat})

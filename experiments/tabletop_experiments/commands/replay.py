@@ -33,6 +33,6 @@ def run(
     written = [str(path) for path in (gif, html) if path]
     heads, *rows = result_of(replay.final, replay.agents)
     unfinished = "" if replay.final.is_over else ", unfinished"
-    lines = [f"{file} fits the rules: {len(replay):,} moves of {replay.setup.name}{unfinished}"]
+    lines = [f"{file} fits the rules: {replay.setup.name} to move {len(replay):,}{unfinished}"]
     lines += [table(heads, rows), *(f"Wrote {path}" for path in written)]
     return Report("\n".join(lines), replay.to_dict() | {"moves": len(replay), "written": written})
