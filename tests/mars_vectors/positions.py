@@ -8,6 +8,7 @@ from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.core.setup import Setup
 from tabletop_envs.core.state import State
+from tabletop_envs.games.terraforming_mars.card_sets import contains, include
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
     CARD_NAMES,
@@ -23,12 +24,18 @@ from tabletop_envs.games.terraforming_mars.rules.piles import (
     DECK_STARTS,
     deck_of,
     move_card,
-    pile_size,
     shuffle_deck,
 )
 from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
 from tabletop_envs.games.terraforming_mars.rules.tiles import mined_metal, put_tile
-from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, Zone, oceans, uses
+from tabletop_envs.games.terraforming_mars.state import (
+    MarsState,
+    Tables,
+    Zone,
+    oceans,
+    pile_size,
+    uses,
+)
 from tabletop_envs.games.terraforming_mars.tables import (
     AWARD_NAMES,
     EVENT_NAMES,
@@ -171,7 +178,7 @@ def _load_player(s, seat, given):
     for name, count in given["resources"].items():
         s.cards.tokens[CARD_NUMBERS[name]] = count
     for name in given["used"]:
-        s.cards.used[CARD_NUMBERS[name]] = True
+        include(s.cards.used, CARD_NUMBERS[name])
 
 
 def _load_senate(s, position):
@@ -262,7 +269,7 @@ def _read_player(s, seat, places):
         "hand": [CARD_NAMES[card] for card in hand if card in PROJECTS],
         "played": played,
         "resources": {CARD_NAMES[card]: tokens[card] for card in table if tokens[card]},
-        "used": [CARD_NAMES[card] for card in table if used[card]],
+        "used": [CARD_NAMES[card] for card in table if contains(used, card)],
     }
     if_any = {
         "corporation": player.corporation != NO_CARD and CARD_NAMES[player.corporation],

@@ -1,12 +1,24 @@
 """What holds in every position."""
 
-from collections import Counter
 from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tabletop_envs.core import Config, is_over, popcount, require
+from tabletop_envs.core.records import bytes_of
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    EVERY_CARD,
+    Listing,
+    as_integer,
+    contains,
+    members,
+)
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
     CORPORATIONS,
+    NUM_CARDS,
     PROJECTS,
 )
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
@@ -14,7 +26,7 @@ from tabletop_envs.games.terraforming_mars.modules.turmoil.view import check_sen
 from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goal_at, num_goals
 from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
-from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS, pile_size
+from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS
 from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
 from tabletop_envs.games.terraforming_mars.rules.research import money_to_shop
 from tabletop_envs.games.terraforming_mars.rules.tracks import steps_left
@@ -25,7 +37,10 @@ from tabletop_envs.games.terraforming_mars.state import (
     MarsState,
     Tableau,
     Tables,
+    Variant,
     Zone,
+    pile,
+    pile_size,
     uses,
 )
 from tabletop_envs.games.terraforming_mars.tables import CARDS, INSTRUCTIONS
@@ -83,6 +98,24 @@ _DECLARED = {_key(instruction.step) for instruction in INSTRUCTIONS}
 _DECLARED_OPS = {key[0] for key in _DECLARED}
 
 
+@cache
+def _cards_of(variant_bytes: bytes) -> set[int]:
+    variant = Variant()
+    bytes_of(variant)[:] = variant_bytes
+    return {card for card in range(NUM_CARDS) if is_in_game(variant, card)}
+
+
+def _numbers(tableau: Tableau) -> NDArray[np.int16]:
+    return np.frombuffer(bytes_of(tableau), np.int16)
+
+
+@cache
+def _tableau_of(card: int) -> NDArray[np.int16]:
+    tableau = Tableau()
+    add_to_tableau(tableau, card)
+    return _numbers(tableau)
+
+
 def check(s: MarsState, config: Config[Tables]) -> None:
     require(s.variant == config.tables.variant, "the variant is that of the options")
     require(s.first_player < s.num_players and s.generation > 0, "a generation is under way")
@@ -93,7 +126,7 @@ def check(s: MarsState, config: Config[Tables]) -> None:
     require(claimed | funded <= goals, "milestones and awards are those of this game")
     require(max(len(claimed), len(funded)) <= MOST_GOALS, "three of each can be taken")
     require(max(s.milestones) < s.num_players, "milestones belong to players")
-    places = list(s.cards.place)
+    places = list(bytes_of(s.cards.place))
     _check_cards(s, places)
     for seat in range(s.num_players):
         _check_player(s, seat, places)
@@ -105,41 +138,46 @@ def check(s: MarsState, config: Config[Tables]) -> None:
 
 def _check_cards(s: MarsState, places: list[int]) -> None:
     cards = s.cards
-    for card, place in enumerate(places):
-        require((place != Zone.OUT) == is_in_game(s.variant, card), "cards are conserved")
+    in_game = {card for card, place in enumerate(places) if place != Zone.OUT}
+    require(in_game == _cards_of(bytes(bytes_of(s.variant))), "cards are conserved")
     seats = {(place - Zone.HAND) % MAX_SEATS for place in places if place >= Zone.HAND}
     require(
         seats <= {*range(s.num_players)} and Zone.IN_TRANSIT not in places, "cards have a place"
     )
+    true = [as_integer(there) for there in cards.at]
+    listed = [0] * NUM_PLACES
+    for card, place in enumerate(places):
+        listed[place] |= 1 << card
+    require(true == listed, "each card is in the one pile that its place names")
     for deck in Deck:
-        numbers = range(DECK_STARTS[deck], DECK_STARTS[deck + 1])
-        sizes = Counter(places[numbers.start : numbers.stop])
-        require(
-            list(cards.sizes[deck]) == [sizes[p] for p in range(NUM_PLACES)], "piles are counted"
-        )
-        order = sorted(cards.order[numbers.start : numbers.start + sizes[Zone.DECK]])
-        require(order == [c for c in numbers if places[c] == Zone.DECK], "a deck holds its cards")
-    public = list(cards.suspected[ONLOOKER])
+        start = DECK_STARTS[deck]
+        order = cards.order[start : start + pile_size(s, deck, Zone.DECK)]
+        require(sorted(order) == [*pile(s, deck, Zone.DECK, Listing())], "a deck holds its cards")
+    public = [as_integer(suspects) for suspects in cards.suspected[ONLOOKER]]
     for seat in range(s.num_players):
-        own = {Zone.OUT, Zone.HAND + seat, Zone.OFFER + seat, Zone.ASIDE + seat}
-        for place, private, shared in zip(places, cards.suspected[seat], public, strict=True):
-            is_seen = place in own or place >= Zone.TABLE
-            is_true = private == 1 << place if is_seen else private >> place & 1
-            require(is_true and private | shared == shared, "what a seat knows of a card is true")
+        suspected = [as_integer(suspects) for suspects in cards.suspected[seat]]
+        seen = [Zone.OUT, Zone.HAND + seat, Zone.OFFER + seat, Zone.ASIDE + seat]
+        seen += range(Zone.TABLE, NUM_PLACES)
+        in_sight = sum(true[place] for place in seen)
+        for place, (there, private, shared) in enumerate(zip(true, suspected, public, strict=True)):
+            is_true = (
+                private == there if place in seen else there & ~private == private & in_sight == 0
+            )
+            require(is_true and private & ~shared == 0, "what a seat knows of the cards is true")
     for card, tokens in enumerate(cards.tokens):
         if tokens:
             require(CARDS[card].holds and places[card] >= Zone.TABLE, "resources lie on holders")
-    for card, is_used in enumerate(cards.used):
-        if is_used:
-            require(CARDS[card].action and places[card] >= Zone.TABLE, "a used card has an action")
+    for card in members(cards.used, EVERY_CARD, Listing()):
+        require(CARDS[card].action and places[card] >= Zone.TABLE, "a used card has an action")
+    on_offer = sum(true[Zone.OFFER : Zone.ASIDE])
+    require(as_integer(cards.wanted) & ~on_offer == 0, "only cards on offer are wanted")
 
 
 def _check_player(s: MarsState, seat: int, places: list[int]) -> None:
-    player, tableau = s.players[seat], Tableau()
+    player = s.players[seat]
     played = [card for card, place in enumerate(places) if place == Zone.TABLE + seat]
-    for card in played:
-        add_to_tableau(tableau, card)
-    require(player.tableau == tableau, "a tableau sums up the played cards")
+    sums = sum(map(_tableau_of, played), _numbers(Tableau()))
+    require(np.array_equal(_numbers(player.tableau), sums), "a tableau sums up the played cards")
     require(min(player.production[Resource.STEEL :]) >= 0, "only mc production can be negative")
     shown = [card for card in played if card in CORPORATIONS] or [NO_CARD]
     if player.corporation != BEGINNER_CORPORATION:
@@ -148,7 +186,10 @@ def _check_player(s: MarsState, seat: int, places: list[int]) -> None:
     require(not player.owes_first_action or shown != [NO_CARD], "a first action is a corporation's")
     offered = [card for card in PROJECTS if places[card] == Zone.OFFER + seat]
     require(player.considered <= len(offered), "only cards on offer are considered")
-    require(not any(s.cards.wanted[c] for c in offered[player.considered :]), "buying is in order")
+    require(
+        not any(contains(s.cards.wanted, c) for c in offered[player.considered :]),
+        "buying is in order",
+    )
     if player.considered:
         require(money_to_shop(s, seat) >= 0, "the cards to be bought can be paid for")
 
@@ -179,7 +220,9 @@ def _check_tasks(s: MarsState) -> None:
     for task in tasks:
         step, op = task.step, task.step.op
         whats, hows = _MADE_UP.get(op, (1, 1))
-        is_made_up = 0 <= step.what < whats and 0 <= step.how < hows and not step.branches
+        is_made_up = (
+            0 <= step.what < whats and 0 <= step.how < hows and step.script == step.branches == 0
+        )
         is_made_up &= op in _MADE_UP or op not in _DECLARED_OPS
         require(is_made_up or _key(step) in _DECLARED, "a task is a step of the rules")
         is_neutral = (

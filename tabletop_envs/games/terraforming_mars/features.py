@@ -11,12 +11,7 @@ from tabletop_envs.games.terraforming_mars.content.effects import Clause, Effect
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS, TRACK_STARTS
 from tabletop_envs.games.terraforming_mars.scripts import record
-from tabletop_envs.games.terraforming_mars.tables import (
-    ACTION_CARDS,
-    SCRIPT_EFFECTS,
-    TRIGGERS,
-    CardNumber,
-)
+from tabletop_envs.games.terraforming_mars.tables import SCRIPT_EFFECTS
 from tabletop_envs.games.terraforming_mars.terms import (
     Count,
     Kind,
@@ -178,7 +173,3 @@ def _is_discount(part: Bonus | Discount) -> bool:
 
 FEATURES: Array[CardFeatures] = array_of(CardFeatures, [*map(_features, CATALOG)])
 SCRIPT_FEATURES: Array[Array[float]] = array_of(Effects, [*map(_effects, SCRIPT_EFFECTS)])
-#: The cards that have an action or a trigger.
-ENGINE_CARDS: Array[int] = array_of(
-    CardNumber, sorted({*ACTION_CARDS, *(trigger.card for trigger in TRIGGERS)})
-)

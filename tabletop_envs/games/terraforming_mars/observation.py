@@ -1,27 +1,34 @@
 """A seat's view as numbers. Seats come in clockwise order, the observer first."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
 from tabletop_envs.core import (
     Array,
     Flag,
     Fraction,
+    Range,
     Record,
     Signed,
     array_of,
     compiled,
     is_over,
     lowest_bit,
+    popcount,
     seat_after,
     seats_from,
 )
-from tabletop_envs.core.records import Float32
 from tabletop_envs.games.terraforming_mars.actions import OPTION
-from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS, PROJECTS
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    EVERY_CARD,
+    WORDS,
+    CardNumber,
+    Listing,
+    contains,
+    members,
+)
+from tabletop_envs.games.terraforming_mars.content.catalog import PROJECTS
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES
 from tabletop_envs.games.terraforming_mars.features import (
-    ENGINE_CARDS,
     FEATURES,
     HIGHEST_COST,
     NUM_FEATURES,
@@ -36,19 +43,13 @@ from tabletop_envs.games.terraforming_mars.modules.turmoil.view import (
     SenateView,
     observe_senate,
 )
-from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, parameter_value
-from tabletop_envs.games.terraforming_mars.rules.goals import (
-    goal_at,
-    milestone_threshold,
-    num_goals,
-)
+from tabletop_envs.games.terraforming_mars.rules.counts import parameter_value
+from tabletop_envs.games.terraforming_mars.rules.goals import goal_at, num_goals
 from tabletop_envs.games.terraforming_mars.rules.interpreter import is_question
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
-from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
-from tabletop_envs.games.terraforming_mars.rules.piles import pile_size
 from tabletop_envs.games.terraforming_mars.rules.plays import meets_requirements
 from tabletop_envs.games.terraforming_mars.rules.research import card_for_sale
-from tabletop_envs.games.terraforming_mars.rules.scoring import total_points
+from tabletop_envs.games.terraforming_mars.rules.scoring import Points, count_sure_points
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS, TRACK_STARTS
 from tabletop_envs.games.terraforming_mars.scripts import Small
 from tabletop_envs.games.terraforming_mars.state import (
@@ -57,22 +58,17 @@ from tabletop_envs.games.terraforming_mars.state import (
     Variant,
     Zone,
     hand_size,
-    owns,
+    pile_size,
+    played,
     uses,
 )
-from tabletop_envs.games.terraforming_mars.tables import (
-    ACTION_CARDS,
-    AWARDS,
-    GOALS_PER_MAP,
-    HOLDERS,
-    MILESTONES,
-    CardNumber,
-)
+from tabletop_envs.games.terraforming_mars.tables import ACTION_CARDS, CARDS, GOALS_PER_MAP, HOLDERS
 from tabletop_envs.games.terraforming_mars.terms import (
     NEUTRAL,
     NO_CARD,
     NOBODY,
     Deck,
+    Kind,
     Module,
     Op,
     Parameter,
@@ -93,8 +89,16 @@ NUM_QUESTIONS = len(QUESTIONS)
 MOST_GOALS_IN_PLAY = GOALS_PER_MAP + 1
 _SUBJECTS = len(Token)
 
-# The values of `my_cards`. A card that could still be in the deck, or has been played, is 0.
-IN_HAND, WANTED, ON_OFFER, PICKED, DISCARDED, HELD_BY_ANOTHER = 1.0, 0.75, 0.5, 0.25, -0.5, -1.0
+# The values of `my_cards`. Any other card is 0.
+IN_HAND, WANTED, ON_OFFER, PICKED, HELD_BY_ANOTHER = 1.0, 0.75, 0.5, 0.25, -1.0
+
+#: A sum over played cards, at a scale where this is beyond any that matters.
+LARGEST = 8.0
+Scaled = Annotated[float, Range(-LARGEST, LARGEST)]
+
+
+class _Sums(Record):
+    values: Annotated[Array[float], NUM_FEATURES]
 
 
 class Decision(Record):
@@ -127,7 +131,8 @@ class HexView(Record):
 
 
 class PlayerView(Record):
-    score: Signed
+    #: All but those from awards.
+    points: Signed
     rating: Fraction
     rating_raised: Flag
     is_first: Flag
@@ -139,13 +144,16 @@ class PlayerView(Record):
     next_leeway: Flag
     stock: Annotated[Array[Fraction], len(Resource)]
     production: Annotated[Array[Signed], len(Resource)]
-    tags: Annotated[Array[Fraction], len(Tag)]
-    discounts: Annotated[Array[Fraction], len(Tag)]
-    perks: Annotated[Array[Fraction], len(Perk)]
+    tags: Annotated[Array[Scaled], len(Tag)]
+    discounts: Annotated[Array[Scaled], len(Tag)]
+    perks: Annotated[Array[Scaled], len(Perk)]
+    #: These four complete what milestones and awards count.
+    cards: Annotated[Array[Scaled], len(Kind)]
+    tiles: Annotated[Array[Scaled], len(Tile) - Tile.GREENERY]
+    cards_with_requirements: Scaled
+    costly_cards: Scaled
     #: The sum of its cards' actions and triggers.
-    engine: Effects
-    milestones: Annotated[Array[Signed], MOST_GOALS_IN_PLAY]
-    awards: Annotated[Array[Signed], MOST_GOALS_IN_PLAY]
+    engine: Annotated[Array[Scaled], NUM_FEATURES]
 
 
 class Observation(Record):
@@ -157,30 +165,26 @@ class Observation(Record):
     milestone_owners: Annotated[Array[Signed], MOST_GOALS_IN_PLAY]
     awards_funded: Annotated[Array[Flag], MOST_GOALS_IN_PLAY]
     hexes: Annotated[Array[HexView], NUM_HEXES]
+    #: For each card that can hold resources, and each that has an action.
+    tokens: Annotated[Array[Fraction], len(HOLDERS)]
+    is_used: Annotated[Array[Flag], len(ACTION_CARDS)]
     players: Array[PlayerView]
-    #: The card in question, those on offer, and then the hand, whose playable cards come first.
+    #: The card in question, those on offer, and the hand: of a large one, the playable cards.
     in_view: Array[CardView]
-    #: These four have a value for each card of this game, or each that holds or acts.
+    #: These two have a value for each card of this game.
     my_cards: Array[Signed]
     played_by: Array[Signed]
-    tokens: Array[Fraction]
-    is_used: Array[Flag]
     senate: Array[SenateView]
     politicians: Array[PoliticianView]
 
 
-def section_lengths(variant: Variant, num_players: int) -> dict[str, int]:
-    def in_game(cards: Iterable[int]) -> int:
-        return sum(is_in_game(variant, card) for card in cards)
-
+def section_lengths(variant: Variant, num_players: int, num_cards: int) -> dict[str, int]:
     has_turmoil = variant.modules[Module.TURMOIL]
     return {
         "players": num_players,
         "in_view": CARDS_IN_VIEW + prelude.PRELUDES_DEALT * variant.modules[Module.PRELUDE],
-        "my_cards": in_game(range(NUM_CARDS)),
-        "played_by": in_game(range(NUM_CARDS)),
-        "tokens": in_game(HOLDERS),
-        "is_used": in_game(ACTION_CARDS),
+        "my_cards": num_cards,
+        "played_by": num_cards,
         "senate": int(has_turmoil),
         "politicians": (num_players + 1) * has_turmoil,
     }
@@ -196,14 +200,14 @@ def observe(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
         length = TRACK_GOALS[track] - TRACK_STARTS[track]
         o.parameters[track] = (parameter_value(s, track) - TRACK_STARTS[track]) / length
     o.deck_size = pile_size(s, Deck.PROJECTS, Zone.DECK) / len(PROJECTS)
-    for index in range(num_goals(s)):
-        o.milestone_owners[index] = _who(s, seat, s.milestones[goal_at(s, index)])
-        o.awards_funded[index] = s.funded[goal_at(s, index)]
+    _observe_goals(s, seat, o)
     _observe_board(s, seat, o.hexes)
     for places in range(s.num_players):
         _observe_player(s, seat_after(s, seat, places), o.players[places])
-    _observe_cards(s, seat, o)
-    _fill_view(s, seat, o.in_view)
+        _observe_played_cards(s, t, seat, seat_after(s, seat, places), o)
+    if s.variant.draft or uses(s, Module.PRELUDE) or uses(s, Module.VENUS):
+        _observe_cards_of_others(s, t, seat, o.my_cards)
+    _observe_own_cards(s, t, seat, o)
     if uses(s, Module.TURMOIL):
         observe_senate(s, seat, o.senate[0], o.politicians)
 
@@ -255,7 +259,7 @@ def _observe_board(s: MarsState, seat: int, views: Array[HexView]) -> None:
 @compiled
 def _observe_player(s: MarsState, seat: int, view: PlayerView) -> None:
     player = s.players[seat]
-    view.score = squashed(total_points(s, seat), 60)
+    view.points = squashed(count_sure_points(s, seat, Points()), 60)
     view.rating = squashed(player.rating, 30)
     view.rating_raised = player.rating_raised
     view.is_first = seat == s.first_player
@@ -269,95 +273,87 @@ def _observe_player(s: MarsState, seat: int, view: PlayerView) -> None:
         half = 4 if resource == Resource.MC else 1
         view.stock[resource] = squashed(player.stock[resource], 8 * half)
         view.production[resource] = squashed(player.production[resource], 3 * half)
-    for tag in Tag:
-        view.tags[tag] = squashed(player.tableau.tags[tag], 3)
-        view.discounts[tag] = squashed(player.tableau.discounts[tag], 2)
-    for which in Perk:
-        view.perks[which] = squashed(player.tableau.perks[which], 1)
+    _scale(player.tableau.tags, 1 / 8, view.tags)
+    _scale(player.tableau.discounts, 1 / 4, view.discounts)
+    _scale(player.tableau.perks, 1 / 4, view.perks)
+    _scale(player.tableau.kinds, 1 / 16, view.cards)
+    for tile in range(Tile.GREENERY, len(Tile)):
+        view.tiles[tile - Tile.GREENERY] = popcount(s.board.tiles[tile] & s.board.owned[seat]) / 8
+    view.cards_with_requirements = min(LARGEST, player.tableau.with_requirements / 8)
+    view.costly_cards = min(LARGEST, player.tableau.costly / 8)
+
+
+@compiled
+def _scale(counts: Array[int], factor: float, values: Array[Scaled]) -> None:
+    for index in range(len(counts)):
+        values[index] = min(LARGEST, counts[index] * factor)
+
+
+@compiled
+def _observe_goals(s: MarsState, seat: int, o: Observation) -> None:
     for index in range(num_goals(s)):
-        goal = goal_at(s, index)
-        progress = evaluate(s, MILESTONES[goal].measure, seat)
-        view.milestones[index] = squashed(progress, milestone_threshold(s, goal))
-        view.awards[index] = squashed(evaluate(s, AWARDS[goal], seat), 8)
-    _observe_engine(s, seat, view.engine)
-
-
-class _Sums(Record):
-    values: Annotated[Array[Float32], NUM_FEATURES]
+        o.milestone_owners[index] = _who(s, seat, s.milestones[goal_at(s, index)])
+        o.awards_funded[index] = s.funded[goal_at(s, index)]
 
 
 @compiled
-def _observe_engine(s: MarsState, seat: int, engine: Array[Signed]) -> None:
+def _observe_played_cards(s: MarsState, t: Tables, seat: int, owner: int, o: Observation) -> None:
+    who, engine = _who(s, seat, owner), o.players[seats_from(s, seat, owner)].engine
     sums = _Sums()
-    for card in ENGINE_CARDS:
-        if owns(s, seat, card):
-            for feature in range(NUM_FEATURES):
-                sums.values[feature] += FEATURES[card].recurring[feature]
+    for card in played(s, owner, EVERY_CARD, Listing()):
+        facts = CARDS[card]
+        o.played_by[t.card_index[card]] = who
+        o.is_used[facts.action_index] += contains(s.cards.used, card)
+        if facts.holds:
+            o.tokens[facts.holder_index] = squashed(s.cards.tokens[card], 4)
+        for feature in range(NUM_FEATURES):
+            sums.values[feature] += FEATURES[card].recurring[feature]
     for feature in range(NUM_FEATURES):
-        engine[feature] = squashed(sums.values[feature], 1)
+        engine[feature] = min(LARGEST, max(-LARGEST, sums.values[feature] / 2))
 
 
 @compiled
-def _observe_cards(s: MarsState, seat: int, o: Observation) -> None:
-    index, suspected = 0, s.cards.suspected[seat]
-    for card in range(NUM_CARDS):
-        place = s.cards.place[card]
-        if place >= Zone.TABLE:
-            o.played_by[index] = _who(s, seat, place - Zone.TABLE)
-        elif place != Zone.OUT and not suspected[card] >> Zone.DECK & 1:
-            o.my_cards[index] = _whereabouts(s, seat, card)
-        index += place != Zone.OUT
-    index = 0
-    for card in HOLDERS:
-        if s.cards.tokens[card]:
-            o.tokens[index] = squashed(s.cards.tokens[card], 4)
-        index += s.cards.place[card] != Zone.OUT
-    index = 0
-    for card in ACTION_CARDS:
-        if s.cards.used[card]:
-            o.is_used[index] = 1
-        index += s.cards.place[card] != Zone.OUT
+def _observe_cards_of_others(s: MarsState, t: Tables, seat: int, marks: Array[Signed]) -> None:
+    """Those that the seat has passed on or has seen dug up, and that another may still hold."""
+    suspected = s.cards.suspected[seat]
+    held = Listing().words
+    for places in range(1, s.num_players):
+        for zone in (Zone.HAND, Zone.OFFER, Zone.ASIDE):
+            suspects = suspected[zone + seat_after(s, seat, places)]
+            for index in range(WORDS):
+                held[index] |= suspects[index] & ~suspected[Zone.DECK][index]
+    for card in members(held, EVERY_CARD, Listing()):
+        marks[t.card_index[card]] = HELD_BY_ANOTHER
 
 
 @compiled
-def _whereabouts(s: MarsState, seat: int, card: int) -> float:
-    """Of a card that the seat knows to have left the deck."""
-    places = s.cards.suspected[seat][card]
-    if places == 1 << Zone.HAND + seat:
-        return IN_HAND
-    if places == 1 << Zone.OFFER + seat:
-        return WANTED if s.cards.wanted[card] else ON_OFFER
-    if places == 1 << Zone.ASIDE + seat:
-        return PICKED
-    return DISCARDED if places == 1 << Zone.DISCARDS else HELD_BY_ANOTHER
-
-
-class _Queue(Record):
-    length: int
-    cards: Annotated[Array[CardNumber], NUM_CARDS]
-
-
-@compiled
-def _fill_view(s: MarsState, seat: int, views: Array[CardView]) -> None:
-    """Corporations and preludes have the highest numbers, and come before projects."""
-    shown, in_question = 0, NO_CARD if is_over(s) else s.task.card
+def _observe_own_cards(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
+    """Corporations and preludes have the highest numbers, and are shown before projects."""
+    views, shown = o.in_view, 0
+    in_question = NO_CARD if is_over(s) else s.task.card
     if not is_over(s) and s.task.step.op == Op.BUY:
         in_question = card_for_sale(s, seat) if s.player == seat else NO_CARD
     if in_question != NO_CARD:
         shown = _show(s, seat, in_question, views, shown)
         views[0].is_in_question = 1
-    hand = _Queue()
-    for card in range(NUM_CARDS - 1, -1, -1):
-        place = s.cards.place[card]
-        if place == Zone.OFFER + seat and card != in_question:
-            shown = _show(s, seat, card, views, shown)
-        elif place == Zone.HAND + seat or place == Zone.ASIDE + seat:
-            hand.cards[hand.length] = card
-            hand.length += 1
-    for is_playable in (True, False):
-        for card in hand.cards[: hand.length]:
-            if shown < len(views) and meets_requirements(s, seat, card) == is_playable:
+    for zone, mark in ((Zone.OFFER, ON_OFFER), (Zone.ASIDE, PICKED), (Zone.HAND, IN_HAND)):
+        cards = members(s.cards.at[zone + seat], EVERY_CARD, Listing())
+        if zone == Zone.HAND and shown + len(cards) > len(views):
+            _playable_last(s, seat, cards)
+        for position in range(len(cards) - 1, -1, -1):
+            card = cards[position]
+            o.my_cards[t.card_index[card]] = WANTED if contains(s.cards.wanted, card) else mark
+            if card != in_question:
                 shown = _show(s, seat, card, views, shown)
+
+
+@compiled
+def _playable_last(s: MarsState, seat: int, cards: Array[CardNumber]) -> None:
+    unplayable = 0
+    for position in range(len(cards)):
+        if not meets_requirements(s, seat, cards[position]):
+            cards[unplayable], cards[position] = cards[position], cards[unplayable]
+            unplayable += 1
 
 
 @compiled

@@ -11,8 +11,10 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     CARD_NAMES,
     CARD_NUMBERS,
     CORPORATIONS,
+    NUM_CARDS,
 )
 from tabletop_envs.games.terraforming_mars.observation import section_lengths
+from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
 from tabletop_envs.games.terraforming_mars.state import Tables, Variant
 from tabletop_envs.games.terraforming_mars.tables import content_hash
 from tabletop_envs.games.terraforming_mars.terms import (
@@ -92,7 +94,12 @@ def configure(options: Mapping[str, Any]) -> Config[Tables]:
     variant.corporations[:] = [NO_CARD] * MAX_SEATS
     if options["corporations"] is not None:
         _fix_corporations(variant, options["corporations"], options["num_players"])
-    return Config(tables=tables, sections=section_lengths(variant, options["num_players"]))
+    cards = [card for card in range(NUM_CARDS) if is_in_game(variant, card)]
+    for index, card in enumerate(cards):
+        tables.card_index[card] = index
+    return Config(
+        tables=tables, sections=section_lengths(variant, options["num_players"], len(cards))
+    )
 
 
 def _fix_corporations(variant: Variant, names: list[str | None], num_players: int) -> None:

@@ -4,10 +4,18 @@ from enum import IntEnum
 from typing import Annotated
 
 from tabletop_envs.core import Array, Header, Range, Record, Seat, compiled, popcount, seat_after
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    DECKS,
+    CardNumber,
+    CardSet,
+    Listing,
+    members,
+    size_of,
+)
 from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
 from tabletop_envs.games.terraforming_mars.geography import HexNumber, HexSet
 from tabletop_envs.games.terraforming_mars.scripts import Number, Step
-from tabletop_envs.games.terraforming_mars.tables import AWARDS, EVENTS, MILESTONES, CardNumber
+from tabletop_envs.games.terraforming_mars.tables import AWARDS, EVENTS, MILESTONES
 from tabletop_envs.games.terraforming_mars.terms import (
     MAX_SEATS,
     NEUTRAL,
@@ -35,7 +43,7 @@ Owner = Annotated[int, Range(NOBODY, NEUTRAL)]
 EventNumber = Annotated[int, Range(NO_EVENT, len(EVENTS) - 1)]
 
 LOWEST_MC_PRODUCTION = -5
-MOST_TASKS = 96
+MOST_TASKS = 64
 PLAYER_DELEGATES = 7
 NEUTRAL_DELEGATES = 14
 Delegates = Annotated[int, Range(0, NEUTRAL_DELEGATES)]
@@ -59,7 +67,7 @@ class Zone(IntEnum):
 
 NUM_PLACES = Zone.TABLE + MAX_SEATS
 Place = Annotated[int, Range(0, NUM_PLACES - 1)]
-PlaceSet = Annotated[int, Range(0, 2**NUM_PLACES - 1)]
+Whereabouts = Annotated[Array[CardSet], NUM_PLACES]
 #: Who sees only what is public.
 ONLOOKER = MAX_SEATS
 
@@ -80,6 +88,8 @@ class Tables(Record):
     variant: Variant
     #: Of the constant tables, so that a saved game is refused if the cards have changed.
     content_hash: int
+    #: Each card's place among those of this game, for observations.
+    card_index: Annotated[Array[Tally], NUM_CARDS]
 
 
 class Task(Record):
@@ -123,21 +133,21 @@ class Player(Record):
 
 
 class Cards(Record):
-    """All arrays but `order` and `sizes` go by card number."""
-
+    #: The cards at each place, and the place of each card.
+    at: Whereabouts
     place: Annotated[Array[Place], NUM_CARDS]
+    #: Those whose action has been used in this generation.
+    used: CardSet
+    #: Those on offer that are about to be bought.
+    wanted: CardSet
+    #: The resources on each card.
+    tokens: Annotated[Array[Quantity], NUM_CARDS]
+    #: Where each card's tile went.
+    hex: Annotated[Array[HexNumber], NUM_CARDS]
     #: Each deck from the bottom up, from the number of its first card on.
     order: Annotated[Array[CardNumber], NUM_CARDS]
-    #: How many cards of each deck are in each place.
-    sizes: Annotated[Array[Annotated[Array[Tally], NUM_PLACES]], len(Deck)]
-    tokens: Annotated[Array[Quantity], NUM_CARDS]
-    used: Annotated[Array[bool], NUM_CARDS]
-    #: On offer, and about to be bought.
-    wanted: Annotated[Array[bool], NUM_CARDS]
-    #: Where the card's tile went.
-    hex: Annotated[Array[HexNumber], NUM_CARDS]
-    #: For each seat and the onlooker, the places where each card could be.
-    suspected: Annotated[Array[Annotated[Array[PlaceSet], NUM_CARDS]], ONLOOKER + 1]
+    #: For each seat and the onlooker, the cards that could be at each place.
+    suspected: Annotated[Array[Whereabouts], ONLOOKER + 1]
 
 
 class Board(Record):
@@ -168,6 +178,8 @@ class Senate(Record):
 
 
 class MarsState(Header):
+    """What most decisions read comes first, where a batch fetches it ahead."""
+
     variant: Variant
     phase: Phase
     generation: Quantity
@@ -185,9 +197,10 @@ class MarsState(Header):
     just_played: CardNumber
     #: Where the card that was just played has put a tile.
     last_hex: HexNumber
-    #: The pending decision, and under it the stack of all that is still to be done.
+    #: The pending decision.
     task: Task
     depth: Annotated[int, Range(0, MOST_TASKS)]
+    #: Up to `depth`, all that is still to be done.
     stack: Annotated[Array[Task], MOST_TASKS]
     cards: Cards
 
@@ -225,8 +238,29 @@ def owner_of(s: MarsState, card: int) -> int:
 
 
 @compiled
+def played(s: MarsState, seat: int, among: Array[int], room: Listing) -> Array[CardNumber]:
+    return members(s.cards.at[Zone.TABLE + seat], among, room)
+
+
+@compiled
+def pile(s: MarsState, deck: int, place: int, room: Listing) -> Array[CardNumber]:
+    """A deck's cards in one place, in the order of their numbers."""
+    return members(s.cards.at[place], DECKS[deck], room)
+
+
+@compiled
+def pile_size(s: MarsState, deck: int, place: int) -> int:
+    return size_of(s.cards.at[place], DECKS[deck])
+
+
+@compiled
+def hand(s: MarsState, seat: int, room: Listing) -> Array[CardNumber]:
+    return pile(s, Deck.PROJECTS, Zone.HAND + seat, room)
+
+
+@compiled
 def hand_size(s: MarsState, seat: int) -> int:
-    return s.cards.sizes[Deck.PROJECTS][Zone.HAND + seat]
+    return pile_size(s, Deck.PROJECTS, Zone.HAND + seat)
 
 
 @compiled

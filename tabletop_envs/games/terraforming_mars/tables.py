@@ -3,12 +3,13 @@
 import hashlib
 from typing import Annotated, Any
 
-from tabletop_envs.core import Array, Range, Record, array_of, compiled
+from tabletop_envs.core import Array, Record, array_of, compiled
 from tabletop_envs.core.records import bytes_of
+from tabletop_envs.games.terraforming_mars.card_sets import CardNumber, card_set
 from tabletop_envs.games.terraforming_mars.content import goals, senate, standard
 from tabletop_envs.games.terraforming_mars.content.amounts import Condition, as_amount, bits
 from tabletop_envs.games.terraforming_mars.content.card import Card
-from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG, NUM_CARDS
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG
 from tabletop_envs.games.terraforming_mars.content.effects import NOTHING
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
 from tabletop_envs.games.terraforming_mars.geography import MAPS
@@ -24,7 +25,6 @@ from tabletop_envs.games.terraforming_mars.scripts import (
 )
 from tabletop_envs.games.terraforming_mars.terms import (
     FLOATER_ICON,
-    NO_CARD,
     Happening,
     Kind,
     Module,
@@ -38,8 +38,6 @@ from tabletop_envs.games.terraforming_mars.terms import (
 #: CrediCor's and Celebrity's threshold.
 COSTLY = 20
 MOST_REQUIREMENTS = 3
-
-CardNumber = Annotated[int, Range(NO_CARD, NUM_CARDS - 1)]
 
 
 class Requirement(Record):
@@ -160,10 +158,10 @@ def _event(event: senate.GlobalEvent) -> Any:
 CARDS: Array[CardFacts] = array_of(CardFacts, [_card(*numbered) for numbered in enumerate(CATALOG)])
 ACTION_CARDS: Array[int] = array_of(CardNumber, _action_cards)
 HOLDERS: Array[int] = array_of(CardNumber, _holders)
+CAN_ACT, CAN_HOLD = card_set(_action_cards), card_set(_holders)
 #: The cards whose points are not a fixed number.
-COUNTING_CARDS: Array[int] = array_of(
-    CardNumber, [number for number, card in enumerate(CATALOG) if not isinstance(card.vp, int)]
-)
+COUNTS_POINTS = card_set(n for n, card in enumerate(CATALOG) if not isinstance(card.vp, int))
+CAN_BE_COPIED = card_set(n for n, card in enumerate(CATALOG) if card.production_box)
 TRIGGERS: Array[TriggerFacts] = array_of(
     TriggerFacts,
     [

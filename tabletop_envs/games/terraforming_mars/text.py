@@ -7,6 +7,7 @@ from typing import Any
 
 from tabletop_envs.core import Config, is_over, seat_after
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
+from tabletop_envs.games.terraforming_mars.card_sets import contains
 from tabletop_envs.games.terraforming_mars.content import goals, standard
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     CARD_NAMES,
@@ -33,7 +34,6 @@ from tabletop_envs.games.terraforming_mars.rules.goals import (
     num_goals,
 )
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
-from tabletop_envs.games.terraforming_mars.rules.piles import pile_size
 from tabletop_envs.games.terraforming_mars.rules.questions import FIRST_BRANCH
 from tabletop_envs.games.terraforming_mars.rules.research import (
     buying_price,
@@ -55,6 +55,7 @@ from tabletop_envs.games.terraforming_mars.state import (
     Zone,
     hand_size,
     is_solo,
+    pile_size,
     uses,
 )
 from tabletop_envs.games.terraforming_mars.tables import (
@@ -135,7 +136,7 @@ def describe(s: MarsState, config: Config[Tables], seat: int) -> str:
         lines += _player(s, seat_after(s, seat, places), seat)
     lines += _private_cards(s, seat)
     if not is_over(s):
-        lines += _decision(s, seat)
+        lines += decision(s, seat)
     return "\n".join(_wrapped(line) for line in lines)
 
 
@@ -213,7 +214,7 @@ def _projects(s: MarsState, seat: int) -> str:
     return f"Standard projects: {', '.join(projects)}"
 
 
-def _cards_in(s: MarsState, place: int) -> list[int]:
+def cards_in(s: MarsState, place: int) -> list[int]:
     return [card for card, where in enumerate(s.cards.place) if where == place]
 
 
@@ -235,23 +236,23 @@ def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
     lines.append("  " + ", ".join(stocks))
     if tags := Counter({word(tag): player.tableau.tags[tag] for tag in Tag}) + Counter():
         lines.append("  Tags: " + ", ".join(f"{tag} {count}" for tag, count in tags.items()))
-    played = _cards_in(s, Zone.TABLE + seat)
+    played = cards_in(s, Zone.TABLE + seat)
     explained = [
         card
         for card in played
         if card in CORPORATIONS or (seat == viewer and CATALOG[card].kind is Kind.ACTIVE)
     ]
-    if others := [_label(s, card) for card in played if card not in explained]:
+    if others := [label(s, card) for card in played if card not in explained]:
         lines.append("  Played: " + ", ".join(others))
-    return lines + [f"  {_label(s, card)} {CATALOG[card].description}" for card in explained]
+    return lines + [f"  {label(s, card)} {CATALOG[card].description}" for card in explained]
 
 
-def _label(s: MarsState, card: int) -> str:
+def label(s: MarsState, card: int) -> str:
     hex_ = s.cards.hex[card]
     notes = {
         f"{s.cards.tokens[card]} {word(CATALOG[card].holds)}": CATALOG[card].holds,
         f"hex {hex_name(hex_)}": hex_ != NO_HEX,
-        "used": s.cards.used[card],
+        "used": contains(s.cards.used, card),
     }
     text = ", ".join(note for note, applies in notes.items() if applies)
     return CARD_NAMES[card] + f" [{text}]" * bool(text)
@@ -260,12 +261,12 @@ def _label(s: MarsState, card: int) -> str:
 def _private_cards(s: MarsState, seat: int) -> list[str]:
     lines = []
     for title, zone in (("Your hand", Zone.HAND), ("Picked", Zone.ASIDE), ("On offer", Zone.OFFER)):
-        cards = _cards_in(s, zone + seat)
+        cards = cards_in(s, zone + seat)
         lines += [f"{title}:"] * bool(cards)
         for card in reversed(cards):
             price = card_price(s, seat, card)
             note = f" [now {price} mc]" * (card in PROJECTS and price != CATALOG[card].cost)
-            note += " [to buy]" * s.cards.wanted[card]
+            note += " [to buy]" * contains(s.cards.wanted, card)
             lines.append(f"  {CARD_NAMES[card]}{note} {CATALOG[card].description}")
     return lines
 
@@ -278,7 +279,7 @@ class _Subject(dict[str, Any]):
         return word(Currency(self["how"]) if key == "currency" else kinds[key](self["what"]))
 
 
-def _decision(s: MarsState, seat: int) -> list[str]:
+def decision(s: MarsState, seat: int) -> list[str]:
     task, step = s.task, s.task.step
     question = _QUESTIONS[step.op].format_map(
         _Subject(amount=task.amount, what=step.what, how=step.how)

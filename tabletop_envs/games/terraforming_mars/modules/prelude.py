@@ -5,18 +5,22 @@ The wild tag is a matter of counting, and lives in `counts` and `plays`.
 
 from tabletop_envs.core import EVERYONE, Record, compiled
 from tabletop_envs.games.terraforming_mars.actions import FUND, PLAY, Answers, allow
-from tabletop_envs.games.terraforming_mars.content.catalog import ECOLOGY_EXPERTS, PROJECTS, VITOR
+from tabletop_envs.games.terraforming_mars.card_sets import Listing
+from tabletop_envs.games.terraforming_mars.content.catalog import ECOLOGY_EXPERTS, VITOR
 from tabletop_envs.games.terraforming_mars.rules.agenda import fire_per_tag, then
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.economy import change_production, gain
 from tabletop_envs.games.terraforming_mars.rules.forecast import is_possible
-from tabletop_envs.games.terraforming_mars.rules.goals import offer_awards
+from tabletop_envs.games.terraforming_mars.rules.goals import (
+    MOST_GOALS,
+    awards_funded,
+    offer_awards,
+)
 from tabletop_envs.games.terraforming_mars.rules.piles import (
     allow_cards,
     deal_cards,
     move_card,
     move_pile,
-    pile_size,
 )
 from tabletop_envs.games.terraforming_mars.rules.plays import can_play, play_project, resolve_card
 from tabletop_envs.games.terraforming_mars.rules.research import then_keep
@@ -26,11 +30,14 @@ from tabletop_envs.games.terraforming_mars.state import (
     Player,
     Task,
     Zone,
+    hand,
     in_turn_order,
     is_solo,
+    owner_of,
+    pile_size,
 )
 from tabletop_envs.games.terraforming_mars.tables import CARDS, TRIGGERS, instructions
-from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck, Op, Phase, Resource
+from tabletop_envs.games.terraforming_mars.terms import NO_CARD, NOBODY, Deck, Op, Phase, Resource
 
 PRELUDES_DEALT = 4
 PRELUDES_KEPT = 2
@@ -57,9 +64,10 @@ def open_preludes(s: MarsState) -> None:
 
 
 @compiled
-def waive_first_action(s: MarsState, seat: int) -> None:
-    """A solo game has no award for Vitor to fund."""
-    if is_solo(s) and s.players[seat].corporation == VITOR:
+def waive_first_action(s: MarsState) -> None:
+    """Vitor's is dropped when there is no award left to fund."""
+    seat = owner_of(s, VITOR)
+    if seat != NOBODY and (is_solo(s) or awards_funded(s) == MOST_GOALS):
         s.players[seat].owes_first_action = False
 
 
@@ -100,9 +108,8 @@ def answer(s: MarsState, task: Task, action: int) -> None:
 
 @compiled
 def _offer_projects(s: MarsState, seat: int, step: Step, discount: int, answers: Answers) -> None:
-    for card in PROJECTS:
-        in_hand = s.cards.place[card] == Zone.HAND + seat
-        if in_hand and can_play(s, seat, card, discount, step.what != 0):
+    for card in hand(s, seat, Listing()):
+        if can_play(s, seat, card, discount, step.what != 0):
             allow(answers, PLAY[card])
 
 

@@ -2,6 +2,7 @@
 
 from tabletop_envs.core import compiled
 from tabletop_envs.games.terraforming_mars.actions import ADVANCE, USE, Answers, allow
+from tabletop_envs.games.terraforming_mars.card_sets import Listing, contains
 from tabletop_envs.games.terraforming_mars.rules.agenda import announce, then, then_script
 from tabletop_envs.games.terraforming_mars.rules.economy import change_rating
 from tabletop_envs.games.terraforming_mars.rules.forecast import is_possible
@@ -12,8 +13,8 @@ from tabletop_envs.games.terraforming_mars.rules.tracks import (
     VENUS_RATING_AT,
     steps_left,
 )
-from tabletop_envs.games.terraforming_mars.state import MarsState, Task, owns, uses
-from tabletop_envs.games.terraforming_mars.tables import ACTION_CARDS, CARDS
+from tabletop_envs.games.terraforming_mars.state import MarsState, Task, played, uses
+from tabletop_envs.games.terraforming_mars.tables import ACTION_CARDS, CAN_ACT, CARDS
 from tabletop_envs.games.terraforming_mars.terms import (
     NEUTRAL,
     Happening,
@@ -39,14 +40,14 @@ def raise_venus(s: MarsState, seat: int) -> None:
 
 @compiled
 def _can_repeat(s: MarsState, seat: int, card: int) -> bool:
-    was_used = owns(s, seat, card) and s.cards.used[card] and CARDS[card].kind == Kind.ACTIVE
+    was_used = contains(s.cards.used, card) and CARDS[card].kind == Kind.ACTIVE
     return was_used and is_possible(s, seat, card, CARDS[card].action)
 
 
 @compiled
 def has_action_to_repeat(s: MarsState, seat: int) -> bool:
     repeatable = 0
-    for card in ACTION_CARDS:
+    for card in played(s, seat, CAN_ACT, Listing()):
         repeatable += _can_repeat(s, seat, card)
     return repeatable > 0
 
@@ -54,7 +55,7 @@ def has_action_to_repeat(s: MarsState, seat: int) -> bool:
 @compiled
 def offer_answers(s: MarsState, task: Task, answers: Answers) -> None:
     if task.step.op == Op.REPEAT_ACTION:
-        for card in ACTION_CARDS:
+        for card in played(s, task.seat, CAN_ACT, Listing()):
             if _can_repeat(s, task.seat, card):
                 allow(answers, USE[CARDS[card].action_index])
         return

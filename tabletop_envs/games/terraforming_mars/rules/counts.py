@@ -1,6 +1,7 @@
 """Counting what cards, milestones, awards and global events refer to."""
 
 from tabletop_envs.core import Array, compiled, lowest_bit, popcount, seat_after
+from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import FROM_ROW, NEIGHBOURS, around
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
 from tabletop_envs.games.terraforming_mars.scripts import Formula
@@ -11,8 +12,9 @@ from tabletop_envs.games.terraforming_mars.state import (
     is_solo,
     oceans,
     owns,
+    played,
 )
-from tabletop_envs.games.terraforming_mars.tables import CARDS, HOLDERS
+from tabletop_envs.games.terraforming_mars.tables import CAN_HOLD, CARDS
 from tabletop_envs.games.terraforming_mars.terms import (
     NO_CARD,
     NO_HEX,
@@ -66,8 +68,8 @@ def parameter_value(s: MarsState, parameter: int) -> int:
 @compiled
 def own_tokens(s: MarsState, seat: int, token: int) -> int:
     total = 0
-    for card in HOLDERS:
-        if owns(s, seat, card) and (token == Token.ANY or CARDS[card].holds == token):
+    for card in played(s, seat, CAN_HOLD, Listing()):
+        if token == Token.ANY or CARDS[card].holds == token:
             total += s.cards.tokens[card]
     return total
 

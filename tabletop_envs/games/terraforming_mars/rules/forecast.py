@@ -7,9 +7,9 @@ choice leads to a dead end. Gains never count towards costs, but for the few rul
 from typing import Annotated
 
 from tabletop_envs.core import Array, Record, compiled, lowest_bit, seat_after
+from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     IMMIGRANT_CITY,
-    NUM_CARDS,
     THARSIS_REPUBLIC,
     VIRAL_ENHANCERS,
 )
@@ -33,7 +33,7 @@ from tabletop_envs.games.terraforming_mars.rules.tracks import (
     reaches,
     steps_left,
 )
-from tabletop_envs.games.terraforming_mars.scripts import NO_SCRIPT, Step
+from tabletop_envs.games.terraforming_mars.scripts import Step
 from tabletop_envs.games.terraforming_mars.state import (
     MarsState,
     Task,
@@ -42,8 +42,9 @@ from tabletop_envs.games.terraforming_mars.state import (
     is_solo,
     owns,
     perk,
+    played,
 )
-from tabletop_envs.games.terraforming_mars.tables import CARDS, HOLDERS, instructions
+from tabletop_envs.games.terraforming_mars.tables import CAN_BE_COPIED, CARDS, HOLDERS, instructions
 from tabletop_envs.games.terraforming_mars.terms import (
     NO_CARD,
     Currency,
@@ -123,8 +124,6 @@ def can_pay_for_pole(s: MarsState, task: Task) -> bool:
 
 @compiled
 def can_copy(s: MarsState, seat: int, card: int) -> bool:
-    if not owns(s, seat, card) or CARDS[card].production_box == NO_SCRIPT:
-        return False
     ahead = Forecast()
     _foresee_branch(s, ahead, seat, card, CARDS[card].production_box)
     return not ahead.is_blocked
@@ -210,10 +209,10 @@ def _foresee_branch(s: MarsState, ahead: Forecast, seat: int, card: int, script:
 
 @compiled
 def _has_card_to_copy(s: MarsState, seat: int) -> bool:
-    copies = 0
-    for card in range(NUM_CARDS):
-        copies += can_copy(s, seat, card)
-    return copies > 0
+    for card in played(s, seat, CAN_BE_COPIED, Listing()):
+        if can_copy(s, seat, card):
+            return True
+    return False
 
 
 @compiled
@@ -326,6 +325,10 @@ def _has_holder(s: MarsState, seat: int, step: Step) -> bool:
     for holder in HOLDERS:
         if step.op == Op.TAKE and (is_solo(s) or is_prey(s, seat, holder, step.what)):
             return True
-        if step.op == Op.ADD and can_receive(s, seat, holder, step.what, step.how):
+        if (
+            step.op == Op.ADD
+            and owns(s, seat, holder)
+            and can_receive(s, holder, step.what, step.how)
+        ):
             return True
     return False

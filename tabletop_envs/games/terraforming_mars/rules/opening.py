@@ -1,6 +1,7 @@
 """Setting up a game."""
 
 from tabletop_envs.core import EVERYONE, compiled, lowest_bit, popcount
+from tabletop_envs.games.terraforming_mars.card_sets import include
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, NUM_CARDS
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES, NEIGHBOURS, RINGS
 from tabletop_envs.games.terraforming_mars.modules import prelude
@@ -9,7 +10,6 @@ from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_everyo
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
 from tabletop_envs.games.terraforming_mars.rules.piles import (
     deal_cards,
-    deck_of,
     draw_card,
     is_viewer,
     shuffle_deck,
@@ -71,11 +71,11 @@ def lay_out(s: MarsState, variant: Variant) -> None:
         for resource in Resource:
             player.production[resource] = 0 if uses(s, Module.CORPORATE_ERA) else 1
     for card in range(NUM_CARDS):
-        place = _first_place(s, card)
-        s.cards.place[card], s.cards.hex[card] = place, NO_HEX
-        s.cards.sizes[deck_of(card)][place] += 1
-        for viewer in range(ONLOOKER + 1):
-            s.cards.suspected[viewer][card] = 1 << place if is_viewer(s, viewer) else 0
+        s.cards.place[card], s.cards.hex[card] = _first_place(s, card), NO_HEX
+        include(s.cards.at[s.cards.place[card]], card)
+    for viewer in range(ONLOOKER + 1):
+        if is_viewer(s, viewer):
+            s.cards.suspected[viewer] = s.cards.at
     for deck in Deck:
         shuffle_deck(s, deck)
 
@@ -100,7 +100,7 @@ def _first_place(s: MarsState, card: int) -> int:
 def set_up(s: MarsState, variant: Variant) -> None:
     lay_out(s, variant)
     if is_solo(s):
-        _settle_neutral_player(s)
+        settle_neutral_player(s)
     if uses(s, Module.TURMOIL):
         government.seat_senate(s)
     for seat in range(s.num_players):
@@ -136,11 +136,11 @@ def found_corporation(s: MarsState, seat: int) -> None:
     gain(s, seat, Resource.MC, CARDS[corporation].cost)
     resolve_card(s, seat, corporation)
     then(s, Op.CHECK_OUT, seat)
-    prelude.waive_first_action(s, seat)
+    prelude.waive_first_action(s)
 
 
 @compiled
-def _settle_neutral_player(s: MarsState) -> None:
+def settle_neutral_player(s: MarsState) -> None:
     """Two cities, counted from either end of the map, and then a greenery beside each."""
     first = _place_neutral_city(s, False)
     second = _place_neutral_city(s, True)

@@ -2,13 +2,14 @@
 
 from tabletop_envs.core import EVERYONE, Array, array_of, clear, compiled, shuffle
 from tabletop_envs.games.terraforming_mars.actions import Answers, allow
+from tabletop_envs.games.terraforming_mars.card_sets import DECKS, WORDS, Listing, exclude, include
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     CORPORATIONS,
     NUM_CARDS,
     PRELUDES,
     PROJECTS,
 )
-from tabletop_envs.games.terraforming_mars.state import ONLOOKER, MarsState, PlaceSet, Zone
+from tabletop_envs.games.terraforming_mars.state import ONLOOKER, MarsState, Zone, pile, pile_size
 from tabletop_envs.games.terraforming_mars.tables import has_icon
 from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck
 
@@ -26,26 +27,9 @@ def deck_of(card: int) -> int:
 
 
 @compiled
-def pile_size(s: MarsState, deck: int, place: int) -> int:
-    return s.cards.sizes[deck][place]
-
-
-@compiled
-def nth_card(s: MarsState, deck: int, place: int, index: int) -> int:
-    """Among a deck's cards in one place, in the order of their numbers."""
-    for card in range(DECK_STARTS[deck], DECK_STARTS[deck + 1]):
-        if s.cards.place[card] == place:
-            if index == 0:
-                return card
-            index -= 1
-    return NO_CARD
-
-
-@compiled
 def allow_cards(s: MarsState, answers: Answers, deck: int, place: int, first_action: int) -> None:
-    for card in range(DECK_STARTS[deck], DECK_STARTS[deck + 1]):
-        if s.cards.place[card] == place:
-            allow(answers, first_action + card)
+    for card in pile(s, deck, place, Listing()):
+        allow(answers, first_action + card)
 
 
 @compiled
@@ -54,79 +38,65 @@ def is_viewer(s: MarsState, viewer: int) -> bool:
 
 
 @compiled
-def _suspicions(s: MarsState, viewer: int, deck: int) -> Array[PlaceSet]:
-    return s.cards.suspected[viewer][DECK_STARTS[deck] : DECK_STARTS[deck + 1]]
-
-
-@compiled
-def _spread(suspicions: Array[PlaceSet], source: int, target: int) -> None:
-    """Whatever might have been in one place might now be in another."""
-    for index in range(len(suspicions)):
-        suspicions[index] |= (suspicions[index] >> source & 1) << target
-
-
-@compiled
-def _rule_out(s: MarsState, deck: int, place: int) -> None:
-    """Everybody sees that a place is empty."""
-    for viewer in range(ONLOOKER + 1):
-        if is_viewer(s, viewer):
-            suspicions = _suspicions(s, viewer, deck)
-            for index in range(len(suspicions)):
-                suspicions[index] &= ~(1 << place)
+def relocate(s: MarsState, card: int, target: int) -> None:
+    """Without anybody noticing."""
+    exclude(s.cards.at[s.cards.place[card]], card)
+    include(s.cards.at[target], card)
+    s.cards.place[card] = target
 
 
 @compiled
 def move_card(s: MarsState, card: int, target: int, witnesses: int) -> None:
     """The set of `witnesses` sees which card moves. The others see only that one does."""
-    deck, source = deck_of(card), s.cards.place[card]
-    s.cards.place[card] = target
-    s.cards.sizes[deck][source] -= 1
-    s.cards.sizes[deck][target] += 1
+    source = s.cards.place[card]
+    relocate(s, card, target)
+    _notice_move(s, deck_of(card), source, target, witnesses)
     for viewer in range(ONLOOKER + 1):
-        if not is_viewer(s, viewer):
-            continue
-        if witnesses >> viewer & 1:
-            s.cards.suspected[viewer][card] = 1 << target
-        else:
-            _spread(_suspicions(s, viewer, deck), source, target)
-    if pile_size(s, deck, source) == 0:
-        _rule_out(s, deck, source)
+        if witnesses >> viewer & 1 and is_viewer(s, viewer):
+            for suspects in s.cards.suspected[viewer]:
+                exclude(suspects, card)
+            include(s.cards.suspected[viewer][target], card)
 
 
 @compiled
 def move_pile(s: MarsState, deck: int, source: int, target: int) -> None:
     """All the cards of one place at once, face down."""
-    if pile_size(s, deck, source) == 0:
-        return
-    for card in range(DECK_STARTS[deck], DECK_STARTS[deck + 1]):
-        if s.cards.place[card] == source:
-            s.cards.place[card] = target
-    s.cards.sizes[deck][target] += pile_size(s, deck, source)
-    s.cards.sizes[deck][source] = 0
+    for card in pile(s, deck, source, Listing()):
+        relocate(s, card, target)
+    _notice_move(s, deck, source, target, 0)
+
+
+@compiled
+def _notice_move(s: MarsState, deck: int, source: int, target: int, witnesses: int) -> None:
+    """Whatever might have been at the source might now be at the target. An empty place shows."""
+    is_empty = pile_size(s, deck, source) == 0
     for viewer in range(ONLOOKER + 1):
         if is_viewer(s, viewer):
-            _spread(_suspicions(s, viewer, deck), source, target)
-    _rule_out(s, deck, source)
+            suspected = s.cards.suspected[viewer]
+            for index in range(WORDS):
+                suspects = suspected[source][index] & DECKS[deck][index]
+                if not witnesses >> viewer & 1:
+                    suspected[target][index] |= suspects
+                if is_empty:
+                    suspected[source][index] &= ~suspects
 
 
 @compiled
 def look_through(s: MarsState, seat: int, place: int) -> None:
-    """A seat learns which cards are in a place, and so which are not."""
-    suspicions = s.cards.suspected[seat]
-    for card in range(NUM_CARDS):
-        is_there = s.cards.place[card] == place
-        suspicions[card] = 1 << place if is_there else suspicions[card] & ~(1 << place)
+    """A seat learns which cards are in a place, and so that they are nowhere else."""
+    for suspects in s.cards.suspected[seat]:
+        for index in range(WORDS):
+            suspects[index] &= ~s.cards.at[place][index]
+    s.cards.suspected[seat][place] = s.cards.at[place]
 
 
 @compiled
 def shuffle_deck(s: MarsState, deck: int) -> None:
-    start = end = DECK_STARTS[deck]
-    clear(s.cards.order[start : DECK_STARTS[deck + 1]])
-    for card in range(start, DECK_STARTS[deck + 1]):
-        if s.cards.place[card] == Zone.DECK:
-            s.cards.order[end] = card
-            end += 1
-    shuffle(s, s.cards.order[start:end])
+    order = s.cards.order[DECK_STARTS[deck] : DECK_STARTS[deck + 1]]
+    cards = pile(s, deck, Zone.DECK, Listing())
+    shuffle(s, cards)
+    clear(order)
+    order[: len(cards)] = cards
 
 
 @compiled

@@ -20,7 +20,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
     allow_hexes,
     amount_of,
 )
-from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
+from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.rules.agenda import repeat, then, then_script, then_step
 from tabletop_envs.games.terraforming_mars.rules.attacks import attack, offer_victims, take_amount
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
@@ -37,8 +37,8 @@ from tabletop_envs.games.terraforming_mars.rules.turn import (
     offer_actions,
     take_action,
 )
-from tabletop_envs.games.terraforming_mars.state import MarsState, Task, Zone
-from tabletop_envs.games.terraforming_mars.tables import CARDS, HOLDERS
+from tabletop_envs.games.terraforming_mars.state import MarsState, Task, Zone, played
+from tabletop_envs.games.terraforming_mars.tables import CAN_BE_COPIED, CAN_HOLD, CARDS
 from tabletop_envs.games.terraforming_mars.terms import Deck, Op, Resource, Target
 
 _VICTIMS = Op.CUT, Op.REMOVE, Op.STEAL, Op.HUNT, Op.TAKE
@@ -91,13 +91,13 @@ def _offer_cards(s: MarsState, task: Task, answers: Answers) -> None:
         if op == Op.SELL and task.amount > 0:
             allow(answers, DONE)
     elif op == Op.COPY:
-        for card in range(NUM_CARDS):
+        for card in played(s, seat, CAN_BE_COPIED, Listing()):
             if can_copy(s, seat, card):
                 allow(answers, CHOOSE[card])
     elif task.amount > 0:
         target = Target.NOT_EMPTY if op == Op.SPEND_TOKEN else task.step.how
-        for card in HOLDERS:
-            if can_receive(s, seat, card, what, target):
+        for card in played(s, seat, CAN_HOLD, Listing()):
+            if can_receive(s, card, what, target):
                 allow(answers, CHOOSE[card])
 
 

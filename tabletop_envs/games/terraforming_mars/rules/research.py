@@ -5,7 +5,14 @@ card on offer, affordable or not, so that the number of its decisions gives noth
 """
 
 from tabletop_envs.core import compiled, seat_after
-from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, PROJECTS
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    Listing,
+    exclude,
+    include,
+    members,
+    size_of,
+)
+from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION
 from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_everyone
 from tabletop_envs.games.terraforming_mars.rules.money import cash
 from tabletop_envs.games.terraforming_mars.rules.piles import (
@@ -13,10 +20,15 @@ from tabletop_envs.games.terraforming_mars.rules.piles import (
     look_through,
     move_card,
     move_pile,
-    nth_card,
+)
+from tabletop_envs.games.terraforming_mars.state import (
+    MarsState,
+    Zone,
+    in_turn_order,
+    is_solo,
+    pile,
     pile_size,
 )
-from tabletop_envs.games.terraforming_mars.state import MarsState, Zone, in_turn_order, is_solo
 from tabletop_envs.games.terraforming_mars.tables import CARDS
 from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck, Op, Perk, Phase
 
@@ -69,7 +81,7 @@ def browse(s: MarsState, seat: int) -> None:
 
 @compiled
 def card_for_sale(s: MarsState, seat: int) -> int:
-    return nth_card(s, Deck.PROJECTS, Zone.OFFER + seat, s.players[seat].considered)
+    return pile(s, Deck.PROJECTS, Zone.OFFER + seat, Listing())[s.players[seat].considered]
 
 
 @compiled
@@ -79,7 +91,8 @@ def chosen_corporation(s: MarsState, seat: int) -> int:
         return s.players[seat].corporation
     if s.players[seat].is_beginner:
         return BEGINNER_CORPORATION
-    return nth_card(s, Deck.CORPORATIONS, Zone.HAND + seat, 0)
+    kept = pile(s, Deck.CORPORATIONS, Zone.HAND + seat, Listing())
+    return kept[0] if len(kept) else NO_CARD
 
 
 @compiled
@@ -92,9 +105,7 @@ def money_to_shop(s: MarsState, seat: int) -> int:
     """What is left after the cards that the seat wants already."""
     is_founded = s.players[seat].corporation != NO_CARD
     money = cash(s, seat) if is_founded else CARDS[chosen_corporation(s, seat)].cost
-    wanted = 0
-    for card in PROJECTS:
-        wanted += s.cards.wanted[card] and s.cards.place[card] == Zone.OFFER + seat
+    wanted = size_of(s.cards.wanted, s.cards.at[Zone.OFFER + seat])
     return money - wanted * buying_price(s, seat)
 
 
@@ -105,21 +116,20 @@ def can_buy(s: MarsState, seat: int) -> bool:
 
 @compiled
 def consider(s: MarsState, seat: int, buys: bool) -> None:
-    s.cards.wanted[card_for_sale(s, seat)] = buys
+    if buys:
+        include(s.cards.wanted, card_for_sale(s, seat))
     s.players[seat].considered += 1
 
 
 @compiled
 def check_out(s: MarsState, seat: int) -> None:
-    bought = 0
-    for card in PROJECTS:
-        if s.cards.wanted[card] and s.cards.place[card] == Zone.OFFER + seat:
-            s.cards.wanted[card] = False
-            move_card(s, card, Zone.HAND + seat, 1 << seat)
-            bought += 1
+    bought = members(s.cards.wanted, s.cards.at[Zone.OFFER + seat], Listing())
+    for card in bought:
+        exclude(s.cards.wanted, card)
+        move_card(s, card, Zone.HAND + seat, 1 << seat)
     move_pile(s, Deck.PROJECTS, Zone.OFFER + seat, Zone.DISCARDS)
     s.players[seat].considered = 0
-    then(s, Op.PAY, seat, bought * buying_price(s, seat))
+    then(s, Op.PAY, seat, len(bought) * buying_price(s, seat))
 
 
 @compiled

@@ -1,13 +1,14 @@
 """Points, and who wins."""
 
 from tabletop_envs.core import Record, compiled, lowest_bit, popcount
+from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.goals import FIRST, SECOND, BySeat, ranking
 from tabletop_envs.games.terraforming_mars.rules.tracks import mars_steps_left, steps_left
-from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, owns, uses
-from tabletop_envs.games.terraforming_mars.tables import AWARDS, CARDS, COUNTING_CARDS
+from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, played, uses
+from tabletop_envs.games.terraforming_mars.tables import AWARDS, CARDS, COUNTS_POINTS
 from tabletop_envs.games.terraforming_mars.terms import Module, Parameter, Resource, SoloGoal, Tile
 
 MILESTONE_POINTS = 5
@@ -29,12 +30,18 @@ class Points(Record):
 @compiled
 def count_points(s: MarsState, seat: int, points: Points) -> int:
     """Fill in the parts of a seat's score, and give their sum."""
-    points.rating = s.players[seat].rating
-    for owner in s.milestones:
-        points.milestones += MILESTONE_POINTS * (owner == seat)
     for award in range(len(AWARDS)):
         if s.funded[award]:
             points.awards += award_points(s, seat, award)
+    return points.awards + count_sure_points(s, seat, points)
+
+
+@compiled
+def count_sure_points(s: MarsState, seat: int, points: Points) -> int:
+    """The same without the awards, which are open until the end."""
+    points.rating = s.players[seat].rating
+    for owner in s.milestones:
+        points.milestones += MILESTONE_POINTS * (owner == seat)
     greeneries = s.board.tiles[Tile.GREENERY]
     points.greeneries = popcount(greeneries & s.board.owned[seat])
     cities = s.board.tiles[Tile.CITY] & s.board.owned[seat]
@@ -42,14 +49,11 @@ def count_points(s: MarsState, seat: int, points: Points) -> int:
         points.cities += popcount(NEIGHBOURS[lowest_bit(cities)] & greeneries)
         cities &= cities - 1
     points.cards = s.players[seat].tableau.fixed_points
-    for card in COUNTING_CARDS:
-        if owns(s, seat, card):
-            points.cards += evaluate(s, CARDS[card].points, seat, card)
+    for card in played(s, seat, COUNTS_POINTS, Listing()):
+        points.cards += evaluate(s, CARDS[card].points, seat, card)
     points.turmoil = politics.points(s, seat)
     on_board = points.greeneries + points.cities
-    return (
-        points.rating + points.milestones + points.awards + on_board + points.cards + points.turmoil
-    )
+    return points.rating + points.milestones + on_board + points.cards + points.turmoil
 
 
 @compiled

@@ -4,7 +4,14 @@ from typing import Annotated
 
 from tabletop_envs.core import Array, Record, below, compiled, is_over, lowest_bit, shuffle
 from tabletop_envs.games.terraforming_mars.actions import Answers
-from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS, PROJECTS
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    DECKS,
+    EVERY_CARD,
+    WORDS,
+    Listing,
+    members,
+)
+from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
 from tabletop_envs.games.terraforming_mars.modules.turmoil import government
 from tabletop_envs.games.terraforming_mars.rules.counts import sum_of
 from tabletop_envs.games.terraforming_mars.rules.interpreter import offer
@@ -12,6 +19,7 @@ from tabletop_envs.games.terraforming_mars.rules.piles import (
     DECK_STARTS,
     deck_of,
     look_through,
+    relocate,
     shuffle_deck,
 )
 from tabletop_envs.games.terraforming_mars.rules.research import can_buy, consider
@@ -20,12 +28,11 @@ from tabletop_envs.games.terraforming_mars.state import (
     NUM_PLACES,
     ONLOOKER,
     MarsState,
-    PlaceSet,
     Tables,
     Tally,
     Zone,
+    pile_size,
 )
-from tabletop_envs.games.terraforming_mars.tables import CardNumber
 from tabletop_envs.games.terraforming_mars.terms import Deck, Op
 
 _UNPLACED = -1
@@ -34,7 +41,8 @@ _UNPLACED = -1
 class _Deal(Record):
     """Cards on their way to new places."""
 
-    cards: Annotated[Array[CardNumber], NUM_CARDS]
+    #: For each card, the set of places where it could be.
+    options: Annotated[Array[int], NUM_CARDS]
     place: Annotated[Array[Small], NUM_CARDS]
     room: Annotated[Array[Tally], NUM_PLACES]
 
@@ -61,8 +69,8 @@ def _has_answer(s: MarsState) -> bool:
 
 @compiled
 def _redeal(s: MarsState, seat: int) -> None:
-    for card in PROJECTS:
-        s.cards.wanted[card] &= s.cards.place[card] == Zone.OFFER + seat
+    for index in range(WORDS):
+        s.cards.wanted[index] &= s.cards.at[Zone.OFFER + seat][index]
     for deck in Deck:
         _redeal_deck(s, seat, deck)
         shuffle_deck(s, deck)
@@ -71,33 +79,35 @@ def _redeal(s: MarsState, seat: int) -> None:
 @compiled
 def _redeal_deck(s: MarsState, seat: int, deck: int) -> None:
     """Cards that the seat has seen go first, since they have the fewest places to go to."""
-    first, last = DECK_STARTS[deck], DECK_STARTS[deck + 1]
-    suspected, new = s.cards.suspected[seat], _Deal()
-    new.room = s.cards.sizes[deck]
-    for card in range(first, last):
-        new.cards[card], new.place[card] = card, _UNPLACED
-    shuffle(s, new.cards[first:last])
+    new = _Deal()
+    for place in range(NUM_PLACES):
+        new.room[place] = pile_size(s, deck, place)
+        for card in members(s.cards.suspected[seat][place], DECKS[deck], Listing()):
+            new.options[card] |= 1 << place
+            new.place[card] = _UNPLACED
+    cards = members(EVERY_CARD, DECKS[deck], Listing())
+    shuffle(s, cards)
     for could_be_in_deck in range(2):
-        for card in new.cards[first:last]:
-            if suspected[card] >> Zone.DECK & 1 == could_be_in_deck:
-                _find_place(s, new, suspected, card)
-    for card in range(first, last):
-        s.cards.place[card] = new.place[card]
+        for card in cards:
+            if new.options[card] >> Zone.DECK & 1 == could_be_in_deck:
+                _find_place(s, new, card)
+    for card in cards:
+        relocate(s, card, new.place[card])
 
 
 @compiled
-def _find_place(s: MarsState, new: _Deal, suspected: Array[PlaceSet], card: int) -> None:
+def _find_place(s: MarsState, new: _Deal, card: int) -> None:
     """If all its places are full, a card takes the place of another, which must then look for one.
 
     The true deal shows that all can be placed, so this ends.
     """
     deck = deck_of(card)
-    while sum_of(new.room, suspected[card]) == 0:
+    while sum_of(new.room, new.options[card]) == 0:
         other = DECK_STARTS[deck] + below(s, DECK_STARTS[deck + 1] - DECK_STARTS[deck])
-        if new.place[other] != _UNPLACED and suspected[card] >> new.place[other] & 1:
+        if new.place[other] != _UNPLACED and new.options[card] >> new.place[other] & 1:
             new.place[card], new.place[other] = new.place[other], _UNPLACED
             card = other
-    places = suspected[card]
+    places = new.options[card]
     lot = below(s, sum_of(new.room, places))
     while lot >= new.room[lowest_bit(places)]:
         lot -= new.room[lowest_bit(places)]

@@ -3,7 +3,7 @@
 from tabletop_envs.core import compiled
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS
 from tabletop_envs.games.terraforming_mars.rules.economy import production_floor
-from tabletop_envs.games.terraforming_mars.state import MarsState, owner_of, owns, perk
+from tabletop_envs.games.terraforming_mars.state import MarsState, owner_of, perk
 from tabletop_envs.games.terraforming_mars.tables import CARDS, has_icon
 from tabletop_envs.games.terraforming_mars.terms import NO_HEX, Perk, Resource, Tag, Target, Token
 
@@ -14,9 +14,9 @@ def can_lose_production(s: MarsState, seat: int, resource: int, steps: int) -> b
 
 
 @compiled
-def can_receive(s: MarsState, seat: int, card: int, token: int, target: int) -> bool:
-    """Whether one of `HOLDERS` can have a resource added by `seat`."""
-    if not owns(s, seat, card) or (token != Token.ANY and CARDS[card].holds != token):
+def can_receive(s: MarsState, card: int, token: int, target: int) -> bool:
+    """Whether a card that holds resources fits an effect's aim."""
+    if token != Token.ANY and CARDS[card].holds != token:
         return False
     if target & Target.VENUS_TAG and not has_icon(card, Tag.VENUS):
         return False

@@ -16,8 +16,9 @@ from tabletop_envs.games.terraforming_mars.actions import (
     Answers,
     allow,
 )
-from tabletop_envs.games.terraforming_mars.content.catalog import PROJECTS, VIRON
-from tabletop_envs.games.terraforming_mars.modules import venus
+from tabletop_envs.games.terraforming_mars.card_sets import Listing, contains, include
+from tabletop_envs.games.terraforming_mars.content.catalog import VIRON
+from tabletop_envs.games.terraforming_mars.modules import prelude, venus
 from tabletop_envs.games.terraforming_mars.modules.turmoil import lobbying
 from tabletop_envs.games.terraforming_mars.rules.agenda import announce, then, then_script
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
@@ -32,15 +33,16 @@ from tabletop_envs.games.terraforming_mars.rules.money import cash
 from tabletop_envs.games.terraforming_mars.rules.plays import can_play, play_project
 from tabletop_envs.games.terraforming_mars.state import (
     MarsState,
-    Zone,
+    hand,
     hand_size,
     is_solo,
-    owns,
     perk,
+    played,
     uses,
 )
 from tabletop_envs.games.terraforming_mars.tables import (
     ACTION_CARDS,
+    CAN_ACT,
     CARDS,
     COSTLY,
     HEAT_CONVERSION,
@@ -75,11 +77,11 @@ def offer_actions(s: MarsState, seat: int, answers: Answers) -> None:
     allow(answers, END_TURN if s.actions_taken else PASS)
     if hand_size(s, seat):
         allow(answers, SELL_PATENTS)
-        for card in PROJECTS:
-            if s.cards.place[card] == Zone.HAND + seat and can_play(s, seat, card):
-                allow(answers, PLAY[card])
-    for card in ACTION_CARDS:
-        if owns(s, seat, card) and not s.cards.used[card] and _can_use(s, seat, card):
+    for card in hand(s, seat, Listing()):
+        if can_play(s, seat, card):
+            allow(answers, PLAY[card])
+    for card in played(s, seat, CAN_ACT, Listing()):
+        if not contains(s.cards.used, card) and _can_use(s, seat, card):
             allow(answers, USE[CARDS[card].action_index])
     for project in range(len(STANDARD_PROJECTS)):
         if _can_start(s, seat, project):
@@ -105,7 +107,7 @@ def take_action(s: MarsState, seat: int, action: int) -> None:
         play_project(s, seat, action - PLAY.start)
     elif action in USE:
         card = ACTION_CARDS[action - USE.start]
-        s.cards.used[card] = True
+        include(s.cards.used, card)
         then_script(s, CARDS[card].action, seat, card)
     elif action in PROJECT:
         _start_project(s, seat, action - PROJECT.start)
@@ -113,6 +115,7 @@ def take_action(s: MarsState, seat: int, action: int) -> None:
         claim_milestone(s, seat, action - CLAIM.start)
     elif action in FUND:
         fund_award(s, seat, action - FUND.start)
+        prelude.waive_first_action(s)
     elif action == SELL_PATENTS:
         then(s, Op.SELL, seat, 0)
     elif action == CONVERT_PLANTS:

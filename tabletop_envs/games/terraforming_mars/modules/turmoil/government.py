@@ -1,12 +1,12 @@
 """Turmoil's set-up, and its step between generations: the global event, then a new government."""
 
 from tabletop_envs.core import compiled, lowest_bit, shuffle
+from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
 from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_script
 from tabletop_envs.games.terraforming_mars.rules.counts import own_tiles
 from tabletop_envs.games.terraforming_mars.rules.economy import change_rating
 from tabletop_envs.games.terraforming_mars.rules.goals import BySeat, ranking
-from tabletop_envs.games.terraforming_mars.rules.targets import can_receive
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_STARTS, TRACK_STEPS, steps_left
 from tabletop_envs.games.terraforming_mars.state import (
     NEUTRAL_DELEGATES,
@@ -15,8 +15,9 @@ from tabletop_envs.games.terraforming_mars.state import (
     Task,
     in_turn_order,
     is_solo,
+    played,
 )
-from tabletop_envs.games.terraforming_mars.tables import EVENTS, HOLDERS, PARTIES
+from tabletop_envs.games.terraforming_mars.tables import CAN_HOLD, EVENTS, PARTIES
 from tabletop_envs.games.terraforming_mars.terms import (
     NEUTRAL,
     NO_EVENT,
@@ -25,9 +26,7 @@ from tabletop_envs.games.terraforming_mars.terms import (
     Parameter,
     Party,
     Tag,
-    Target,
     Tile,
-    Token,
 )
 
 SOLO_ELECTION_FIRST = 10
@@ -84,8 +83,8 @@ def do_step(s: MarsState, task: Task) -> None:
     elif op == Op.COOL:
         _cool(s, task.amount)
     elif op == Op.ADD_TO_ALL:
-        for card in HOLDERS:
-            s.cards.tokens[card] += can_receive(s, seat, card, Token.ANY, Target.NOT_EMPTY)
+        for card in played(s, seat, CAN_HOLD, Listing()):
+            s.cards.tokens[card] += s.cards.tokens[card] > 0
     elif op == Op.TIMES:
         for _ in range(task.amount):
             then_script(s, task.step.script, seat)
