@@ -14,7 +14,7 @@ from tabletop_envs.core.options import Integer, read_option, unknown
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.match import play_match
 from tabletop_experiments.parallel import Call, check_pool, open_pool
-from tabletop_experiments.resampling import across_seeds
+from tabletop_experiments.resampling import Estimate, across_seeds
 from tabletop_experiments.tournament.plan import GAMES, MOST_AGENTS, Plan
 from tabletop_experiments.tournament.running import Tournament
 from tabletop_experiments.training_plan import SEED, STEPS, TrainingPlan, snapshot_file
@@ -243,9 +243,13 @@ def _train_one(plan: TrainingPlan, out: Path) -> None:
     run_training(plan, out, progress=False)
 
 
+def _estimate(point: Facts) -> Estimate:
+    return Estimate(point["value"], point["low"], point["high"])
+
+
 def _mean_curve(runs: list[Facts], key: str) -> list[Facts]:
     return [
-        {"steps": points[0]["steps"], **across_seeds([p["value"] for p in points])._asdict()}
+        {"steps": points[0]["steps"], **across_seeds([*map(_estimate, points)])._asdict()}
         for points in zip(*(run[key] for run in runs), strict=True)
     ]
 
@@ -255,7 +259,9 @@ def _compare(schemes: list[Facts]) -> list[Facts]:
     pairs = []
     for first, second in combinations(sorted(schemes, key=lambda s: -s["ratings"][-1]["value"]), 2):
         runs = zip(first["runs"], second["runs"], strict=True)
-        gap = across_seeds([a["ratings"][-1]["value"] - b["ratings"][-1]["value"] for a, b in runs])
+        gap = across_seeds(
+            [_estimate(a["ratings"][-1]).minus(_estimate(b["ratings"][-1])) for a, b in runs]
+        )
         found = gap._asdict() | {"is_significant": len(first["runs"]) > 1 and gap.low > 0}
         pairs.append({"first": first["name"], "second": second["name"], "rating_difference": found})
     return pairs

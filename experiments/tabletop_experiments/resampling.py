@@ -1,11 +1,12 @@
 """95% intervals by the Bayesian bootstrap (Rubin, 1981): blocks of games get random weights."""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr, ndtri, stdtrit
 
 Floats = NDArray[np.float64]
 
@@ -20,6 +21,14 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The difference, if the two errors are independent."""
+        gap, reach = (
+            self.value - other.value,
+            math.hypot(self.high - self.low, other.high - other.low) / 2,
+        )
+        return Estimate(gap, gap - reach, gap + reach)
 
     def fields(self, name: str) -> dict[str, float]:
         return {name: self.value, "low": self.low, "high": self.high}
@@ -70,13 +79,17 @@ class Resampler:
         return np.asarray((statistic[0] - even > needed) & (self.blocks >= FEWEST_BLOCKS))
 
 
-def across_seeds(values: Any) -> Estimate:
-    """The mean of independent runs, with Student's interval. One run gives no interval."""
-    mean, count = float(np.mean(values)), len(values)
-    if count < 2:
-        return Estimate(mean, mean, mean)
-    reach = float(stdtrit(count - 1, 0.975) * np.std(values, ddof=1) / math.sqrt(count))
-    return Estimate(mean, mean - reach, mean + reach)
+def across_seeds(runs: Sequence[Estimate]) -> Estimate:
+    """The mean of independent runs, with Student's interval. One run keeps its own interval.
+
+    A few runs can agree by luck, so their spread is taken to be at least their own error.
+    """
+    if len(runs) == 1:
+        return runs[0]
+    values, lows, highs = np.transpose(runs)
+    spread = max(values.std(ddof=1), np.mean(highs - lows) / (2 * ndtri(0.975)))
+    mean, reach = values.mean(), stdtrit(len(runs) - 1, 0.975) * spread / math.sqrt(len(runs))
+    return Estimate(float(mean), float(mean - reach), float(mean + reach))
 
 
 def _ratio(amounts: Floats, counts: Floats, otherwise: float = 0.0) -> Floats:

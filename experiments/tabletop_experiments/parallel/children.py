@@ -51,7 +51,8 @@ class Origin(NamedTuple):
 def _adopt(origin: Origin) -> None:
     with contextlib.suppress(OSError):  # a cluster's machine may not have it
         os.chdir(origin.directory)
-    sys.path += [entry for entry in origin.path if entry not in sys.path]
+    is_same_install = {*sys.path} <= {*origin.path}
+    sys.path[:] = origin.path if is_same_install else dict.fromkeys([*sys.path, *origin.path])
 
 
 class _Child:

@@ -12,13 +12,13 @@ from pathlib import Path
 from statistics import median
 
 import tabletop_envs as te
-from tabletop_experiments.bench import Work, playout_loop, rate
+from tabletop_experiments.bench.loops import Work, playout_loop, rate
 from tabletop_experiments.commands.common import table
 from tabletop_experiments.tournament.hall import Field, Hall
 from tabletop_experiments.tournament.plan import Plan
 from tabletop_experiments.tournament.running import play
 
-_RAW_GAMES = 1024
+_RAW_GAMES = 256
 _MEMORY_GAMES = 100_000, 1_000_000
 #: Runs a command, and prints the peak memory of the largest of its processes.
 _PEAK = (

@@ -15,8 +15,6 @@ from tabletop_experiments.tournament.forfeits import Decision, Forfeit, verdict
 from tabletop_experiments.tournament.hall import Field, Hall
 from tabletop_experiments.tournament.plan import Plan
 
-#: The first games of a tournament, in which compiled agents are timed too.
-TIMED_GAMES = 512
 #: Games at once when each seat needs a copy of its agent.
 _WITH_MEMORY = 64
 
@@ -60,15 +58,10 @@ def use_field(field: Field) -> None:
 def _play(plan: Plan, games: range, verdicts: dict[Decision, Forfeit]) -> list[Played]:
     if not _fields or _fields[0].plan != plan:
         use_field(Field.of(plan))
-    field, played = _fields[0], []
-    timed = max(TIMED_GAMES, plan.total // plan.deals)  # so that every agent has played
-    at_once = _WITH_MEMORY if any(map(has_memory, field.agents)) else len(games)
-    while games:
-        is_timed = games.start < timed
-        part = games[: min(at_once, timed - games.start) if is_timed else at_once]
-        played.append(_played(Hall(field, part, verdicts, ask_all=is_timed).play()))
-        games = games[len(part) :]
-    return played
+    field = _fields[0]
+    size = _WITH_MEMORY if any(map(has_memory, field.agents)) else len(games)
+    parts = (games[first : first + size] for first in range(0, len(games), size))
+    return [_played(Hall(field, part, verdicts).play()) for part in parts]
 
 
 def _played(hall: Hall) -> Played:

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -25,6 +25,8 @@ from tabletop_experiments.tournament import kernels
 from tabletop_experiments.tournament.forfeits import MANY, Cause, Decision, Forfeit, guarded
 from tabletop_experiments.tournament.plan import Plan
 
+_TRIAL_SECONDS = 0.005
+
 
 @dataclass(frozen=True)
 class Field:
@@ -33,6 +35,7 @@ class Field:
     plan: Plan
     setup: Setup
     agents: list[Agent]
+    #: An agent's first move is not timed, since it may compile or load something.
     has_moved: set[int]
 
     @classmethod
@@ -47,6 +50,19 @@ class Field:
     def choosers(self) -> Integers:
         return np.array([self._chooser(agent) for agent in self.agents])
 
+    def time_compiled_agents(self) -> NDArray[np.float64]:
+        """As `Hall.timing`. The compiled loop has no clock, so each plays itself for a moment."""
+        timing = np.zeros((len(self.agents), 2))
+        kernels.PROGRAM.load(self.setup.mode)
+        for number in np.flatnonzero(self.choosers()[:, 0] != kernels.ASKED).tolist():
+            plan = replace(self.plan, agents=[self.plan.agents[number]], per_table=1)
+            alone, games = Field(plan, self.setup, [self.agents[number]], set()), 1
+            while timing[number, 0] < _TRIAL_SECONDS:
+                hall, started = Hall(alone, range(games := 2 * games), {}), time.process_time()
+                moves = hall.play().tables["moves"].sum()
+                timing[number] = time.process_time() - started, moves
+        return timing
+
     def _chooser(self, agent: Agent) -> tuple[int, int]:
         if type(agent) is HeuristicAgent:
             choose = agent.heuristic.program.load(self.setup.mode)[agent.heuristic.choose]
@@ -55,10 +71,7 @@ class Field:
 
 
 class Hall:
-    """With `ask_all`, even compiled agents are asked from Python, so their moves can be timed.
-
-    `verdicts` has the decisions that killed a process in an earlier try at these games.
-    """
+    """`verdicts` has decisions that are forfeited unasked, as they killed a process before."""
 
     def __init__(
         self,
@@ -66,7 +79,6 @@ class Hall:
         games: range,
         verdicts: Mapping[Decision, Forfeit],
         *,
-        ask_all: bool = False,
         keep_history: bool = False,
     ) -> None:
         self.field, self.setup, self._verdicts = field, field.setup, verdicts
@@ -81,7 +93,8 @@ class Hall:
         self.timing = np.zeros((len(field.agents), 2))
         self._keeps_history = keep_history or any(agent.needs_history for agent in field.agents)
         self._choosers = field.choosers()
-        if ask_all or self._keeps_history:
+        self._is_compiled = self._choosers[:, 0] != kernels.ASKED
+        if self._keeps_history:
             self._choosers[:] = kernels.ASKED
         self._logs: dict[int, list[LoggedMove]] = defaultdict(list)
         self._clones: dict[tuple[int, int], Agent] = {}
@@ -144,7 +157,7 @@ class Hall:
             mover = self._clone(agent, int(rows[0])) if has_memory(agent) else agent
             started = clock()
             actions = np.asarray(mover.act_batch(turns))
-            if number in self.field.has_moved:  # a first move may compile or load something
+            if number in self.field.has_moved and not self._is_compiled[number]:
                 self.timing[number] += clock() - started, len(rows)
             self.field.has_moved.add(number)
             return actions

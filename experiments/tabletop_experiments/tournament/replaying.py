@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from tabletop_envs import __version__
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_experiments import run_folder
 from tabletop_experiments.entrants import imports_code
@@ -36,7 +37,8 @@ def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Rep
                 f"this game runs the code of {spec}: if you trust it, give it with --allow"
             )
     options = plan.options | {"on_illegal": "forfeit"} if verdicts else plan.options
-    field = Field.of(replace(plan, agents=specs, options=options))
+    sources = plan.sources | {"release": __version__}  # the outcome is checked instead
+    field = Field.of(replace(plan, agents=specs, options=options, sources=sources))
     hall = Hall(field, games, verdicts, keep_history=True).play()
     state = hall.state(0)
     found = [

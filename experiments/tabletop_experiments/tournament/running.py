@@ -12,7 +12,7 @@ from tabletop_envs.core.options import unknown
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.entrants import is_ours
 from tabletop_experiments.parallel import check_pool, open_pool
-from tabletop_experiments.tournament import kernels, results
+from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.chunks import Played, play_chunk, use_field
 from tabletop_experiments.tournament.hall import Field
 from tabletop_experiments.tournament.journal import Journal
@@ -78,8 +78,8 @@ def play(
     if not journal.is_full:
         field, done = Field.of(plan), journal.tally.games
         use_field(field)
-        field.choosers()  # compile once here, and not in every worker
-        kernels.PROGRAM.load(field.setup.mode)
+        if not done:  # this also compiles the game once, before any worker starts
+            journal.tally.arrays["timing"] += field.time_compiled_agents()
         header, every = results.header(field.setup), range(plan.total)
         tasks = ((plan, every[first : first + plan.chunk]) for first in every[done :: plan.chunk])
         with (
