@@ -4,7 +4,9 @@ from tabletop_envs.core import Game
 from tabletop_envs.games.terraforming_mars import observation, options, text
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.check import check
+from tabletop_envs.games.terraforming_mars.picture import draw
 from tabletop_envs.games.terraforming_mars.rules import interpreter, secrets
+from tabletop_envs.games.terraforming_mars.rules_text import RULES_TEXT
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS
 
@@ -28,4 +30,6 @@ GAME = Game(
     describe=text.describe,
     summary=text.summary,
     check=check,
+    draw=draw,
+    rules_text=RULES_TEXT,
 )

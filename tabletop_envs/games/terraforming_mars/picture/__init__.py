@@ -1,0 +1,31 @@
+"""Terraforming Mars as a picture. Turmoil adds a row for the senate."""
+
+from tabletop_envs.core import Config, is_over
+from tabletop_envs.core.drawing import Box, Picture
+from tabletop_envs.games.terraforming_mars import text
+from tabletop_envs.games.terraforming_mars.picture.cards import draw_cards
+from tabletop_envs.games.terraforming_mars.picture.goals import draw_goals
+from tabletop_envs.games.terraforming_mars.picture.planet import draw_map, draw_tracks
+from tabletop_envs.games.terraforming_mars.picture.players import draw_players
+from tabletop_envs.games.terraforming_mars.picture.senate import draw_senate
+from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, uses
+from tabletop_envs.games.terraforming_mars.terms import Module
+
+_SENATE_HEIGHT = 136
+
+
+def draw(s: MarsState, config: Config[Tables], seat: int) -> Picture:
+    extra = _SENATE_HEIGHT * uses(s, Module.TURMOIL)
+    picture = Picture(1400, 864 + extra)
+    draw_tracks(picture, Box(12, 8, 1376, 46), s)
+    draw_map(picture, Box(12, 62, 520, 474), s)
+    draw_goals(picture, Box(542, 62, 300, 474), s, seat)
+    draw_players(picture, Box(852, 62, 536, 474), s, seat)
+    if extra:
+        draw_senate(picture, Box(12, 544, 1376, extra - 8), s)
+    if not is_over(s):
+        question, *details = (line.strip() for line in text.decision(s, seat))
+        line = f"{question} {' | '.join(details)}"
+        picture.write(line, (12, 556 + extra), 17, bold=True, width=1376)
+    draw_cards(picture, Box(12, 574 + extra, 1376, 282), s, seat)
+    return picture

@@ -1,0 +1,74 @@
+"""Standard projects, milestones and awards, a line each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tabletop_envs.core.drawing import Box, Picture
+from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.games.terraforming_mars.actions import CLAIM, FUND, PROJECT
+from tabletop_envs.games.terraforming_mars.content import goals as declared
+from tabletop_envs.games.terraforming_mars.content.standard import STANDARD_PROJECTS
+from tabletop_envs.games.terraforming_mars.rules import goals
+from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
+from tabletop_envs.games.terraforming_mars.rules.turn import has_project, project_price
+from tabletop_envs.games.terraforming_mars.state import MarsState
+from tabletop_envs.games.terraforming_mars.tables import AWARD_NAMES, AWARDS, MILESTONE_NAMES
+from tabletop_envs.games.terraforming_mars.terms import NOBODY
+
+_LINES = 21
+_TAKEN = colours.tint(colours.YELLOW, 0.55)
+
+
+class _Line(NamedTuple):
+    name: str
+    note: str
+    #: None for a heading.
+    action: int | None = None
+    is_taken: bool = False
+
+
+def draw_goals(picture: Picture, box: Box, s: MarsState, seat: int) -> None:
+    lines = [*_projects(s, seat), *_milestones(s), *_awards(s)]
+    for line, row in zip(lines, box.grid(1, _LINES, gap=2), strict=False):
+        if line.action is not None:
+            fill = _TAKEN if line.is_taken else colours.WHITE
+            picture.draw(row._replace(radius=4), fill, colours.RULE, actions=[line.action])
+        level = row.centre[1]
+        used = picture.write(line.name, (row.x + 6, level), 13, bold=line.action is None)
+        room = row.width - used - 22
+        picture.write(line.note, (row.right - 6, level), 12, colours.MUTED, align="end", width=room)
+
+
+def _projects(s: MarsState, seat: int) -> Iterator[_Line]:
+    yield _Line("Standard projects", "")
+    for project, name in enumerate(STANDARD_PROJECTS):
+        if has_project(s, project):
+            yield _Line(name, f"{project_price(s, seat, project)} mc", PROJECT[project])
+
+
+def _goals(s: MarsState) -> list[int]:
+    return [goals.goal_at(s, index) for index in range(goals.num_goals(s))]
+
+
+def _milestones(s: MarsState) -> Iterator[_Line]:
+    if _goals(s):
+        is_closed = goals.milestones_claimed(s) == goals.MOST_GOALS
+        yield _Line("Milestones", "closed" if is_closed else f"{goals.MILESTONE_COST} mc")
+    for goal in _goals(s):
+        name, owner = MILESTONE_NAMES[goal], s.milestones[goal]
+        measure = declared.MILESTONES[name].amount.text.removeprefix("your ")
+        note = f"{measure} ≥ {goals.milestone_threshold(s, goal)}"
+        note = note if owner == NOBODY else f"claimed by seat {owner}"
+        yield _Line(name, note, CLAIM[goal], owner != NOBODY)
+
+
+def _awards(s: MarsState) -> Iterator[_Line]:
+    if _goals(s):
+        funded = goals.awards_funded(s)
+        price = "closed" if funded == goals.MOST_GOALS else f"{goals.AWARD_COSTS[funded]} mc"
+        yield _Line("Awards, with each seat's count", price)
+    for goal in _goals(s):
+        counts = " / ".join(str(evaluate(s, AWARDS[goal], seat)) for seat in range(s.num_players))
+        yield _Line(
+            AWARD_NAMES[goal], "funded: " * s.funded[goal] + counts, FUND[goal], s.funded[goal]
+        )
