@@ -32,6 +32,7 @@ from tabletop_envs.games.terakh.state import (
     Deed,
     Downfall,
     Effect,
+    PastCombat,
     Phase,
     Player,
     Reach,
@@ -76,6 +77,7 @@ def check(s: TerakhState, config: TerakhConfig) -> None:
     _check_units(s)
     _check_orbs(s, t)
     _check_cards(s, t)
+    _check_past_combats(s)
     if s.status == Status.FINISHED:
         require(s.phase == Phase.TURN and s.deed == Deed(), "nothing is pending at the end")
     else:
@@ -138,6 +140,16 @@ def _check_cards(s: TerakhState, t: Tables) -> None:
             require(seen <= held, "seen cards are in the hand")
             cards[card] += held
     require([cards[card] for card in Card] == list(t.copies), "no Cast Card is lost or made")
+
+
+def _check_past_combats(s: TerakhState) -> None:
+    for past in s.past_combats:
+        had_units = all(
+            side.unit != Unit.NONE and side.owner < s.num_players and side.tile < tile_count(s)
+            for side in (past.attacker, past.defender)
+        )
+        was_fought = had_units and 0 < past.round <= s.round
+        require(was_fought or past == PastCombat(), "a past combat was fought in this game")
 
 
 def _check_set_up(s: TerakhState) -> None:

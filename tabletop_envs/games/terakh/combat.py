@@ -19,9 +19,11 @@ from tabletop_envs.games.terakh.rounds import resume_turn
 from tabletop_envs.games.terakh.state import (
     DIE,
     MOST_MODS,
+    MOST_TARGETS,
     Clan,
     Downfall,
     Effect,
+    Fighter,
     Orb,
     Phase,
     Standing,
@@ -128,7 +130,9 @@ def give_no_answer(s: TerakhState, t: Tables) -> None:
     """The second pass in a row decides the combat."""
     if s.combat.passes == 0:
         hand_to_other_side(s, 1, False)
-    elif s.combat.now.is_peaceful:
+        return
+    remember(s)
+    if s.combat.now.is_peaceful:
         next_attack(s, t)
     elif lead(s.combat.now) > 0:
         win(s, t)
@@ -136,6 +140,25 @@ def give_no_answer(s: TerakhState, t: Tables) -> None:
         if s.combat.now.is_reflected:
             beat(s, s.deed.origin, s.tiles[s.combat.defender].owner, Downfall.REFLECT)
         next_attack(s, t)
+
+
+@compiled
+def remember(s: TerakhState) -> None:
+    """Before the result moves any unit."""
+    for age in range(1, MOST_TARGETS):
+        s.past_combats[age - 1] = s.past_combats[age]
+    past = s.past_combats[MOST_TARGETS - 1]
+    past.round, past.standing = s.round, s.combat.now
+    identify(s, s.deed.origin, past.attacker)
+    identify(s, s.combat.defender, past.defender)
+
+
+@compiled
+def identify(s: TerakhState, tile: int, fighter: Fighter) -> None:
+    clear(fighter)
+    fighter.unit, fighter.owner, fighter.tile = s.tiles[tile].unit, s.tiles[tile].owner, tile
+    if fighter.unit == Unit.IDOL:
+        fighter.orb = orb_held_on(s, tile)
 
 
 @compiled

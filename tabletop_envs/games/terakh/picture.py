@@ -52,7 +52,8 @@ def draw(s: TerakhState, config: TerakhConfig, seat: int) -> Picture:
         _player(picture, s, box, owner, seat)
     picture.paragraph(" ".join(_SIGNS), KEY, 13, colours.MUTED)
     picture.panel(DECISION)
-    lines = [text.heading(s, config.tables), *([] if is_over(s) else text.decision(s))]
+    latest = [] if s.phase == Phase.ANSWER else text.past_combats(s)[-1:]
+    lines = [text.heading(s, config.tables), *latest, *([] if is_over(s) else text.decision(s))]
     picture.paragraph(" ".join(lines), DECISION.inset(8), 14)
     picture.panel(DECK)
     picture.paragraph(_deck(s), DECK.inset(8), 12, colours.MUTED)

@@ -225,6 +225,24 @@ class Combat(Record):
     before: Standing
 
 
+class Fighter(Record):
+    """A unit as it stood in a combat."""
+
+    unit: Unit
+    owner: Seat
+    #: 0 unless it is an Idol.
+    orb: Clan
+    tile: TileNumber
+
+
+class PastCombat(Record):
+    #: 0 if there has been no such combat.
+    round: Annotated[int, Range(0, MOST_ROUNDS)]
+    attacker: Fighter
+    defender: Fighter
+    standing: Standing
+
+
 class TerakhState(Header):
     phase: Phase
     #: Which of the tables' boards this game is played on.
@@ -245,6 +263,8 @@ class TerakhState(Header):
     tiles: Annotated[Array[Tile], MOST_TILES]
     players: Annotated[Array[Player], MAX_SEATS]
     deck: Deck
+    #: Newest last. No rule reads them: they show the dice to those who were not asked to answer.
+    past_combats: Annotated[Array[PastCombat], MOST_TARGETS]
 
 
 def title(member: IntEnum) -> str:

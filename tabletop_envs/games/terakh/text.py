@@ -6,9 +6,9 @@ from typing import Any
 from tabletop_envs.core import Array, Status, is_over
 from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.actions import tile_name
-from tabletop_envs.games.terakh.board import holds, mods_of, orb_held_on
+from tabletop_envs.games.terakh.board import holds, mods_of
 from tabletop_envs.games.terakh.cards import has_rune_for
-from tabletop_envs.games.terakh.combat import lead, total
+from tabletop_envs.games.terakh.combat import identify, lead, total
 from tabletop_envs.games.terakh.deeds import has_origin
 from tabletop_envs.games.terakh.elders import is_in
 from tabletop_envs.games.terakh.powers import FIRST_POWER, POWER_NAMES, POWERS_END
@@ -18,6 +18,8 @@ from tabletop_envs.games.terakh.state import (
     Clan,
     Deck,
     Effect,
+    Fighter,
+    PastCombat,
     Phase,
     Player,
     Rune,
@@ -68,12 +70,14 @@ _TILE_WANTED = {
 def describe(s: TerakhState, config: TerakhConfig, seat: int) -> str:
     t = config.tables
     lines = [f"Terakh. {heading(s, t)}", *draw_board(s, config.shapes[s.board]), KEY]
+    lines.append(_modifiers(t))
     for other in range(s.num_players):
         lines += _player(s, t, other, seat)
     for clan, orb in zip(Clan, s.orbs, strict=True):
         if orb.whereabouts == Whereabouts.LOOSE:
             lines.append(f"The {title(clan)} Orb lies on {tile_name(orb.tile)}.")
     lines.append(_deck(s.deck))
+    lines += past_combats(s)
     if not is_over(s):
         lines += decision(s)
     return "\n".join(lines)
@@ -167,6 +171,12 @@ def _costs(t: Tables, clan: Clan) -> str:
     )
 
 
+def _modifiers(t: Tables) -> str:
+    units = {name: Unit.IDOL if name == "Mod" else Unit[name.upper()] for name in house.COMBAT}
+    rows = (f"{name} {t.attack[unit]:+}/{t.defence[unit]:+}" for name, unit in units.items())
+    return f"Attack/defence: {_listed(rows)} (an A-mod in attack, a D-mod in defence)."
+
+
 def _deck(deck: Deck) -> str:
     public = map(title, deck.cards[deck.hidden : deck.size])
     parts = [f"{deck.hidden} hidden"] * (deck.hidden > 0) + [*public]
@@ -174,14 +184,38 @@ def _deck(deck: Deck) -> str:
 
 
 def _unit(s: TerakhState, number: int) -> str:
-    tile = s.tiles[number]
-    kind = orb_held_on(s, number) if tile.unit == Unit.IDOL else tile.unit
-    return f"seat {tile.owner}'s {title(kind)} on {tile_name(number)}"
+    fighter = Fighter()
+    identify(s, number, fighter)
+    return _fighter(fighter)
+
+
+def _fighter(fighter: Fighter) -> str:
+    kind = fighter.orb if fighter.unit == Unit.IDOL else fighter.unit
+    return f"seat {fighter.owner}'s {title(kind)} on {tile_name(fighter.tile)}"
 
 
 def _strength(strength: Strength) -> str:
     parts = f"die {strength.die}, unit {strength.modifier:+}, answers {strength.extra:+}"
     return f"{total(strength)} ({parts})"
+
+
+def past_combats(s: TerakhState) -> list[str]:
+    """The latest combats, oldest first."""
+    return [_past_combat(past) for past in s.past_combats if past.round]
+
+
+def _past_combat(past: PastCombat) -> str:
+    standing = past.standing
+    if standing.is_peaceful:
+        result = "Peace left no result"
+    elif lead(standing) > 0:
+        result = "The attack won"
+    else:
+        result = "The attack failed" + ", and Reflect beat the attacker" * standing.is_reflected
+    return (
+        f"In round {past.round}, {_fighter(past.attacker)} attacked {_fighter(past.defender)}:"
+        f" {_strength(standing.attack)} to {_strength(standing.defence)}. {result}."
+    )
 
 
 def decision(s: TerakhState) -> Iterator[str]:

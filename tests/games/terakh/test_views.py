@@ -56,6 +56,58 @@ def test_a_combat_is_observed_with_its_dice_and_its_waiting_targets():
     assert "Still to be attacked: A7." in text
 
 
+def past_combats(state, seat=0):
+    return [line for line in state.describe(seat).splitlines() if line.startswith("In round")]
+
+
+def test_every_seat_is_told_the_dice_of_a_combat_that_nobody_could_answer():
+    state = position("hydra keeper shade", A5="0 Ready", A6="1 Keeper DD")
+    assert past_combats(state) == []
+    play(state, "attack with A5", (7, 3), "A6")
+    told = (
+        "In round 1, seat 0's Ready on A5 attacked seat 1's Keeper on A6:"
+        " 8 (die 7, unit +1, answers +0) to 5 (die 3, unit +2, answers +0). The attack won."
+    )
+    assert [past_combats(state, seat) for seat in range(3)] == [[told]] * 3
+    assert "Keeper on A6" in " ".join(re.findall(r">([^<]+)<", state.picture(2).svg()))
+
+
+def test_the_last_three_combats_are_told_in_order():
+    units = {"A6": "0 Hydra AD", "A5": "1 Guard", "A7": "1 Ready", "A12": "1 Elder"}
+    state = position(hands=[["Surge"]], **units)
+    play(state, "cast Surge", "Hydra: attack", (1, 8), "A12")
+    play(state, "Hydra: attack three", "A7", "A5", (1, 6, 2, 7), "A12")
+    told = [re.findall(r"on (A\d+):.*?die (\d).*die (\d)", line)[0] for line in past_combats(state)]
+    assert told[:2] == [("A7", "1", "6"), ("A5", "2", "7")]
+    assert [tile for tile, _, _ in told] == ["A7", "A5", "A12"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "ending"),
+    [
+        ("Weakness", "answers -2) to 9 (die 8, unit +1, answers +0). The attack failed."),
+        ("Reflect", "The attack failed, and Reflect beat the attacker."),
+        ("Peace", "Peace left no result."),
+    ],
+)
+def test_a_past_combat_is_told_as_the_answers_left_it(answer, ending):
+    state = position(hands=[[], [answer]], A3="0 Ready", B8="1 Guard", B2="1 Guard", B14="1 Guard")
+    [told] = past_combats(play(state, "attack with A3", (1, 8), "B8", f"cast {answer}"))
+    assert ending in told
+
+
+def test_a_past_combat_off_the_board_is_refused():
+    state = play(position(A3="0 Ready", B8="1 Guard"), "attack with A3", (1, 8), "B8")
+    state.record.past_combats[2].defender.tile = number("C0")
+    with pytest.raises(ValueError, match="a past combat was fought in this game"):
+        state.check()
+
+
+def test_the_text_gives_the_combat_table_that_is_in_use():
+    text = position(options={"house": {"Ready": [3, -1]}}).describe(0)
+    assert "Attack/defence: Elder -2/+2, Ready +3/-1, Guard +0/+1, Mod +1/+1" in text
+
+
 def test_a_random_layout_is_observed():
     joins = {}
     for seed in range(20):
