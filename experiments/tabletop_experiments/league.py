@@ -144,7 +144,7 @@ class League:
             return
         total = len(plans) * self.training.steps
         with (
-            open_pool(workers, cluster, isolate=False) as pool,
+            open_pool(folder, workers, cluster, isolate=False) as pool,
             tqdm(total=total, unit="step", unit_scale=True, disable=not progress) as bar,
         ):
 

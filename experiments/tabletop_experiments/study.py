@@ -83,7 +83,7 @@ class Study:
                 raise ValueError(
                     f"it needs the line format_version = {FORMAT_VERSION}"
                     if version is None
-                    else f"format_version is {version!r}, and this release reads {FORMAT_VERSION}"
+                    else f"this release reads format_version = {FORMAT_VERSION}, not {version!r}"
                 )
             title, runs = top.pop("title", path.stem), top.pop("runs", None)
             return cls(
@@ -102,12 +102,16 @@ class Study:
         """Runs that are finished are kept, so a run can be added to the file later."""
         check_pool(workers, cluster)
         folder = Path("runs", self.name) if out is None else Path(out)
+        title = reports.Heading(self.title, 1)
         if "" in self.runs:
-            return self.runs[""](folder, workers, cluster, progress)
+            _, alone = self.runs[""](folder, workers, cluster, progress)
+            record = run_folder.read_run(folder)
+            with run_folder.open_run(folder, record["kind"], record["settings"]) as run:
+                return reports.conclude(run, record["findings"], [title, *alone])
         with run_folder.open_run(folder, KIND, {"study": self.name}) as run:
             run.update(is_complete=False)
             facts: dict[str, Any] = {}
-            blocks: list[reports.Block] = [reports.Heading(self.title, 1)]
+            blocks: list[reports.Block] = [title]
             for number, (name, runner) in enumerate(self.runs.items(), 1):
                 if progress:
                     print(f"Run {number} of {len(self.runs)}: {name}", file=sys.stderr)

@@ -47,11 +47,13 @@ def test_the_stored_study_runs_and_keeps_what_is_finished(tmp_path, capsys):
 def test_names_stay_text_in_a_report_that_needs_no_other_file(tmp_path):
     names = ["<script>alert(1)</script>", r"$\frac$ & 棋"]
     agents = "".join(f"'{name}' = 'random'\n" for name in names)
-    (file := tmp_path / "study.toml").write_text(f"{START}games = 4\n[agents]\n{agents}", "utf-8")
+    (file := tmp_path / "study.toml").write_text(
+        f"{START}title = '</title>'\ngames = 4\n[agents]\n{agents}", "utf-8"
+    )
     Study.load(file).run(tmp_path / "run", workers=1)
     page = Page(tmp_path / "run" / "report.html")
     assert "script" not in page.tags
-    assert {*names} < {*page.texts}
+    assert {*names, "</title>"} < {*page.texts}
     assert len(page.links) == 2
     for link in page.links:
         picture = base64.b64decode(link.removeprefix("data:image/svg+xml;base64,"), validate=True)
@@ -86,7 +88,7 @@ def test_a_file_from_windows_is_read(tmp_path, encoding):
         (f'{START}{AGENTS}games = "10"', "games must be a whole number"),
         (f'{START}{AGENTS}[runs."../a"]', "a name of letters"),
         (f"{START}{AGENTS}[runs.a]\n[runs.A]", "only in case"),
-        (START.replace("= 1", "= 2"), "format_version is 2"),
+        (START.replace("= 1", "= 2"), "format_version = 1, not 2"),
         (AGENTS, "needs the line format_version = 1"),
         (f"{START}agents = [", "not valid TOML"),
         ("#" * 1_000_001, "at most 1,000,000 bytes"),

@@ -44,6 +44,8 @@ class Origin(NamedTuple):
     """Where a run was started, so that its children find the same files and modules."""
 
     token: str
+    #: The run's folder. Only one process holds it at a time.
+    folder: str
     directory: str
     path: tuple[str, ...]
 

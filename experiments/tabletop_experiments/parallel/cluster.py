@@ -32,6 +32,7 @@ def connect(address: str, origin: Origin) -> Iterator[tuple[Callable[..., Any], 
         if not client.nthreads():
             print(f"Waiting for a worker to join {address}", file=sys.stderr)
         try:
+            client.run(_dismiss, origin.folder, on_error="ignore")  # left by a killed command
             submit = partial(client.submit, _run, origin, pure=False)
             yield submit, lambda: sum(client.nthreads().values())
         except (CancelledError, KilledWorker) as error:
@@ -39,7 +40,7 @@ def connect(address: str, origin: Origin) -> Iterator[tuple[Callable[..., Any], 
         finally:
             if client.status == "running":
                 with contextlib.suppress(OSError):
-                    client.run(_dismiss, origin, on_error="ignore")
+                    client.run(_dismiss, origin.folder, on_error="ignore")
 
 
 def _run(origin: Origin, task: Callable[..., Any], item: Any) -> Any:
@@ -48,7 +49,9 @@ def _run(origin: Origin, task: Callable[..., Any], item: Any) -> Any:
     return task(children.call, item)
 
 
-def _dismiss(origin: Origin) -> None:
+def _dismiss(folder: str) -> None:
     """The closed `Children` stay, to refuse tasks that are still on their way."""
     with _lock:
-        _children.setdefault(origin, Children(origin)).close()
+        for origin, children in _children.items():
+            if origin.folder == folder:
+                children.close()

@@ -76,10 +76,12 @@ def cores() -> int:
 
 
 @contextlib.contextmanager
-def open_pool(workers: int | None, cluster: str | None, *, isolate: bool) -> Iterator[Pool]:
+def open_pool(
+    folder: Path, workers: int | None, cluster: str | None, *, isolate: bool
+) -> Iterator[Pool]:
     """All cores by default. One worker means this very process, unless `isolate` forbids it."""
     check_pool(workers, cluster)
-    origin = Origin(uuid.uuid4().hex, str(Path.cwd()), tuple(sys.path))
+    origin = Origin(uuid.uuid4().hex, str(folder.resolve()), str(Path.cwd()), tuple(sys.path))
     if cluster is not None:
         from tabletop_experiments.parallel.cluster import connect
 

@@ -33,7 +33,9 @@ def guarded(work: Callable[[], Any], limit: float, decision: Decision) -> Any:
             return work()
     except OverTimeError:
         return _too_slow(limit)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         text = traceback.format_exception_only(error)[0].strip()[:_LONGEST_DETAIL]
         return Forfeit(Cause.ERROR, f"{text} ({Path(place.filename).name}, line {place.lineno})")

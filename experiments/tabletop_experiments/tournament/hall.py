@@ -53,10 +53,10 @@ class Field:
     def time_compiled_agents(self) -> NDArray[np.float64]:
         """As `Hall.timing`. The compiled loop has no clock, so each plays itself for a moment."""
         timing = np.zeros((len(self.agents), 2))
-        kernels.PROGRAM.load(self.setup.mode)
         for number in np.flatnonzero(self.choosers()[:, 0] != kernels.ASKED).tolist():
             plan = replace(self.plan, agents=[self.plan.agents[number]], per_table=1)
             alone, games = Field(plan, self.setup, [self.agents[number]], set()), 1
+            Hall(alone, range(games), {}).play()  # compiles, or loads what was compiled
             while timing[number, 0] < _TRIAL_SECONDS:
                 hall, started = Hall(alone, range(games := 2 * games), {}), time.process_time()
                 moves = hall.play().tables["moves"].sum()

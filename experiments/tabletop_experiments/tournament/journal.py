@@ -56,6 +56,10 @@ class Journal:
         """The results get their name only when they are whole."""
         if self._draft.exists():
             self._draft.replace(self._folder / results.FILE)
+        elif not (self._folder / results.FILE).exists():
+            raise ValueError(
+                f"{self._folder} has lost its results. Delete {FILE} there to play again"
+            )
 
     def _save(self) -> None:
         about = {name: getattr(self.tally, name) for name in _COUNTS}

@@ -83,7 +83,9 @@ def play(
         header, every = results.header(field.setup), range(plan.total)
         tasks = ((plan, every[first : first + plan.chunk]) for first in every[done :: plan.chunk])
         with (
-            open_pool(workers, cluster, isolate=not all(map(is_ours, field.agents))) as pool,
+            open_pool(
+                folder, workers, cluster, isolate=not all(map(is_ours, field.agents))
+            ) as pool,
             tqdm(total=plan.total, initial=done, unit="game", disable=not progress) as bar,
         ):
             journal.record(header, _counted(pool.map(play_chunk, tasks), bar))
