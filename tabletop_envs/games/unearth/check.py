@@ -105,6 +105,9 @@ def _check_ruins(s: UnearthState, players: list[Player]) -> None:
     require((s.removed + sum(taken)).bit_count() == removed, "only Wonders take removed Ruins")
     is_finished = s.status == Status.FINISHED
     require(is_finished == (not open_sites(s)), "the game ends when no Ruin is left")
+    gone = s.boxed | sum(player.claimed for player in players)
+    for die in (die for player in players for die in player.returned):
+        require(not die.value or has(gone, die.ruin), "dice come home from a Ruin that has gone")
     for site in s.sites:
         most = 0 if site.ruin == NO_RUIN else STONES_ON[site.ruin]
         require(sum(site.stones) <= most, "a Ruin has no more stones than it came with")

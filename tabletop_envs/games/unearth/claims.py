@@ -1,6 +1,7 @@
 """Who gets a Ruin, and what comes up in its place."""
 
 from tabletop_envs.core import (
+    clear,
     compiled,
     finish,
     lowest_bit,
@@ -73,8 +74,13 @@ def open_sites(s: UnearthState) -> int:
 @compiled
 def check_claims(s: UnearthState) -> None:
     """In table order. The game ends as soon as no Ruin is left."""
+    is_first = True
     for number, site in enumerate(s.sites):
         if site.ruin != NO_RUIN and site.contest.total >= CLAIM_VALUE[site.ruin]:
+            if is_first:
+                for player in s.players:
+                    clear(player.returned)
+                is_first = False
             claim(s, number, leader(site.contest))
             if not open_sites(s):
                 finish(s, winners(s))
@@ -93,6 +99,8 @@ def claim(s: UnearthState, number: int, claimant: int) -> None:
         player, dice = s.players[seat], 0
         for die in range(DICE):
             if player.dice[die].site == number:
+                player.returned[die].ruin = site.ruin
+                player.returned[die].value = player.dice[die].value
                 send_home(s, seat, die)
                 dice += 1
         if seat != claimant:

@@ -81,6 +81,14 @@ class Die(Record):
     awaits_reroll: bool
 
 
+class ReturnedDie(Record):
+    """A die as it lay on a Ruin that was claimed or boxed."""
+
+    ruin: Annotated[int, Range(0, CITY_OF_ASH)]
+    #: 0 if it was on none.
+    value: Value
+
+
 class Contest(Record):
     """The dice on one Ruin, added up. `claims.set_value` keeps it in step with them."""
 
@@ -127,6 +135,8 @@ class Player(Record):
     deck_limit: Cards
     tokens: Tokens
     tableau: Tableau
+    #: From the latest claims. No rule reads them: they show a roll that ended a contest.
+    returned: Annotated[Array[ReturnedDie], DICE]
 
 
 class Roll(Record):

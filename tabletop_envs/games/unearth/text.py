@@ -79,7 +79,7 @@ _HEX_WIDTH = 4
 
 
 def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
-    lines = [*_supply(s), *_sites(s, seat)]
+    lines = [*_supply(s), *_latest_claims(s), *_sites(s, seat)]
     for other in range(s.num_players):
         lines += _player(s, other, seat)
     if s.status == Status.FINISHED:
@@ -150,6 +150,22 @@ def _supply(s: UnearthState) -> Iterator[str]:
     yield "Named Wonders on display:" if s.display else "No Named Wonder is left."
     for wonder in _wonders(s.display):
         yield f"  {title(wonder)} ({FORMULAS[wonder][0]}): {WONDER_EFFECTS[wonder]}"
+
+
+def _latest_claims(s: UnearthState) -> Iterator[str]:
+    """One card can end several contests."""
+    players = list(enumerate(s.players[: s.num_players]))
+    for ruin in sorted({die.ruin for _, p in players for die in p.returned if die.value}):
+        fates = (f"went to seat {seat}" for seat, player in players if has(player.claimed, ruin))
+        line = f"Latest claim: {RUIN_NAMES[ruin]} {next(fates, 'was boxed')}."
+        for seat, player in players:
+            dice = [
+                f"{name} = {die.value}"
+                for name, die in zip(DIE_NAMES, player.returned, strict=True)
+                if die.value and die.ruin == ruin
+            ]
+            line += f" Seat {seat} had {_listed(dice)}." * bool(dice)
+        yield line
 
 
 def _sites(s: UnearthState, observer: int) -> Iterator[str]:

@@ -14,6 +14,7 @@ import tabletop_envs as te
         (["players", 0, "dice", 0, "site"], 4, "at home or on a Ruin"),
         (["players", 0, "tableau", "rings", 3], 209, "follows from its stones"),
         (["players", 0, "tableau", "hexes", 3], "WONDER", "enclose a Wonder"),
+        (["players", 0, "returned", 0, "value"], 3, "a Ruin that has gone"),
         (["removed"], 0, "every Ruin"),
         (["phase"], "BUILD_WONDER", "a die is rolled onto a Ruin"),
     ],

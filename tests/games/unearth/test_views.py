@@ -51,6 +51,31 @@ def test_the_text_names_the_hexes_on_offer():
     assert "Seat 0 places a black stone." in text
 
 
+def latest_claims(table, seat=0):
+    return [line for line in table.state.describe(seat).splitlines() if "Latest claim" in line]
+
+
+def test_the_text_gives_the_roll_that_ended_a_contest():
+    table = Table().dice(3, seat=1, d6a=5).dice(4, d6b=6, d4=2)
+    assert latest_claims(table) == []
+    table.throws(d6a=5).play("roll d6 on site 3", "play no more cards")
+    boxed = "Latest claim: peach 9 was boxed. Seat 0 had d6a = 5. Seat 1 had d6a = 5."
+    assert latest_claims(table, 0) == latest_claims(table, 1) == [boxed]
+    table.throws(d8=7).play("roll d8 on site 4")
+    assert latest_claims(table) == [
+        "Latest claim: grey 15 went to seat 1. Seat 0 had d4 = 2, d6b = 6. Seat 1 had d8 = 7."
+    ]
+
+
+def test_the_text_gives_each_claim_of_one_card():
+    table = Table(sites=("green 9", "peach 9")).dice(1, d6a=4, d4=4).dice(2, d6b=4, d6c=4)
+    table.cards("Restoration").throws(d4=4, d6a=5, d6b=6, d6c=5).play("play Restoration")
+    assert latest_claims(table) == [
+        "Latest claim: green 9 went to seat 0. Seat 0 had d4 = 4, d6a = 5.",
+        "Latest claim: peach 9 went to seat 0. Seat 0 had d6b = 6, d6c = 5.",
+    ]
+
+
 def test_a_linear_rule_on_the_offer_builds_rings():
     """With all other moves random, it builds over ten times as many Wonders."""
     wonders = {}
