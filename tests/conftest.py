@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 from examples.kuhn_poker import kuhn_poker
 from tabletop_envs.core import registry
 
+collect_ignore = ["release"]  # slow, or in need of other packages: .ci/run names them
+
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # the "human" render mode opens no windows
 
