@@ -24,6 +24,7 @@ COMMANDS = (
     "solve",
     "play",
     "replay",
+    "export",
     "bench",
     "compile",
 )

@@ -6,6 +6,7 @@ _MODULES = {
     "tournament": ("choix", "filelock", "matplotlib", "scipy", "threadpoolctl"),
     "train": ("sb3_contrib", "tensorboard", "choix", "filelock", "matplotlib", "threadpoolctl"),
     "cluster": ("distributed",),
+    "minari": ("minari", "h5py"),
 }
 
 

@@ -1,0 +1,44 @@
+"""Play agents against each other, and keep the games as a Minari data set."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from tabletop_envs.core.options import read_options
+from tabletop_envs.core.registry import find_game
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
+from tabletop_experiments.extras import require_extra
+from tabletop_experiments.match import play_match
+from tabletop_experiments.replays import Replay
+
+
+def declare(parser: Parser) -> None:
+    add_game(parser)
+    parser.add_argument("agents", nargs="+", metavar="AGENT", help="one for each seat")
+    parser.add_argument("--dataset", required=True, metavar="ID", help="such as unearth/mine-v0")
+    add_count(parser, "--games", 1000, "games to play")
+    add_seed(parser)
+
+
+def run(
+    game: str, agents: list[str], dataset: str, games: int, seed: int, options: dict[str, Any]
+) -> Report:
+    read_options(game, find_game(game).all_options, options)
+    require_extra("minari")
+    from tabletop_experiments.datasets import export_minari, free_folder
+
+    folder = free_folder(dataset)
+    with tempfile.TemporaryDirectory() as scratch:
+        play_match(game, agents, games, seed, progress=True, replays=scratch, **options)
+        files = sorted(Path(scratch).iterdir(), key=lambda file: (len(file.name), file.name))
+        replays = map(Replay.load, tqdm(files, unit="game", leave=False, disable=None))
+        exported = export_minari(replays, dataset)
+    episodes, steps = int(exported.total_episodes), int(exported.total_steps)
+    text = (
+        f"{games:,} games of {game}, as {episodes:,} episodes and {steps:,} steps, in {folder}\n"
+        f"Load them with minari.load_dataset({dataset!r})"
+    )
+    counts = {"games": games, "episodes": episodes, "steps": steps}
+    return Report(text, {"dataset": dataset, "folder": str(folder), **counts})

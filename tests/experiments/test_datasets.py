@@ -1,0 +1,128 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import gymnasium
+import minari
+import numpy as np
+import pytest
+
+import tabletop_envs as te
+from tabletop_envs.adapters.registration import environment_id
+from tabletop_experiments.cli import main
+from tabletop_experiments.datasets import export_minari
+from tabletop_experiments.match import play_match
+from tabletop_experiments.replays import Replay
+from tests.every_game import SAMPLES, every_game
+
+
+@pytest.fixture(autouse=True)
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
+    return tmp_path / "minari"
+
+
+@pytest.fixture
+def kuhn(kuhn, monkeypatch):
+    """Known to Gymnasium too, as an installed game is."""
+    ours, name = gymnasium.spec(environment_id("tectonica_v0")), environment_id(kuhn)
+    monkeypatch.setitem(gymnasium.registry, name, replace(ours, id=name, kwargs={"name": kuhn}))
+    return kuhn
+
+
+def export(game, *arguments):
+    assert main(["export", game, *arguments, "--dataset", "tests/games-v0"]) == 0
+    return minari.load_dataset("tests/games-v0")
+
+
+def facts_of(dataset):
+    return list(dataset.storage.get_episode_metadata(range(len(dataset))))
+
+
+def check_by_playing(dataset, seed):
+    """The actions alone must lead through the stored observations, masks and rewards."""
+    setup = dataset.recover_environment().unwrapped.setup
+    games = {}
+    for episode, facts in zip(dataset, facts_of(dataset), strict=True):
+        games.setdefault(int(facts["game"]), {})[facts["seat"]] = episode, facts
+    for game, seats in games.items():
+        state, rows = te.State.deal(setup, seed, slot=game), dict.fromkeys(seats, 0)
+
+        def check_row(seat, state=state, seats=seats, rows=rows):
+            episode, row = seats[seat][0], rows[seat]
+            assert np.array_equal(episode.observations[row], state.observe(seat))
+            assert np.array_equal(episode.infos["action_mask"][row], state.action_mask())
+            assert not row or episode.rewards[:row].sum() == pytest.approx(state.returns()[seat])
+
+        while not state.is_over:
+            check_row(seat := state.player)
+            state.apply(seats[seat][0].actions[rows[seat]])
+            rows[seat] += 1
+        for seat, (episode, facts) in seats.items():
+            check_row(seat)
+            endings = [[False, False]] * (rows[seat] - 1)
+            endings.append([not state.is_truncated, state.is_truncated])
+            assert np.transpose([episode.terminations, episode.truncations]).tolist() == endings
+            assert facts["score"] == state.scores()[seat]
+            assert facts["win_share"] == state.win_shares()[seat]
+    return len(games)
+
+
+@every_game
+def test_minari_loads_the_games_that_were_played(name):
+    dataset = export(name, "random", "random", "--games=1", "--seed=5", "-o", "reward=score")
+    assert check_by_playing(dataset, seed=5) == 1
+    assert dataset.observation_space == te.Setup(name, {}).observation_space()
+
+
+def test_the_games_are_those_of_the_match(kuhn, capsys):
+    agents = ["greedy", "random", "ismcts:8"]
+    dataset = export(kuhn, *agents, "--games=36", "--seed=1", "--json")
+    assert check_by_playing(dataset, seed=1) == 36
+    report = json.loads(capsys.readouterr().out)
+    assert (report["episodes"], report["steps"]) == (108, sum(map(len, dataset)))
+    for standing in play_match(kuhn, agents, 36, seed=1).agents:
+        shares = [f["win_share"] for f in facts_of(dataset) if f["agent"] == standing.name]
+        assert np.mean(shares) == pytest.approx(standing.win_rate)
+
+
+def test_a_truncated_game_has_no_episode_for_a_seat_that_never_moved(kuhn):
+    dataset = export(kuhn, "random", "random", "--games=1", "-o", "max_steps=1")
+    assert check_by_playing(dataset, seed=0) == len(dataset) == 1
+    assert dataset[0].truncations.tolist() == [True]
+
+
+@pytest.mark.parametrize("name", ["mine", "../mine-v0", "/mine-v0", "a b-v0", ""])
+def test_a_bad_name_is_refused(name, kuhn, capsys):
+    assert main(["export", kuhn, "random", "random", "--dataset", name]) == 2
+    assert "name must look like" in capsys.readouterr().err
+
+
+def test_an_export_never_overwrites(kuhn, capsys):
+    export(kuhn, "random", "random", "--games=2")
+    assert main(["export", kuhn, "random", "random", "--dataset", "tests/games-v0"]) == 2
+    assert "never overwrites" in capsys.readouterr().err
+    assert len(minari.load_dataset("tests/games-v0")) == 4
+
+
+def test_games_that_do_not_fit_are_refused_and_leave_nothing(kuhn, store):
+    def replay(moves, **options):
+        state = te.new_game(kuhn, 0, **options)
+        for _ in range(moves):
+            state.apply("pass")
+        return Replay.of(state, 0)
+
+    for replays, fault in (
+        ([], "no games"),
+        ([replay(2), replay(1)], "game 1 is unfinished"),
+        ([replay(2), replay(3, num_players=3)], "one game and options"),
+    ):
+        with pytest.raises(ValueError, match=fault):
+            export_minari(replays, "mine-v0")
+        assert not Path(store, "mine-v0").exists()
+
+
+def test_a_stored_data_set_still_opens():
+    dataset = minari.MinariDataset(SAMPLES / "dataset-v1")
+    assert dataset.storage.metadata["tabletop"]["format_version"] == 1
+    assert check_by_playing(dataset, seed=0) == 1
