@@ -1,6 +1,6 @@
 """Turns typed Python rules into machine code, and keeps that code on disk.
 
-Numba's internals are used in `numba_types` and `numba_backend` alone.
+Numba's internals are used in the `numba_*` modules alone.
 """
 
 from tabletop_envs.core.compiler.function import Function

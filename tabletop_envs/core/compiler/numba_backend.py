@@ -34,7 +34,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import signature
 from numba.extending import register_model, typeof_impl
 
-from tabletop_envs.core.compiler import numba_types
+from tabletop_envs.core.compiler import numba_memory, numba_primitives, numba_types
 from tabletop_envs.core.compiler.numba_types import ArrayType, type_of
 from tabletop_envs.core.compiler.rule import Rule, annotations_of, is_namespace, is_rule
 from tabletop_envs.core.records import Array, Record, kind_of
@@ -71,7 +71,7 @@ def exception_at(address: int) -> BaseException:
 
 @global_compiler_lock
 def build(entries: Sequence[Rule], *, checked: bool) -> bytes:
-    numba_types.Build.checked = checked
+    numba_memory.Build.checked = checked
     codegen = _codegen()
     library = _Library.start(codegen)
     symbols = [_symbol(rule, tuple(map(_declared, annotations_of(rule)[0]))) for rule in entries]
@@ -86,7 +86,7 @@ def build(entries: Sequence[Rule], *, checked: bool) -> bytes:
             function.name = _entry_symbol(symbols.index(function.name))
         elif not function.is_declaration:
             function.linkage = "internal"
-    passes, builder = codegen._module_pass_manager()
+    passes, builder = codegen._module_pass_manager(slp_vectorize=True)
     passes.run(module, builder)
     module.verify()
     return bytes(codegen._tm.emit_object(module))
@@ -207,11 +207,13 @@ class _CalleeType(types.Callable, types.Opaque):
 
     def emit(self, context: Any, builder: Any, sig: Any, args: Any) -> Any:
         if not is_rule(self.value):
-            return numba_types.emit_new_record(builder, self.value._kind.size)
+            return numba_primitives.emit_new_record(builder, self.value._kind.size)
         function_type = context.call_conv.get_function_type(sig.return_type, sig.args)
         name = _symbol(self.value, sig.args)
         function = cgutils.get_or_insert_function(builder.module, function_type, name)
-        return numba_types.emit_call(context, builder, function, sig.return_type, sig.args, args)
+        return numba_primitives.emit_call(
+            context, builder, function, sig.return_type, sig.args, args
+        )
 
 
 register_model(_CalleeType)(models.OpaqueModel)

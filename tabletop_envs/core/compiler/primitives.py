@@ -67,7 +67,7 @@ def address_of(view: Record | Array[Any]) -> int:
 
 @primitive
 def view_as(record_class: type[R], memory: Array[Byte]) -> R:
-    """The record that lies at the start of some bytes."""
+    """The record that lies at the start of some bytes. Never also index those bytes."""
     record: R = record_class._kind.get(memory._memory, memory[: record_class._kind.size]._offset)
     return record
 

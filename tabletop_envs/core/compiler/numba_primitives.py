@@ -1,0 +1,96 @@
+"""The compiled forms of the primitives, of calls, and of scratch records."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import (
+    lower_builtin,
+)
+
+from tabletop_envs.core.compiler import primitives
+from tabletop_envs.core.compiler.numba_memory import BYTE, POINTER, WORD, pack
+from tabletop_envs.core.compiler.numba_operators import checked_item, declare
+from tabletop_envs.core.compiler.numba_types import ArrayType
+
+
+def _primitive(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
+    declare(function, typer)
+    return lower_builtin(function, types.VarArg(types.Any))  # type: ignore[no-any-return]
+
+
+def _on_words(function: Any, emit: Callable[..., Any]) -> None:
+    lower = _primitive(function, lambda *args: (types.int64,) * (1 + len(args)))
+    lower(lambda context, builder, sig, args: emit(builder, *args))
+
+
+_on_words(primitives.popcount, lambda builder, bits: builder.ctpop(bits))
+_on_words(primitives.lowest_bit, lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0)))
+_on_words(primitives.wrapping_add, lambda builder, a, b: builder.add(a, b))
+_on_words(primitives.wrapping_multiply, lambda builder, a, b: builder.mul(a, b))
+
+
+@_primitive(primitives.clear, lambda view: (types.none, view))
+def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    (view,), (value,) = sig.args, args
+    if isinstance(view, ArrayType):
+        size = builder.mul(builder.extract_value(value, 1), WORD(view.item.size))
+    else:
+        size = WORD(view.kind.size)
+    cgutils.memset(builder, builder.extract_value(value, 0), size, 0)
+
+
+@_primitive(primitives.pack_bits, lambda flags: (types.int64, flags))
+def _pack_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    checked_item(context, builder, sig.args[0].item, args[0], WORD(63))
+    vector = ir.VectorType(BYTE, 64)
+    pointer = builder.bitcast(builder.extract_value(args[0], 0), vector.as_pointer())
+    flags = builder.icmp_unsigned("!=", builder.load(pointer, align=1), vector([0] * 64))
+    return builder.bitcast(flags, WORD)
+
+
+@_primitive(primitives.prefetch, lambda memory: (types.none, memory))
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    option = ir.IntType(32)
+    hint = ir.FunctionType(ir.VoidType(), [POINTER, option, option, option])
+    for_reading, into_second_level, as_data = option(0), option(2), option(1)
+    builder.call(
+        cgutils.get_or_insert_function(builder.module, hint, "llvm.prefetch.p0"),
+        [builder.extract_value(args[0], 0), for_reading, into_second_level, as_data],
+    )
+
+
+@_primitive(primitives.address_of, lambda view: (types.int64, view))
+def _address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.ptrtoint(builder.extract_value(args[0], 0), WORD)
+
+
+@_primitive(primitives.view_as, lambda cls, memory: (cls.record, cls, memory))
+def _view_as(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    checked_item(context, builder, sig.args[1].item, args[1], WORD(sig.return_type.kind.size - 1))
+    return pack(builder, builder.extract_value(args[1], 0))
+
+
+@_primitive(primitives.call, lambda *args: (types.int64, *map(types.unliteral, args)))
+def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    function_type = context.call_conv.get_function_type(types.int64, sig.args[1:])
+    function = builder.inttoptr(args[0], function_type.as_pointer())
+    return emit_call(context, builder, function, types.int64, sig.args[1:], args[1:])
+
+
+def emit_call(context: Any, builder: Any, function: Any, result: Any, kinds: Any, args: Any) -> Any:
+    """Call a function that follows Numba's convention, and pass on what it raises."""
+    status, value = context.call_conv.call_function(builder, function, result, kinds, args)
+    with builder.if_then(status.is_error, likely=False):
+        context.call_conv.return_status_propagate(builder, status)
+    return value
+
+
+def emit_new_record(builder: Any, size: int) -> Any:
+    """A record of zeros on the stack."""
+    with builder.goto_entry_block():
+        space = builder.alloca(ir.ArrayType(WORD, -(-size // 8)))
+    pointer = builder.bitcast(space, POINTER)
+    cgutils.memset(builder, pointer, WORD(size), 0)
+    return pack(builder, pointer)
