@@ -69,11 +69,12 @@ NEXT_CARDS = {"Indentured Workers": (8, 0), "Special Design": (0, 2), None: (0, 
 
 @compiled
 def _arrange(s: MarsState, t: Tables, cards: Array[int], places: Array[int]) -> None:
-    """Cards sent to the deck go on top of it, the first of them topmost."""
+    """Cards sent to the deck go on top of it, the first of them topmost. Hands are secret."""
     lay_out(s, t.variant)
     for index in range(len(cards)):
         card, place = cards[index], places[index]
-        move_card(s, card, Zone.IN_TRANSIT if place == Zone.DECK else place, EVERYONE)
+        witnesses = 1 << place - Zone.HAND if Zone.HAND <= place < Zone.OFFER else EVERYONE
+        move_card(s, card, Zone.IN_TRANSIT if place == Zone.DECK else place, witnesses)
         if place >= Zone.TABLE:
             add_to_tableau(s.players[place - Zone.TABLE].tableau, card)
     for deck in Deck:

@@ -363,7 +363,7 @@ VENUS_QUESTIONS = range(Op.REPEAT_ACTION, Op.TURMOIL_STEP)
 TURMOIL_STEPS = range(Op.TURMOIL_STEP, Op.DELEGATE)
 TURMOIL_QUESTIONS = range(Op.DELEGATE, len(Op))
 
-_SINGULAR = {"plants": "plant", "microbes": "microbe", "animals": "animal", "floaters": "floater"}
+_PLURALS = {"plants", "microbes", "animals", "floaters", "fighters", "asteroids"}
 _PROPER = {"earth", "jovian", "venus"}
 
 
@@ -372,4 +372,4 @@ def word(member: IntEnum, count: int = 0) -> str:
     text = member.name.lower().replace("_", " ")
     if isinstance(member, Party | Outpost) or text in _PROPER:
         return text.title()
-    return _SINGULAR.get(text, text) if count == 1 else text
+    return text.removesuffix("s") if count == 1 and text in _PLURALS else text

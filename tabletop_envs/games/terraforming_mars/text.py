@@ -7,7 +7,7 @@ from typing import Any
 
 from tabletop_envs.core import Config, is_over, seat_after
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
-from tabletop_envs.games.terraforming_mars.card_sets import contains
+from tabletop_envs.games.terraforming_mars.card_sets import as_integer, contains
 from tabletop_envs.games.terraforming_mars.content import goals, standard
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     CARD_NAMES,
@@ -98,8 +98,8 @@ _QUESTIONS = {
     Op.CUT: "names who loses {amount} {resource} production",
     Op.REMOVE: "may name who loses up to {amount} {resource}",
     Op.STEAL: "may name from whom to steal up to {amount} {resource}",
-    Op.SEIZE: "says how much {resource} to remove",
-    Op.LOOT: "says how much {resource} to steal",
+    Op.SEIZE: "names the amount of {resource} to remove",
+    Op.LOOT: "names the amount of {resource} to steal",
     Op.HUNT: "may choose a card that loses up to {amount} {token}",
     Op.CULL: "says how many to remove",
     Op.TAKE: "chooses a card that loses one of its {token}",
@@ -114,7 +114,7 @@ _QUESTIONS = {
     Op.BEGINNER: "may take the Beginner Corporation",
     Op.FINAL_GREENERY: "may convert plants a last time",
     Op.PLACE: "places a tile: {tile}",
-    Op.PAY_WITH: "owes {amount} mc, and says how much {currency} to pay with",
+    Op.PAY_WITH: "owes {amount} mc, and names the amount of {currency} to pay with",
     Op.PLAY_PRELUDE: "plays a prelude",
     Op.PLAY_FROM_HAND: "plays a card from the hand",
     Op.FUND_FREE: "funds an award for free",
@@ -134,7 +134,7 @@ def describe(s: MarsState, config: Config[Tables], seat: int) -> str:
         lines += describe_senate(s)
     for places in range(1, s.num_players + 1):
         lines += _player(s, seat_after(s, seat, places), seat)
-    lines += _private_cards(s, seat)
+    lines += _cards_of_others(s, seat) + _private_cards(s, seat)
     if not is_over(s):
         lines += decision(s, seat)
     return "\n".join(_wrapped(line) for line in lines)
@@ -223,6 +223,7 @@ def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
     notes = {
         "" if player.corporation == NO_CARD else CARD_NAMES[player.corporation]: True,
         f"TR {player.rating}": True,
+        "TR has risen this generation": player.rating_raised,
         f"score {total_points(s, seat)}": True,
         f"{hand_size(s, seat)} in hand": True,
         "first player": seat == s.first_player,
@@ -248,14 +249,25 @@ def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
 
 
 def label(s: MarsState, card: int) -> str:
-    hex_ = s.cards.hex[card]
+    hex_, count = s.cards.hex[card], s.cards.tokens[card]
     notes = {
-        f"{s.cards.tokens[card]} {word(CATALOG[card].holds)}": CATALOG[card].holds,
+        f"{count} {word(CATALOG[card].holds, count)}": CATALOG[card].holds,
         f"hex {hex_name(hex_)}": hex_ != NO_HEX,
         "used": contains(s.cards.used, card),
     }
     text = ", ".join(note for note, applies in notes.items() if applies)
     return CARD_NAMES[card] + f" [{text}]" * bool(text)
+
+
+def _cards_of_others(s: MarsState, seat: int) -> list[str]:
+    """The projects that the seat has passed on or has seen dug up, as in its observation."""
+    suspected, held = s.cards.suspected[seat], 0
+    for places in range(1, s.num_players):
+        for zone in (Zone.HAND, Zone.OFFER, Zone.ASIDE):
+            held |= as_integer(suspected[zone + seat_after(s, seat, places)])
+    held &= ~as_integer(suspected[Zone.DECK])
+    names = ", ".join(CARD_NAMES[card] for card in PROJECTS if held >> card & 1)
+    return [f"Gone to other players, who may still hold them: {names}"] * bool(names)
 
 
 def _private_cards(s: MarsState, seat: int) -> list[str]:

@@ -57,6 +57,8 @@ def test_a_description_follows_from_the_declaration():
         " Now: a player must lose 1 plant production, add 1 here."
         " Effect: for each new greenery of yours, add 1 here. VP: resources here / 2."
     )
+    vitor = CATALOG[CARD_NUMBERS["Vitor"]].description
+    assert "for each card of yours that can score above 0, gain 3 mc" in vitor
 
 
 def test_exactly_the_payments_that_work_are_offered():

@@ -37,6 +37,28 @@ def test_the_text_shows_what_is_needed_to_play_and_no_other_hand():
     assert "option 1: gain 3 plants" in play(state, "play Imported Hydrogen", "hex 07").describe(0)
 
 
+def test_the_text_counts_one_resource_in_the_singular():
+    held = {"Pets": 1, "Security Fleet": 1, "Rotator Impacts": 1, "Ants": 2}
+    text = game(player(played=list(held), resources=held), player()).describe(0)
+    for label in ("[1 animal]", "[1 fighter]", "[1 asteroid]", "[2 microbes]"):
+        assert label in text
+
+
+def test_the_text_says_whose_rating_has_risen():
+    state = game(player("United Nations Mars Initiative", heat=8), player())
+    assert "TR has risen" not in state.describe(1)
+    assert play(state, "convert heat").describe(1).count("TR has risen") == 1
+
+
+def test_the_text_names_the_cards_seen_going_to_another_player():
+    me = player("Morning Star Inc.", first_action_owed=True, hand=["Fish"])
+    state = game(me, player(), deck=["Algae", "Dirigibles", "Ishtar Mining", "Thermophiles"])
+    assert "Gone to" not in state.describe(1)
+    play(state, "first action")
+    assert "may still hold them: Dirigibles, Ishtar Mining, Thermophiles\n" in state.describe(1)
+    assert "Gone to" not in state.describe(0)
+
+
 def test_every_question_can_be_put_in_words():
     state = game(player(), player(), turmoil=senate())
     questions = set()

@@ -51,18 +51,19 @@ _PERKS = {
     Perk.SAFE_HERE: "resources here are safe from everybody",
 }
 
+#: The braces are where it is said whose it must be.
 _HAPPENINGS = {
-    Happening.EVENT: "event",
-    Happening.SPACE_EVENT: "space event",
-    Happening.COSTLY_PROJECT: "card or standard project with a printed cost of 20 or more",
-    Happening.SCORING_CARD: "card that can score above 0",
-    Happening.STANDARD_PROJECT: "paid standard project",
-    Happening.CITY: "new city",
-    Happening.CITY_ON_MARS: "new city on Mars",
-    Happening.OCEAN: "new ocean",
-    Happening.GREENERY: "new greenery",
-    Happening.TILE_ON_METAL: "tile put on a steel or titanium bonus",
-    Happening.VENUS_STEP: "step that Venus rises",
+    Happening.EVENT: "event{}",
+    Happening.SPACE_EVENT: "space event{}",
+    Happening.COSTLY_PROJECT: "card or standard project{} with a printed cost of 20 or more",
+    Happening.SCORING_CARD: "card{} that can score above 0",
+    Happening.STANDARD_PROJECT: "paid standard project{}",
+    Happening.CITY: "new city{}",
+    Happening.CITY_ON_MARS: "new city{} on Mars",
+    Happening.OCEAN: "new ocean{}",
+    Happening.GREENERY: "new greenery{}",
+    Happening.TILE_ON_METAL: "tile{} put on a steel or titanium bonus",
+    Happening.VENUS_STEP: "step{} that Venus rises",
     Happening.PRODUCTION_PHASE: "production phase",
 }
 
@@ -78,11 +79,12 @@ def discount(amount: int, tag: Tag | None = None) -> Lasting:
 
 
 def on_own(happening: Happening, effect: Effect) -> Trigger:
-    return Trigger(happening, effect, f"for each {_HAPPENINGS[happening]} of yours, {effect.text}")
+    text = f"for each {_HAPPENINGS[happening].format(' of yours')}, {effect.text}"
+    return Trigger(happening, effect, text)
 
 
 def on_any(happening: Happening, effect: Effect) -> Trigger:
-    text = f"for each {_HAPPENINGS[happening]}, whoever causes it, {effect.text}"
+    text = f"for each {_HAPPENINGS[happening].format('')}, whoever causes it, {effect.text}"
     return Trigger(happening, effect, text, by_anyone=True)
 
 
