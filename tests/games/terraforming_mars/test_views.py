@@ -45,7 +45,7 @@ def test_the_text_counts_one_resource_in_the_singular():
 
 
 def test_the_text_says_whose_rating_has_risen():
-    state = game(player("United Nations Mars Initiative", heat=8), player())
+    state = game(player(heat=8), player())
     assert "TR has risen" not in state.describe(1)
     assert play(state, "convert heat").describe(1).count("TR has risen") == 1
 
