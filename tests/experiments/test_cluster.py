@@ -2,9 +2,11 @@
 
 import os
 import signal
+import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from distributed import LocalCluster
 
@@ -22,6 +24,9 @@ def cluster():
     private = {"host": "127.0.0.1", "dashboard_address": None}
     quiet = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=2, threads_per_worker=1, **private, **quiet) as local:
+        processes = psutil.Process(), *(psutil.Process(n.pid) for n in local.workers.values())
+        sockets = [found for process in processes for found in process.net_connections()]
+        assert {found.laddr.ip for found in sockets if not found.raddr} == {"127.0.0.1"}
         yield local
 
 
@@ -71,8 +76,6 @@ def test_a_league_equals_the_local_one_though_a_worker_is_killed(cluster, tmp_pa
 
 
 def test_an_absent_scheduler_is_named(tmp_path, monkeypatch):
-    import socket
-
     monkeypatch.setattr(our_cluster, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -27,10 +27,10 @@ _PEAK = (
 )
 
 
-def raw_loop(plan: Plan) -> Work:
+def raw_loop(field: Field) -> Work:
     """The same agents' games in compiled code, with nothing written down."""
-    field, firsts = Field.of(plan), count(0, _RAW_GAMES)
-    if set(plan.agents) == {"random"}:
+    firsts = count(0, _RAW_GAMES)
+    if set(field.plan.agents) == {"random"}:
         return playout_loop(field.setup)
 
     def play_some() -> int:
@@ -51,11 +51,11 @@ def speed(plan: Plan, workers: int, clock: Callable[[], float]) -> tuple[float, 
 
 def sized(game: str, agent: str, seconds: float) -> Plan:
     """A tournament that takes one core about that long."""
-    plan = Plan.checked(game, [agent, agent], 256)
+    plan = Plan.checked(game, [agent, agent], 16)
     speed(plan, 1, time.process_time)  # compiles
-    for span in (seconds / 10, seconds):
-        plan = replace(plan, games=int(speed(plan, 1, time.process_time)[1] * span) + 1)
-    return plan
+    while (spent := plan.total / speed(plan, 1, time.process_time)[1]) < seconds / 4:
+        plan = replace(plan, games=3 * plan.games)
+    return replace(plan, games=int(plan.games * seconds / spent) + 1)
 
 
 def against_playouts(games: list[str], seconds: float, rounds: int) -> str:
@@ -63,7 +63,8 @@ def against_playouts(games: list[str], seconds: float, rounds: int) -> str:
     for game in games:
         for agent in ("random", "heuristic"):
             plan = sized(game, agent, seconds)
-            raw = raw_loop(plan)
+            field = Field.of(plan)  # compiled loops hold only the addresses of its tables
+            raw = raw_loop(field)
             pairs = [
                 (rate(raw, seconds / 4), speed(plan, 1, time.process_time)[0])
                 for _ in range(rounds)
@@ -104,7 +105,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", help="all by default; the first is used for the rest")
     parser.add_argument("--only", choices=parts)
-    parser.add_argument("--seconds", type=float, default=2.0, help="a run; ten times it in scaling")
+    parser.add_argument("--seconds", type=float, default=3.0, help="a run; ten times it in scaling")
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     games = given.games or te.games()
