@@ -18,7 +18,7 @@ from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.observations import ObservationLayout
 from tabletop_envs.core.options import is_integer, read_options, unknown
-from tabletop_envs.core.records import bytes_of
+from tabletop_envs.core.records import allocate, bytes_of
 from tabletop_envs.core.registry import find_game
 
 _MOST_ACTIONS = 2**16 - 1
@@ -73,12 +73,16 @@ class Setup:
 
     @cached_property
     def rules(self) -> kernels.Rules:
-        game, rules = self.game, kernels.Rules()
+        """It has its own copy of the tables behind it, so it can outlive this setup."""
+        game, size, tables = self.game, kernels.Rules._kind.size, bytes_of(self.config.tables)
+        memory = allocate(size + len(tables) + 1)
+        memory[size:-1] = tables
+        rules: kernels.Rules = kernels.Rules._kind.get(memory, 0)
         functions = game.program.load(self.mode)
         for name in ("start", "legal", "apply", "observe", "score", "resample", "audience"):
             setattr(rules, name, functions[getattr(game, name)].address)
         rules.known_score = functions[game.known_score or game.score].address
-        rules.tables = address_of(self.config.tables)
+        rules.tables = address_of(rules) + size
         rules.extents[: len(self.layout.extents)] = self.layout.extents
         rules.state_size, rules.observation_size = self.state_size, self.observation_size
         rules.num_actions, rules.num_players = self.num_actions, self.num_players

@@ -1,5 +1,6 @@
 import copy
 
+import numpy as np
 import pytest
 
 import tabletop_envs as te
@@ -110,3 +111,9 @@ def test_tables_and_options_cannot_be_changed_under_a_game():
     with pytest.raises(TypeError):
         setup.config.tables.middle = 9
     assert copy.deepcopy(setup).options["middle"] == 12
+
+
+def test_compiled_rules_keep_their_tables_when_the_setup_is_gone():
+    rules = te.Setup("tectonica_v0", {"middle": 21}).rules
+    memory = np.frombuffer(rules._memory, np.uint8)
+    assert memory[rules.tables - memory.ctypes.data] == 21
