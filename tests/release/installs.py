@@ -54,7 +54,7 @@ class Install:
         run("chmod", "-R", "a-w", self.venv)
 
     def __call__(self, program, *arguments, **keywords):
-        variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        variables = {key: text for key, text in os.environ.items() if not key.startswith("PYTHON")}
         variables.setdefault("TABLETOP_CACHE_DIR", str(self.caches / "compiled"))
         variables["PYTHONPYCACHEPREFIX"] = str(self.caches / "bytecode")
         command = *UNPRIVILEGED, self.venv / "bin" / program, *arguments
