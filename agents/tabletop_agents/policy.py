@@ -76,7 +76,7 @@ class Policy(Agent):
         odds.cumsum(out=running[1:])
         edges = running[starts]
         wanted = edges[:-1] + turns.uniform() * (edges[1:] - edges[:-1])
-        return actions[np.minimum(running.searchsorted(wanted, side="right"), starts[1:]) - 1]
+        return actions.take(np.minimum(running.searchsorted(wanted, "right"), starts[1:]) - 1)
 
     def _odds(self, turns: Turns) -> tuple[Integers, Integers, Integers, NDArray[np.float64]]:
         """Few actions are legal: their rows, their numbers, where each row's start, their odds."""

@@ -64,6 +64,7 @@ class UsualEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
     def _play_opponents(self) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         while True:
             seen, reward, terminated, truncated, _ = self._game.last()
+            assert seen is not None
             observation, self._mask = seen["observation"], seen["action_mask"].astype(bool)
             if self._game.agent_selection == self._learner:
                 return observation, reward, terminated, truncated, {}

@@ -9,7 +9,7 @@ from tabletop_envs.core import Array, Record, array_of, compiled
 from tabletop_envs.core.records import Float32
 from tabletop_envs.games.unearth.actions import ACTIONS, FIRST_ACTION, Throw
 from tabletop_envs.games.unearth.cards import SHIFT
-from tabletop_envs.games.unearth.claims import NOBODY, Contest, leader, strength
+from tabletop_envs.games.unearth.claims import NOBODY, leader, strength
 from tabletop_envs.games.unearth.components import (
     D8,
     DICE,
@@ -29,7 +29,7 @@ from tabletop_envs.games.unearth.observation import (
     Observation,
 )
 from tabletop_envs.games.unearth.rolls import HIGHEST_FOR_A_STONE, held
-from tabletop_envs.games.unearth.state import HOME, SITES, Phase, Tables
+from tabletop_envs.games.unearth.state import HOME, SITES, Contest, Phase, Tables
 
 #: What 1 stands for: in a Ruin's points, and in a lead.
 STAKE_UNIT, LEAD_UNIT = 4, 15

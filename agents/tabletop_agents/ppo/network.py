@@ -29,7 +29,7 @@ class SparseMaskPolicy(MaskableActorCriticPolicy):
 
     def __init__(self, *args: Any, bfloat16: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.bfloat16 = bfloat16
+        self._is_bfloat16 = bfloat16
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: MaybeMasks = None
@@ -62,14 +62,14 @@ class SparseMaskPolicy(MaskableActorCriticPolicy):
         return SparseCategorical(int(self.action_space.n))  # type: ignore[attr-defined]
 
     def _arithmetic(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self._is_bfloat16)
 
     def _tensor(self, values: Any) -> Tensor:
-        kind = torch.bfloat16 if self.bfloat16 else torch.float32
+        kind = torch.bfloat16 if self._is_bfloat16 else torch.float32
         return torch.as_tensor(values, dtype=kind, device=self.device)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return {**super()._get_constructor_parameters(), "bfloat16": self.bfloat16}
+        return {**super()._get_constructor_parameters(), "bfloat16": self._is_bfloat16}
 
 
 class ScorerPolicy(SparseMaskPolicy):
