@@ -14,6 +14,7 @@ from tabletop_experiments.commands.common import (
     add_options,
     table,
 )
+from tabletop_experiments.extras import require_extra
 
 
 def declare(parser: Parser) -> None:
@@ -85,4 +86,20 @@ def _scaling(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     return Report(text, {"scaling": [asdict(scaling) for scaling in found]})
 
 
-_PARTS = {"layers": _layers, "scaling": _scaling}
+def _training(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    require_extra("train")
+    from tabletop_experiments.training_bench import bench_training
+
+    found = [bench_training(setup, rounds=rounds) for setup in setups]
+    rows = (
+        [
+            *(s.game, f"{s.per_second:,.0f}", f"{s.environment_share:.0%}"),
+            *(f"{s.usual_per_second:,.0f}", f"{s.ratio:.2f} ({s.low:.2f} to {s.high:.2f})"),
+        ]
+        for s in found
+    )
+    heads = ["game", "steps a second", "in games and opponents", "usual route", "ratio (range)"]
+    return Report(table(heads, rows), {"training": [asdict(speed) for speed in found]})
+
+
+_PARTS = {"layers": _layers, "scaling": _scaling, "training": _training}
