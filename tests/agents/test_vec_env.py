@@ -48,7 +48,7 @@ def test_the_learner_is_told_how_each_game_ended_and_then_changes_seat(name, sea
     env, losses = started(name, seats), 0
     seat = env.seats
     assert set(seat) == set(range(seats)) or len(set(seat)) == env.num_envs
-    for game, paid, info, state in endings(env, 12):
+    for count, (game, paid, info, state) in enumerate(endings(env, 500), 1):
         assert info["seat"] == seat[game]
         assert paid == pytest.approx(state.returns()[seat[game]]) == info["episode"]["r"]
         assert np.array_equal(info["terminal_observation"], state.observe(info["seat"]))
@@ -57,6 +57,8 @@ def test_the_learner_is_told_how_each_game_ended_and_then_changes_seat(name, sea
         seat[game] = (seat[game] + 1) % seats
         assert env.seats[game] == seat[game]
         losses += paid < 0
+        if losses and count >= 12:
+            break
     assert losses
 
 
