@@ -112,6 +112,8 @@ class _Board(TensorBoardOutputFormat):
     """TensorBoard drops what an interrupted run logged after its checkpoint."""
 
     def __init__(self, folder: Path, steps: int) -> None:
+        if steps:  # it reads files in the order of their names, which start with the second
+            time.sleep(1.01 - time.time() % 1)
         self.writer = SummaryWriter(str(folder), purge_step=steps + 1 if steps else None)
         self._is_closed = False
 
