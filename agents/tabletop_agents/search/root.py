@@ -14,6 +14,9 @@ from tabletop_envs.core.compiler.primitives import view_as
 from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.records import Float32
 
+#: Added to a sum of squares, since a few worlds that agree do not show that there is no spread.
+_DOUBT = 0.25
+
 
 class Candidate(Record):
     action: int
@@ -66,7 +69,7 @@ def decide(
             break
         count = count // 2 + 1
     challenger = candidates[1]
-    error = math.sqrt(max(challenger.squares - challenger.gain * challenger.gain / worlds, 0))
+    error = math.sqrt(_DOUBT + challenger.squares - challenger.gain * challenger.gain / worlds)
     needed = 0.0 if control == NONE else search.trust * error
     return challenger.action if challenger.gain > needed else candidates[0].action
 
