@@ -105,9 +105,12 @@ def _converter(kind: Kind) -> Callable[[Any], tuple[int, ...]]:
     item_size = kind.item.size if isinstance(kind, ArrayKind) else 0
 
     def array_words(array: Any) -> tuple[int, ...]:
-        if isinstance(array, Array):
-            return address_of(array), len(array)
-        return _address(array), array.nbytes // item_size
+        try:
+            return addressof(_first_byte(array)), array.nbytes // item_size
+        except (TypeError, ValueError):
+            if isinstance(array, Array):
+                return address_of(array), len(array)
+            return _address(array), array.nbytes // item_size
 
     def record_words(record: Any) -> tuple[int, ...]:
         if isinstance(record, Record):

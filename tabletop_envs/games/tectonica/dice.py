@@ -37,10 +37,11 @@ def number_of(dice: Array[int]) -> int:
 
 @compiled
 def has_run(dice: Array[int], lowest: int, length: int) -> bool:
-    for face in range(lowest, lowest + length):
-        if not dice[face - 1]:
-            return False
-    return True
+    showing = 0
+    for face in range(FACES):
+        showing |= (dice[face] > 0) << face
+    run = ((1 << length) - 1) << (lowest - 1)
+    return showing & run == run
 
 
 @compiled
@@ -64,6 +65,7 @@ class Roll(Record):
     choices: Annotated[int, Range(0, 2**DICE)]
     #: The numbers of the sets that can be kept for a re-roll.
     keeps: Annotated[Array[_Number], 2**DICE - 1]
+    can_keep: Annotated[Array[bool], FIRST_ROLL]
 
 
 def _sets_of_dice(faces: int, most: int) -> list[tuple[int, ...]]:
@@ -86,6 +88,8 @@ def _roll(dice: tuple[int, ...]) -> Roll:
     roll = Roll()
     roll.longest_push, roll.choices = _longest_push(dice), len(keeps)
     roll.keeps[: len(keeps)] = keeps
+    for kept in keeps:
+        roll.can_keep[kept] = True
     return roll
 
 

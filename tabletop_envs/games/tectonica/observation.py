@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tabletop_envs.core import Array, Flag, Fraction, Record, Signed, compiled
+from tabletop_envs.core import Array, Flag, Fraction, Record, Signed, array_of, compiled
 from tabletop_envs.games.tectonica.rules import advance_of, is_convergent
 from tabletop_envs.games.tectonica.state import (
     DICE,
@@ -15,13 +15,20 @@ from tabletop_envs.games.tectonica.state import (
 )
 
 
+_BySpaces = Annotated[Array[Flag], DICE]
+#: Row n has the flags from n on.
+_SET_FROM: Array[Array[float]] = array_of(
+    _BySpaces, [[item >= first for item in range(DICE)] for first in range(DICE + 1)]
+)
+
+
 class PlayerView(Record):
     #: As a part of the way to the middle.
     plate: Fraction
     #: Item i: a push of i + 1 would put the plate out.
-    falls_to: Annotated[Array[Flag], DICE]
+    falls_to: _BySpaces
     #: Item i: an advance of i + 1 would win.
-    wins_with: Annotated[Array[Flag], DICE]
+    wins_with: _BySpaces
     #: Item i: frozen for more than i turns.
     frozen: Annotated[Array[Flag], LONGEST_FREEZE]
     is_reversed: Flag
@@ -58,9 +65,8 @@ def observe(s: TectonicaState, board: Board, seat: int, o: Observation) -> None:
         player = s.players[seat ^ place]
         plate = player.plate
         view.plate = min(max(plate, 0), board.middle) / board.middle
-        for spaces in range(DICE):
-            view.falls_to[spaces] = plate <= spaces
-            view.wins_with[spaces] = board.middle - plate <= spaces + 1
+        view.falls_to = _SET_FROM[min(max(plate, 0), DICE)]
+        view.wins_with = _SET_FROM[min(max(board.middle - plate - 1, 0), DICE)]
         for turns in range(LONGEST_FREEZE):
             view.frozen[turns] = player.frozen > turns
         view.is_reversed = player.is_reversed

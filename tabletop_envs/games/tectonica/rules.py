@@ -38,9 +38,7 @@ def start(s: TectonicaState, board: Board) -> None:
 @compiled
 def legal(s: TectonicaState, board: Board, mask: Array[bool]) -> None:
     if s.phase == Phase.ROLL:
-        rolled = roll_of(s.dice)
-        for kept in rolled.keeps[: rolled.choices]:
-            mask[KEEP[kept]] = True
+        mask[KEEP.start : KEEP.stop] = roll_of(s.dice).can_keep
         mask[STOP_ROLLING] = True
     elif s.phase == Phase.USE:
         for run, (lowest, length) in enumerate(RUNS):
@@ -118,7 +116,7 @@ def offer_uses(s: TectonicaState, board: Board) -> None:
     """Without a 4, a 5 or the run 1 2 3 there is no use for the dice but to advance."""
     s.phase = Phase.USE
     s.rerolls = 0
-    if not (has_run(s.dice, 4, 1) or has_run(s.dice, 5, 1) or has_run(s.dice, 1, 3)):
+    if not (has_run(s.dice, 4, 1) | has_run(s.dice, 5, 1) | has_run(s.dice, 1, 3)):
         advance(s, board)
 
 
@@ -151,9 +149,8 @@ def is_convergent(s: TectonicaState, board: Board) -> bool:
 def advance_of(s: TectonicaState, board: Board) -> int:
     """How far the dice that are left would move the mover's plate."""
     player = s.players[s.player]
-    if player.frozen or is_convergent(s, board):
-        return 0
-    return -spaces_of(s.dice) if player.is_reversed else spaces_of(s.dice)
+    is_stuck = (player.frozen > 0) | is_convergent(s, board)
+    return spaces_of(s.dice) * (-1 if player.is_reversed else 1) * (not is_stuck)
 
 
 @compiled
