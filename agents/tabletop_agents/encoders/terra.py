@@ -110,11 +110,17 @@ def encode(
                 best, most = other, odds.appeal[candidates[other].action]
         spot = candidates[best].action
         candidates[best] = candidates[place]
-        candidates[place].action = candidates[place].kind = spot
+        candidates[place].action, candidates[place].kind = spot, kind_of(spot)
         views[place].is_pass = spot == PASS
         if spot != PASS:
             describe(o, odds, spot, views[place])
     return count
+
+
+@compiled
+def kind_of(spot: int) -> int:
+    """The map, a bar or a pass. A network that could tell spots apart would learn the answers."""
+    return 0 if spot < NUM_AREAS else 1 + (spot - NUM_AREAS) // SPACES
 
 
 @compiled
@@ -241,6 +247,6 @@ ENCODER = Encoder(
     encode,
     summary=Summary,
     view=SpotView,
-    reads=r"card_number|difficulty|quarter|bars|num_areas|players\[0\]\.(noise|started_card)",
-    kinds=PASS + 1,
+    reads=r"card_number|difficulty|num_areas|players\[0\]\.(noise|started_card)",
+    kinds=kind_of(PASS) + 1,
 )
