@@ -129,3 +129,9 @@ def test_an_agent_may_be_offered_fewer_actions_or_no_games():
     step.action_mask[2, step.action_mask[2].argmax()] = False
     assert np.array_equal(batch.turns(step, [2]).action_mask, step.action_mask[[2]])
     assert len(batch.turns(step, [])) == 0
+
+
+def test_scores_are_each_games_own():
+    batch = started()
+    trace(batch, 20)
+    assert batch.scores().tolist() == [batch.get_state(index).scores() for index in range(6)]
