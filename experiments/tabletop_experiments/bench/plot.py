@@ -28,7 +28,9 @@ def draw_speeds(speeds: Sequence[Speed], path: Path) -> None:
         rates = [*(s.per_second for s in rows), median(s.peer_per_second for s in rows)]
         bars = axes.barh(labels, rates, color=["#0072b2"] * len(rows) + ["#999999"])
         axes.bar_label(
-            bars, [*(f"{s.ratio:,.{2 if s.ratio < 2 else 0}f}x" for s in rows), ""], padding=3
+            bars,
+            [*(f"{s.ratio:,.{(s.ratio < 2) + (s.ratio < 20)}f}x" for s in rows), ""],
+            padding=3,
         )
         axes.set_title(
             f"{name}: {'simulations' if name == 'search' else 'decisions'} per CPU-second",

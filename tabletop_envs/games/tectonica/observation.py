@@ -14,7 +14,6 @@ from tabletop_envs.games.tectonica.state import (
     TectonicaState,
 )
 
-
 _BySpaces = Annotated[Array[Flag], DICE]
 #: Row n has the flags from n on.
 _SET_FROM: Array[Array[float]] = array_of(
