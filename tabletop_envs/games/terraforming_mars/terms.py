@@ -361,7 +361,6 @@ PRELUDE_STEPS = range(Op.OPEN_PRELUDES, Op.PLAY_PRELUDE)
 PRELUDE_QUESTIONS = range(Op.PLAY_PRELUDE, Op.REPEAT_ACTION)
 VENUS_QUESTIONS = range(Op.REPEAT_ACTION, Op.TURMOIL_STEP)
 TURMOIL_STEPS = range(Op.TURMOIL_STEP, Op.DELEGATE)
-TURMOIL_QUESTIONS = range(Op.DELEGATE, len(Op))
 
 _PLURALS = {"plants", "microbes", "animals", "floaters", "fighters", "asteroids"}
 _PROPER = {"earth", "jovian", "venus"}
