@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tabletop_envs.core.files import replacing
 from tabletop_envs.core.saved_state import check_format
 
 FORMAT = "tabletop-envs weights"
@@ -43,7 +44,5 @@ def write_weights(
 ) -> None:
     """An older file there stays whole until the new one is."""
     text = json.dumps({**about, "format": FORMAT, "format_version": FORMAT_VERSION})
-    draft = Path(f"{path}.part")
-    with draft.open("wb") as file:
+    with replacing(Path(path)) as file:
         np.savez_compressed(file, about=text, **arrays)
-    draft.replace(path)

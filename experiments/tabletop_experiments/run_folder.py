@@ -3,19 +3,19 @@
 import contextlib
 import hashlib
 import json
-import os
 import platform
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
+from tabletop_envs.core.files import replacing
 from tabletop_envs.core.saved_state import check_format
 
 FORMAT = "tabletop-envs run"
@@ -86,20 +86,6 @@ def read_run(folder: Path | str) -> dict[str, Any]:
     except (OSError, ValueError) as error:
         raise ValueError(f"cannot read {file}: {_reason(error)}") from None
     return record
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file. Whatever happens, the path holds all of the old one or all of the new."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def save_arrays(path: Path, name: str, about: Mapping[str, Any], arrays: Arrays) -> None:

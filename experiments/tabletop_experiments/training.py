@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 # isort: off
+from tabletop_envs.core.files import replacing
 from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model, to_policy  # names the extra
 
 # isort: on
@@ -68,7 +69,7 @@ def run_training(plan: TrainingPlan, out: Path | str | None, progress: bool) -> 
         curve = run.record["curve"]
         facts = {"game": plan.game, "seats": plan.options["num_players"], "against": plan.against}
         facts |= {"name": str(run.folder), **curve[-1], "curve": curve}
-        with run_folder.replacing(run.folder / CURVE_FILE) as file:
+        with replacing(run.folder / CURVE_FILE) as file:
             label = f"{run_folder.FORMAT} {run_folder.FORMAT_VERSION}"
             file.write(render(learning_curve(facts), "png", Format=label))
         findings = reports.conclude(run, facts, reports.of_training(facts))
