@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from tabletop_agents.by_game import part_for
 from tabletop_envs.core import Array, Byte, Header, Record, compiled, record_json
 from tabletop_envs.core.agent import Agent, Integers, Turns
 from tabletop_envs.core.compiler import Program
@@ -17,18 +17,15 @@ from tabletop_envs.core.options import unknown
 from tabletop_envs.core.setup import Setup
 
 
-class Appraisal(Record):
-    points: float
-
-
 class Heuristic:
     """A game's `choose(s, tables, settings, mask) -> action`, and its settings' defaults.
 
     `choose` gets a sampled world, so it cannot cheat. It may draw random numbers from `s`, and
     changes nothing else there.
 
-    For search, `appraise(s, tables, settings, seat, appraisal)` may estimate a seat's final
-    points, where its score so far would mislead. `search` has the game's defaults for `ismcts`.
+    `search` has the defaults of an `ismcts` that rolls out with it. For that search,
+    `infer(s, tables, settings)` may draw the secrets of a sampled world once more, by what the
+    others' moves tell the mover.
     """
 
     def __init__(
@@ -38,14 +35,13 @@ class Heuristic:
         settings: type[Record],
         /,
         *,
-        appraise: Callable[[Any, Any, Any, int, Appraisal], None] | None = None,
+        infer: Callable[[Any, Any, Any], None] | None = None,
         search: Mapping[str, float] | None = None,
         **defaults: float,
     ) -> None:
         self.game, self.choose, self.defaults = game, choose, defaults
-        self._settings = settings
-        self.appraise, self.search = appraise, search or {}
-        self.program = Program(f"the heuristic of {game}", choose, appraise or choose)
+        self._settings, self.infer, self.search = settings, infer, search or {}
+        self.program = Program(f"the heuristic of {game}", choose, infer or choose)
 
     def settings(self, given: Mapping[str, Any]) -> Record:
         for name, value in given.items():
@@ -59,15 +55,8 @@ class Heuristic:
 
 
 def heuristic_of(game: str) -> Heuristic | None:
-    """The `HEURISTIC` of the module in `tabletop_agents.heuristics` that is named for the game."""
-    module = f"tabletop_agents.heuristics.{game.rpartition('_v')[0]}"
-    try:
-        heuristic: Heuristic = import_module(module).HEURISTIC
-    except ModuleNotFoundError as error:
-        if error.name != module:
-            raise
-        return None
-    return heuristic if heuristic.game == game else None
+    found: Heuristic | None = part_for(game, "heuristics", "HEURISTIC")
+    return found
 
 
 @compiled

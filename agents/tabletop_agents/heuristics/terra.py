@@ -10,6 +10,7 @@ from tabletop_envs.games.terra.bars import SPACES, Bar
 from tabletop_envs.games.terra.beliefs import (
     Weights,
     area_chance,
+    draw_belief,
     space_chance,
     weigh_areas,
     weigh_spaces,
@@ -34,6 +35,7 @@ from tabletop_envs.games.terra.state import (
     Tables,
     TerraState,
 )
+from tabletop_envs.games.terra.worlds import imagine_areas, imagine_space
 
 NOWHERE = -1
 
@@ -95,9 +97,30 @@ def choose(s: TerraState, t: Tables, w: Settings, mask: Array[bool]) -> int:
 
 
 @compiled
-def weigh_map(s: TerraState, t: Tables, w: Settings, odds: Odds) -> None:
+def infer(s: TerraState, t: Tables, w: Settings) -> None:
+    """Imagine the answers anew, and take each other seat's first markers for its belief."""
+    weights = Weights()
+    reckon_areas(s, t, w, weights.areas)
+    imagine_areas(s, weights.areas)
+    for question in range(QUESTIONS):
+        reckon_spaces(s, t, w, question, weights.spaces)
+        imagine_space(s, question, weights.spaces)
+    for seat, player in enumerate(s.players[: s.num_players]):
+        if seat == s.player or not t.minds[seat].has_beliefs:
+            continue
+        draw_belief(s, t, seat)
+        marked = first_marker(player.placed, 0, NUM_AREAS)
+        if marked != NOWHERE:
+            player.belief.area = marked
+        for question, bar in enumerate(s.card.face.bars):
+            marked = first_marker(player.placed, spot_on(bar, 0), spot_on(bar, 0) + SPACES)
+            if marked != NOWHERE:
+                player.belief.spaces[question] = space_of(marked)
+
+
+@compiled
+def reckon_areas(s: TerraState, t: Tables, w: Settings, weights: Array[float]) -> None:
     """The compass, the agent's own belief, and the others' markers."""
-    weights = Weights().areas
     weigh_areas(s, t, s.player, weights)
     add_experience(w, weights, USUAL_AREAS[s.card.face.quarter])
     for seat in range(s.num_players):
@@ -106,6 +129,12 @@ def weigh_map(s: TerraState, t: Tables, w: Settings, odds: Odds) -> None:
             noise = t.minds[seat].noise[s.card.face.difficulty]
             for area in range(NUM_AREAS):
                 weights[area] *= trusted(w, area_chance(noise, area, marked), NUM_AREAS)
+
+
+@compiled
+def weigh_map(s: TerraState, t: Tables, w: Settings, odds: Odds) -> None:
+    weights = Weights().areas
+    reckon_areas(s, t, w, weights)
     total = sum(weights)
     for main in range(NUM_AREAS):
         if weights[main] > 0:
@@ -127,9 +156,10 @@ def spread_from(main: int, num_areas: int, chance: float, odds: Odds) -> None:
 
 
 @compiled
-def weigh_bar(s: TerraState, t: Tables, w: Settings, question: int, odds: Odds) -> None:
+def reckon_spaces(
+    s: TerraState, t: Tables, w: Settings, question: int, weights: Array[float]
+) -> None:
     first = spot_on(s.card.face.bars[question], 0)
-    weights = Weights().spaces
     weigh_spaces(s, t, s.player, question, weights)
     add_experience(w, weights, USUAL_SPACES[s.card.face.bars[question]])
     for seat in range(s.num_players):
@@ -138,6 +168,12 @@ def weigh_bar(s: TerraState, t: Tables, w: Settings, question: int, odds: Odds) 
             noise = t.minds[seat].noise[s.card.face.difficulty]
             for space in range(SPACES):
                 weights[space] *= trusted(w, space_chance(noise, space, space_of(marked)), SPACES)
+
+
+@compiled
+def weigh_bar(s: TerraState, t: Tables, w: Settings, question: int, odds: Odds) -> None:
+    first, weights = spot_on(s.card.face.bars[question], 0), Weights().spaces
+    reckon_spaces(s, t, w, question, weights)
     total = sum(weights)
     for space in range(SPACES):
         chance = weights[space] / total
@@ -189,4 +225,13 @@ def chance_that_a_miss_hurts(s: TerraState, odds: Odds) -> float:
     return sum(chances[1 : MARKERS - FEWEST_MARKERS + 1])
 
 
-HEURISTIC = Heuristic("terra_v0", choose, Settings, trust=0.9, marker=2.0, experience=1.0)
+HEURISTIC = Heuristic(
+    "terra_v0",
+    choose,
+    Settings,
+    infer=infer,
+    search={"width": 4, "scale": 12},
+    trust=0.9,
+    marker=2.0,
+    experience=1.0,
+)

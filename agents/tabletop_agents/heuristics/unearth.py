@@ -354,4 +354,13 @@ def colour_gain(s: UnearthState, colour: int) -> float:
     return best + has(player.wonders, Wonder.TEMPLE_OF_FLAMES + colour) * TEMPLE_STONE
 
 
-HEURISTIC = Heuristic("unearth_v0", choose, Settings, stone=1.4, card=0.5, rivalry=1.0, ruin=1.0)
+HEURISTIC = Heuristic(
+    "unearth_v0",
+    choose,
+    Settings,
+    search={"stages": 2, "scale": 6},
+    stone=1.4,
+    card=0.5,
+    rivalry=1.0,
+    ruin=1.0,
+)

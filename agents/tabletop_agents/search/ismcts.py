@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from tabletop_agents.appraiser import appraiser_of
 from tabletop_agents.heuristic import heuristic_of
 from tabletop_agents.search.root import PROGRAM, Candidate, decide
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search
@@ -17,7 +18,9 @@ from tabletop_envs.core.setup import Setup
 SETTINGS: dict[str, Option] = {
     "simulations": Integer(1000, 1, 1_000_000, "for each decision"),
     "rollout": Choice(("heuristic", "random"), "who plays on; random in a game with no heuristic"),
+    "width": Integer(10_000, 1, 10_000, "the most actions that are tried at the root"),
     "horizon": Integer(100, 1, 1_000_000, "decisions after which a simulation is judged"),
+    "stages": Integer(1, 1, 1_000_000, "the same, in the stages of the game's appraiser"),
     "scale": Number(5.0, 1e-3, 1e6, "the lead in points that is worth about 72%"),
     "margin": Number(0.3, 0, 1, "the weight of the lead, beside the result, at the game's end"),
     "exploration": Number(1.0, 0, 100, "PUCT's constant"),
@@ -60,20 +63,24 @@ class SearchAgent(Agent):
     def _prepare(self, setup: Setup) -> tuple[Search, Any]:
         """The search's record, and the heuristic's settings, which it has the address of."""
         heuristic, search = heuristic_of(setup.name), Search()
-        settings = read_options(
-            "ismcts", SETTINGS, {**(heuristic.search if heuristic else {}), **self._given}
-        )
-        follows_heuristic = settings.pop("rollout") == "heuristic"
-        for name, value in settings.items():
-            setattr(search, name, value)
-        search.choose = search.evaluate = NONE
-        if heuristic is None or not follows_heuristic:
+        if self._given.get("rollout") == "random":
+            heuristic = None
+        defaults = heuristic.search if heuristic else {}
+        for name, value in read_options("ismcts", SETTINGS, {**defaults, **self._given}).items():
+            if name != "rollout":
+                setattr(search, name, value)
+        search.choose = search.infer = search.read = search.stage = NONE
+        if heuristic is None:
             return search, None
-        functions, weights = heuristic.program.load(setup.mode), heuristic.settings({})
-        search.choose, search.heuristic_settings = (
-            functions[heuristic.choose].address,
-            address_of(weights),
-        )
-        if heuristic.appraise:
-            search.evaluate = functions[heuristic.appraise].address
+        weights = heuristic.settings({})
+        functions = heuristic.program.load(setup.mode)
+        search.choose = functions[heuristic.choose].address
+        search.heuristic_settings = address_of(weights)
+        if heuristic.infer:
+            search.infer = functions[heuristic.infer].address
+        if appraiser := appraiser_of(setup.name):
+            functions = appraiser.program.load(setup.mode)
+            search.read = functions[appraiser.read].address
+            search.stage = functions[appraiser.stage].address
+            search.scales = appraiser.scales
         return search, weights

@@ -7,10 +7,10 @@ candidates are tried in the same sampled worlds, which cancels much of the luck.
 import math
 
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search, favourite, simulate, worth
-from tabletop_envs.core import Array, Byte, Header, Record, below, clear, compiled, kernels
+from tabletop_envs.core import Array, Byte, Header, Record, clear, compiled, kernels, masks
 from tabletop_envs.core.chance import random_bits
 from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.compiler.primitives import view_as
+from tabletop_envs.core.compiler.primitives import call, view_as
 from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.records import Float32
 
@@ -41,10 +41,10 @@ def decide(
     """The heuristic's action is the first candidate. It stays in to the end, as the control."""
     s, world = view_as(Header, root), view_as(Header, trial)
     kernels.fill_mask(rules, s, mask)
-    control = favourite(rules, search, s, mask)
-    count = _list_candidates(search, mask, control, candidates)
+    count = min(sum(mask), search.width)
     while count > 1 and count * _rounds(count) > search.simulations:
         count -= 1
+    _list_candidates(rules, search, s, mask, words, candidates[:count])
     if count == 1:
         return candidates[0].action
     clear(nodes)
@@ -56,6 +56,8 @@ def decide(
             for place, candidate in enumerate(candidates[:count]):
                 trial[:] = root
                 kernels.resample(rules, world, s.player, seed)
+                if search.infer != NONE:
+                    call(search.infer, world, rules.tables, search.heuristic_settings)
                 value = simulate(
                     rules, search, world, candidate.action, nodes, edges, mask, words, observation
                 )
@@ -70,26 +72,27 @@ def decide(
         count = count // 2 + 1
     challenger = candidates[1]
     error = math.sqrt(_DOUBT + challenger.squares - challenger.gain * challenger.gain / worlds)
-    needed = 0.0 if control == NONE else search.trust * error
+    needed = 0.0 if search.choose == NONE else search.trust * error
     return challenger.action if challenger.gain > needed else candidates[0].action
 
 
 @compiled
 def _list_candidates(
-    search: Search, mask: Array[bool], control: int, candidates: Array[Candidate]
-) -> int:
-    """The legal actions in a random order, but for the control."""
-    count = 0
-    for action, allowed in enumerate(mask):
-        if allowed:
-            clear(candidates[count])
-            place = below(search, count + 1)
-            candidates[count].action, candidates[place].action = candidates[place].action, action
-            count += 1
-    for candidate in candidates[:count]:
-        if candidate.action == control:
-            candidate.action, candidates[0].action = candidates[0].action, control
-    return count
+    rules: Rules,
+    search: Search,
+    s: Header,
+    mask: Array[bool],
+    words: Array[int],
+    candidates: Array[Candidate],
+) -> None:
+    """Each is the heuristic's choice among the actions that are left, or else a random one."""
+    clear(candidates)
+    for candidate in candidates:
+        masks.pack(mask, words)
+        candidate.action = favourite(rules, search, s, mask)
+        if not masks.allows(words, candidate.action):
+            candidate.action = masks.random_action(search, words)
+        mask[candidate.action] = False
 
 
 @compiled

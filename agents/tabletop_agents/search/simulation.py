@@ -7,7 +7,7 @@ too, chooses from what it could know, and worlds that it cannot tell apart share
 import math
 from typing import Annotated
 
-from tabletop_agents.heuristic import Appraisal
+from tabletop_agents.appraiser import Reading, Scales, weigh
 from tabletop_envs.core import (
     MAX_SEATS,
     Array,
@@ -35,12 +35,17 @@ _DOUBT = 0.05
 class Search(Chance):
     """The settings, and the state of one decision's search."""
 
-    #: Addresses from the game's heuristic, or NONE.
+    #: Addresses from the game's heuristic and its appraiser, or NONE.
     choose: int
-    evaluate: int
+    infer: int
     heuristic_settings: int
+    read: int
+    stage: int
+    scales: Scales
     simulations: int
+    width: int
     horizon: int
+    stages: int
     scale: float
     margin: float
     exploration: float
@@ -74,6 +79,14 @@ class _Visit(Record):
     seat: int
 
 
+class _Clock(Record):
+    """When a simulation stops."""
+
+    last_step: int
+    stage: int
+    stages_left: int
+
+
 class _Values(Record):
     by_seat: Annotated[Array[float], MAX_SEATS]
 
@@ -95,10 +108,12 @@ def simulate(
     observation: Array[Float32],
 ) -> float:
     """Take `action` in the world `s`, and play on. Gives the value for the seat that took it."""
-    seat, stop, path, depth = s.player, s.steps + search.horizon, _Path(), 0
+    seat, clock, path, depth = s.player, _Clock(), _Path(), 0
+    clock.last_step, clock.stages_left = s.steps + search.horizon, search.stages
+    clock.stage = _stage(search, s)
     search.simulations_run += 1
     kernels.advance(rules, s, action)
-    while not is_over(s) and s.steps < stop and depth < _DEEPEST:
+    while _goes_on(search, s, clock) and depth < _DEEPEST:
         kernels.look(rules, s, mask, observation)
         masks.pack(mask, words)
         visit = path.visits[depth]
@@ -115,7 +130,7 @@ def simulate(
         depth += 1
         if search.edges_used > edges_before:
             break
-    while not is_over(s) and s.steps < stop:
+    while _goes_on(search, s, clock):
         if search.choose == NONE:
             random_move(rules, s, search, mask, words)
         else:
@@ -132,6 +147,19 @@ def simulate(
 
 
 @compiled
+def _stage(search: Search, s: Header) -> int:
+    return NONE if search.stage == NONE else call(search.stage, s)
+
+
+@compiled
+def _goes_on(search: Search, s: Header, clock: _Clock) -> bool:
+    stage = _stage(search, s)
+    clock.stages_left -= stage != clock.stage
+    clock.stage = stage
+    return not is_over(s) and s.steps < clock.last_step and clock.stages_left > 0
+
+
+@compiled
 def favourite(rules: Rules, search: Search, s: Header, mask: Array[bool]) -> int:
     if search.choose == NONE:
         return NONE
@@ -140,12 +168,12 @@ def favourite(rules: Rules, search: Search, s: Header, mask: Array[bool]) -> int
 
 @compiled
 def worth(rules: Rules, search: Search, s: Header, seat: int) -> float:
-    """A seat's points, or while the game goes on, what the heuristic expects them to be."""
-    if search.evaluate == NONE or is_over(s):
+    """A seat's points, or while the game goes on, what the appraiser expects them to be."""
+    if search.read == NONE or is_over(s):
         return kernels.score(rules, s, seat)
-    appraisal = Appraisal()
-    call(search.evaluate, s, rules.tables, search.heuristic_settings, seat, appraisal)
-    return appraisal.points
+    reading = Reading()
+    call(search.read, s, rules.tables, search.heuristic_settings, seat, reading)
+    return weigh(search.scales, reading)
 
 
 @compiled

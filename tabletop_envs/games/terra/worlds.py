@@ -12,23 +12,33 @@ def resample(s: TerraState, t: Tables, seat: int) -> None:
     """Imagine answers that fit what the seat knows, the others' beliefs, and the coming cards."""
     if s.cards_scored == CARDS_PER_GAME:
         return
-    answers = s.card.answers
-    clear(answers)
-    answers.are_imagined = True
+    clear(s.card.answers)
+    s.card.answers.are_imagined = True
     weights = Weights()
     weigh_areas(s, t, seat, weights.areas)
-    answers.areas[0] = pick(s, weights.areas)
-    for count in range(1, s.card.face.num_areas):
-        answers.areas[count] = _random_neighbour(s, answers.areas[:count])
+    imagine_areas(s, weights.areas)
     for question in range(QUESTIONS):
         weigh_spaces(s, t, seat, question, weights.spaces)
-        space = pick(s, weights.spaces)
-        answers.questions[question].low = space
-        answers.questions[question].high = space
+        imagine_space(s, question, weights.spaces)
     for other in range(s.num_players):
         if other != seat:
             draw_belief(s, t, other)
     deal_cards(s, t, s.cards_scored + 1)
+
+
+@compiled
+def imagine_areas(s: TerraState, weights: Array[float]) -> None:
+    """The main one by these weights, and the others beside it."""
+    areas = s.card.answers.areas
+    areas[0] = pick(s, weights)
+    for count in range(1, s.card.face.num_areas):
+        areas[count] = _random_neighbour(s, areas[:count])
+
+
+@compiled
+def imagine_space(s: TerraState, question: int, weights: Array[float]) -> None:
+    answer = s.card.answers.questions[question]
+    answer.low = answer.high = pick(s, weights)
 
 
 @compiled

@@ -226,6 +226,7 @@ HEURISTIC = Heuristic(
     "terakh_v0",
     choose,
     Settings,
+    search={"stages": 2, "scale": 0.7},
     wound=4.0,
     guard=3.0,
     idol=1.0,

@@ -186,11 +186,11 @@ def card_worth(s: MarsState, p: Prices, card: int) -> float:
         points += min(2.0, 0.5 + p.horizon / 4)
     if facts.kind != Kind.EVENT:
         total += 0.1 * p.horizon * sum(facts.tags)
-    return total + p.point * points + p.w.engine * _lasting_worth(s, p, card)
+    return total + p.point * points + p.w.engine * lasting_worth(s, p, card)
 
 
 @compiled
-def _lasting_worth(s: MarsState, p: Prices, card: int) -> float:
+def lasting_worth(s: MarsState, p: Prices, card: int) -> float:
     """Production that comes later is worth half as much, on average."""
     facts, later = CARDS[card], Prices()
     set_prices(s, p.w, p.horizon / 2, later)

@@ -1,0 +1,1 @@
+"""What search reads of an unfinished game, a file per game."""

@@ -1,0 +1,134 @@
+"""Unearth, between two turns."""
+
+from enum import IntEnum
+
+from tabletop_agents.appraiser import Appraiser, Reading
+from tabletop_agents.heuristics.unearth import PIPS_TO_BE_BEATEN, Settings, ring_worth, ruins_left
+from tabletop_envs.core import Array, compiled, popcount
+from tabletop_envs.games.unearth import claims, scoring
+from tabletop_envs.games.unearth.components import CLAIM_VALUE, COLOURS, D8, FACES, Wonder
+from tabletop_envs.games.unearth.grid import INNER_HEXES
+from tabletop_envs.games.unearth.rings import RINGS
+from tabletop_envs.games.unearth.state import HOME, Tables, UnearthState
+from tabletop_envs.games.unearth.supply import has
+
+#: Ruins that come into play, at most.
+RUINS = 16
+
+
+class Sign(IntEnum):
+    POINTS = 0
+    RUINS = 1
+    #: Pairs of Ruins in one colour, and colours that are held.
+    PAIRS = 2
+    COLOURS = 3
+    #: The points of the Ruins where it leads: in full, and by the chance that the lead holds.
+    LEADS = 4
+    SURE_LEADS = 5
+    SURE_RUINS = 6
+    DICE_BEHIND = 7
+    FREE_FACES = 8
+    HAS_FREE_DIE = 9
+    CARDS = 10
+    STONES = 11
+    BEST_RING = 12
+    SECOND_RING = 13
+    ALL_RINGS = 14
+    ONE_WONDER = 15
+    TWO_WONDERS = 16
+    #: Named Wonders that score by stones, and the others.
+    TEMPLES = 17
+    POWERS = 18
+    TO_MOVE = 19
+
+
+WORTHS = {
+    Sign.POINTS: (0.041, 0.737, 1.019),
+    Sign.RUINS: (5.302, 2.187, -0.28),
+    Sign.PAIRS: (1.291, -0.194, 0.067),
+    Sign.COLOURS: (0.425, 0.771, 0.015),
+    Sign.LEADS: (-0.311, 0.075, -0.06),
+    Sign.SURE_LEADS: (0.657, 0.468, 1.018),
+    Sign.SURE_RUINS: (0.921, -0.517, -1.596),
+    Sign.DICE_BEHIND: (-0.124, 0.332, -0.001),
+    Sign.FREE_FACES: (-0.104, -0.012, -0.054),
+    Sign.HAS_FREE_DIE: (0.18, -0.091, -0.143),
+    Sign.CARDS: (1.274, 0.606, 0.493),
+    Sign.STONES: (2.288, 0.126, 0.178),
+    Sign.BEST_RING: (-0.256, 0.689, 0.625),
+    Sign.SECOND_RING: (-1.602, 1.072, 0.379),
+    Sign.ALL_RINGS: (0.703, 0.786, -0.125),
+    Sign.ONE_WONDER: (-2.136, 2.099, 1.649),
+    Sign.TWO_WONDERS: (-2.02, 3.019, 3.181),
+    Sign.TEMPLES: (3.933, 2.455, -0.028),
+    Sign.POWERS: (2.492, 0.865, -0.402),
+    Sign.TO_MOVE: (0.958, 0.948, 1.028),
+}
+
+
+@compiled
+def stage(s: UnearthState) -> int:
+    return s.active
+
+
+@compiled
+def read(s: UnearthState, t: Tables, w: Settings, seat: int, reading: Reading) -> None:
+    player, signs = s.players[seat], reading.signs
+    reading.progress = max(0.0, 1 - ruins_left(s) / RUINS)
+    signs[Sign.POINTS] = scoring.points(player)
+    signs[Sign.TO_MOVE] = s.active == seat
+    signs[Sign.CARDS] = sum(player.hand)
+    for colour in range(COLOURS):
+        held = scoring.of_colour(scoring.ruins_of(player), colour)
+        signs[Sign.RUINS] += held
+        signs[Sign.PAIRS] += held * (held - 1) // 2
+        signs[Sign.COLOURS] += held > 0
+    _read_dice(s, seat, signs)
+    _read_tableau(s, seat, signs)
+
+
+@compiled
+def _read_dice(s: UnearthState, seat: int, signs: Array[float]) -> None:
+    player = s.players[seat]
+    for number, die in enumerate(player.dice):
+        if die.site == HOME:
+            signs[Sign.FREE_FACES] += FACES[number]
+            signs[Sign.HAS_FREE_DIE] = 1
+        else:
+            signs[Sign.DICE_BEHIND] += claims.leader(s.sites[die.site].contest) != seat
+    for number, site in enumerate(s.sites):
+        if claims.leader(site.contest) == seat:
+            top = 0
+            for die in player.dice:
+                top = max(top, die.value * (die.site == number))
+            missing = max(CLAIM_VALUE[site.ruin] - site.contest.total, 0)
+            holds = (top / (D8 + 1)) ** (missing / PIPS_TO_BE_BEATEN)
+            gain = scoring.gain_of(scoring.ruins_of(player), site.ruin)
+            signs[Sign.LEADS] += gain
+            signs[Sign.SURE_LEADS] += holds * gain
+            signs[Sign.SURE_RUINS] += holds
+
+
+@compiled
+def _read_tableau(s: UnearthState, seat: int, signs: Array[float]) -> None:
+    player = s.players[seat]
+    tableau = player.tableau
+    signs[Sign.STONES] = sum(tableau.stones)
+    signs[Sign.ONE_WONDER] = tableau.wonders_built == 1
+    signs[Sign.TWO_WONDERS] = tableau.wonders_built == 2
+    for wonder in range(Wonder.TEMPLE_OF_FLAMES, Wonder.FOUNTAIN_OF_REFLECTION + 1):
+        signs[Sign.TEMPLES] += has(player.wonders, wonder)
+    signs[Sign.POWERS] = popcount(player.wonders) - signs[Sign.TEMPLES]
+    mover, s.player = s.player, seat  # the heuristic rates rings for the mover
+    for spot in tableau.edge[: tableau.edge_length]:
+        if spot < INNER_HEXES:
+            worth = ring_worth(s, RINGS[tableau.rings[spot]])
+            signs[Sign.ALL_RINGS] += worth
+            signs[Sign.SECOND_RING] = max(
+                signs[Sign.SECOND_RING], min(worth, signs[Sign.BEST_RING])
+            )
+            signs[Sign.BEST_RING] = max(signs[Sign.BEST_RING], worth)
+    s.player = mover
+
+
+APPRAISER = Appraiser("unearth_v0", read, stage, WORTHS)

@@ -1,0 +1,131 @@
+"""Print the `WORTHS` of a game's appraiser: `python scripts/fit_appraisals.py unearth_v0`.
+
+The heuristic plays itself with two seats. At each new stage both seats are read, and the worths
+are the least-squares fit of the difference in signs to the final lead in points.
+"""
+
+import argparse
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop_agents.appraiser import Appraiser, Reading, appraiser_of
+from tabletop_agents.heuristic import HeuristicAgent
+from tabletop_envs import Setup
+from tabletop_envs.core import (
+    Array,
+    Byte,
+    Chance,
+    Header,
+    Record,
+    compiled,
+    is_over,
+    kernels,
+    uniform,
+)
+from tabletop_envs.core.compiler import Program
+from tabletop_envs.core.compiler.primitives import address_of, call, view_as
+from tabletop_envs.core.kernels import Rules
+from tabletop_envs.core.masks import words_for
+from tabletop_envs.core.playout import random_move
+from tabletop_envs.core.records import numpy_dtype
+
+SEED = 500
+#: Random moves bring the positions that search will try, and the heuristic alone never reaches.
+RANDOM_SHARE = 0.04
+#: Of a sign's worth between neighbouring moments, where the data say little.
+SMOOTHING = 30.0
+
+
+class Players(Chance):
+    """Addresses."""
+
+    choose: int
+    settings: int
+    read: int
+    stage: int
+
+
+class Sample(Record):
+    first: Reading
+    second: Reading
+    lead: float
+
+
+@compiled
+def play(
+    rules: Rules,
+    players: Players,
+    memory: Array[Byte],
+    mask: Array[bool],
+    words: Array[int],
+    samples: Array[Sample],
+    slot: int,
+) -> int:
+    """One game. Gives the number of samples that it took."""
+    kernels.deal(rules, memory, SEED, slot, 0)
+    s, count = view_as(Header, memory), 0
+    stage = call(players.stage, s)
+    while not is_over(s):
+        if call(players.stage, s) != stage and count < len(samples):
+            stage = call(players.stage, s)
+            call(players.read, s, rules.tables, players.settings, 0, samples[count].first)
+            call(players.read, s, rules.tables, players.settings, 1, samples[count].second)
+            count += 1
+        if uniform(players) < RANDOM_SHARE:
+            random_move(rules, s, players, mask, words)
+        else:
+            kernels.fill_mask(rules, s, mask)
+            kernels.advance(rules, s, call(players.choose, s, rules.tables, players.settings, mask))
+    for sample in samples[:count]:
+        sample.lead = kernels.score(rules, s, 0) - kernels.score(rules, s, 1)
+    return count
+
+
+def self_play(appraiser: Appraiser, count: int) -> NDArray[np.void]:
+    setup, agent, players = Setup(appraiser.game, {}), HeuristicAgent(appraiser.game), Players()
+    functions = appraiser.program.load(setup.mode)
+    players.read, players.stage = (functions[f].address for f in (appraiser.read, appraiser.stage))
+    players.choose = agent.heuristic.program.load(setup.mode)[agent.heuristic.choose].address
+    players.settings = address_of(agent.settings)
+    run = Program("self-play for a fit", play).load(setup.mode)[play]
+    room = (
+        np.empty(setup.state_size, np.uint8),
+        np.empty(setup.num_actions, bool),
+        np.empty(words_for(setup.num_actions), np.int64),
+    )
+    samples, taken, slot = np.zeros(count, numpy_dtype(Sample)), 0, 0
+    while taken < count:
+        taken += run(setup.rules, players, *room, samples[taken:], slot)
+        slot += 1
+    return samples
+
+
+def fit(samples: NDArray[np.void], signs: int) -> NDArray[np.float64]:
+    """A row of three worths for each sign."""
+    first, second = samples["first"], samples["second"]
+    shares = np.stack([np.interp(first["progress"], [0, 0.5, 1], one) for one in np.eye(3)], 1)
+    leads = (first["signs"] - second["signs"])[:, :signs]
+    inputs = (leads[:, :, None] * shares[:, None, :]).reshape(len(samples), -1)
+    changes = np.kron(np.diag(leads.std(0)), np.diff(np.eye(3), axis=0))
+    normal = inputs.T @ inputs + SMOOTHING * changes.T @ changes
+    return np.linalg.lstsq(normal, inputs.T @ samples["lead"])[0].reshape(signs, 3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game")
+    parser.add_argument("--samples", type=int, default=500_000)
+    arguments = parser.parse_args()
+    appraiser = appraiser_of(arguments.game)
+    if appraiser is None:
+        parser.error(f"{arguments.game} has no appraiser")
+    worths = fit(self_play(appraiser, arguments.samples), len(appraiser.worths))
+    print("WORTHS = {")
+    for sign in appraiser.worths:
+        print(f"    Sign.{sign.name}: {tuple(worths[sign].round(3).tolist())},")
+    print("}")
+
+
+if __name__ == "__main__":
+    main()
