@@ -16,7 +16,6 @@ from tabletop_agents.settings import Settings
 from tabletop_experiments import cli
 from tabletop_experiments.match import play_match
 from tabletop_experiments.training import train
-from tabletop_experiments.training_bench import UsualEnv, bench_training
 from tests.every_game import every_game, every_table
 
 TINY = Settings(num_envs=4, n_steps=8, batch_size=16, n_epochs=1, width=16, action_width=8)
@@ -143,25 +142,3 @@ def test_the_recorded_command_repeats_the_weights(tmp_path):
     second = Policy.load(tmp_path / "b")
     assert second.about == first.about
     np.testing.assert_equal(second.network.arrays(), first.network.arrays())
-
-
-def test_the_usual_route_plays_whole_games():
-    class Lowest:
-        def predict(self, observation, action_masks):
-            return action_masks.argmax(), None
-
-    env, results = UsualEnv(te.Setup("terra_v0", {})), set()
-    env.opponent = Lowest()
-    env.reset(seed=0)
-    for _ in range(400):
-        _, reward, terminated, *_ = env.step(env.action_masks().argmax())
-        if terminated:
-            results.add(reward)
-            env.reset()
-    assert {-1, 1} <= results
-
-
-def test_the_benchmark_measures_both_routes():
-    speed = bench_training(te.Setup("tectonica_v0", {}), TINY, rounds=1)
-    assert 0 < speed.environment_share < 1
-    assert speed.ratio == pytest.approx(speed.per_second / speed.usual_per_second)

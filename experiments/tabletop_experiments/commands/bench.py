@@ -1,5 +1,6 @@
 """Measure the speed of games beside PettingZoo, Pgx and OpenSpiel."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,8 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--part", choices=list(_PARTS), default="layers", help="what to measure (layers)"
     )
-    parser.add_argument("--seconds", type=float, default=0.3, help="for each measurement (0.3)")
+    about = "for each measurement (0.3; 3 for the tournament, and 30 for its workers)"
+    parser.add_argument("--seconds", type=float, help=about)
     add_count(parser, "--rounds", 5, "measurements of each figure")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the layers' speeds")
 
@@ -32,10 +34,12 @@ def run(
     games: list[str],
     options: dict[str, Any],
     part: str,
-    seconds: float,
+    seconds: float | None,
     rounds: int,
     plot: Path | None,
 ) -> Report:
+    if seconds is None:
+        seconds = _SECONDS.get(part, 0.3)
     seconds = read_option("seconds", Number(0.3, 0.01, 60, ""), seconds)
     rounds = read_option("rounds", Integer(5, 1, 1000, ""), rounds)
     setups = [te.Setup(name, options) for name in games or te.games()]
@@ -61,7 +65,7 @@ def _layers(
     rows = (
         [
             *(s.game, s.observation_size, s.layer, f"{s.per_second:,.0f}"),
-            *(s.peer, f"{s.peer_per_second:,.0f}", f"{s.ratio:.2f} ({s.low:.2f} to {s.high:.2f})"),
+            *(s.peer, f"{s.peer_per_second:,.0f}", _ratio(s)),
         ]
         for s in speeds
     )
@@ -88,13 +92,13 @@ def _scaling(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
 
 def _training(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     require_extra("train")
-    from tabletop_experiments.training_bench import bench_training
+    from tabletop_experiments.bench.training import measure_training
 
-    found = [bench_training(setup, rounds=rounds) for setup in setups]
+    found = [measure_training(setup, rounds=rounds) for setup in setups]
     rows = (
         [
             *(s.game, f"{s.per_second:,.0f}", f"{s.environment_share:.0%}"),
-            *(f"{s.usual_per_second:,.0f}", f"{s.ratio:.2f} ({s.low:.2f} to {s.high:.2f})"),
+            *(f"{s.usual_per_second:,.0f}", _ratio(s)),
         ]
         for s in found
     )
@@ -102,4 +106,51 @@ def _training(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     return Report(table(heads, rows), {"training": [asdict(speed) for speed in found]})
 
 
-_PARTS = {"layers": _layers, "scaling": _scaling, "training": _training}
+def _tournament(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    from tabletop_experiments.bench.tournament import against_playouts
+
+    found = [
+        against_playouts(setup, agent, seconds, rounds)
+        for setup in setups
+        for agent in ("random", "heuristic")
+    ]
+    rows = (
+        [s.game, s.agent, f"{s.per_second:,.0f}", f"{s.peer_per_second:,.0f}", _ratio(s)]
+        for s in found
+    )
+    heads = ["game", "agents", "decisions a second", "in bare playouts", "ratio (range)"]
+    return Report(table(heads, rows), {"tournament": [asdict(speed) for speed in found]})
+
+
+def _tournament_workers(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    from tabletop_experiments.bench.tournament import two_workers
+
+    found = [two_workers(setup, seconds, rounds) for setup in setups]
+    rows = ([s.game, f"{s.per_second:,.0f}", f"{s.peer_per_second:,.0f}", _ratio(s)] for s in found)
+    heads = ["game", "decisions a second, 2 workers", "1 worker", "ratio (range)"]
+    return Report(table(heads, rows), {"tournament_workers": [asdict(speed) for speed in found]})
+
+
+def _tournament_memory(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    from tabletop_experiments.bench.tournament import MEMORY_GAMES, peak_memory
+
+    peaks = [(s.name, games, peak_memory(s, games)) for s in setups for games in MEMORY_GAMES]
+    rows = ([game, f"{games:,}", f"{peak / 2**20:.0f} MiB"] for game, games, peak in peaks)
+    found = [{"game": game, "games": games, "bytes": peak} for game, games, peak in peaks]
+    return Report(table(["game", "games", "largest process"], rows), {"tournament_memory": found})
+
+
+def _ratio(speed: Any) -> str:
+    return f"{speed.ratio:.2f} ({speed.low:.2f} to {speed.high:.2f})"
+
+
+_PARTS: dict[str, Callable[[list[te.Setup], float, int], Report]] = {
+    "layers": _layers,
+    "scaling": _scaling,
+    "training": _training,
+    "tournament": _tournament,
+    "tournament-workers": _tournament_workers,
+    "tournament-memory": _tournament_memory,
+}
+#: Parts that need longer measurements, as a tournament takes a moment to start.
+_SECONDS = {"tournament": 3.0, "tournament-workers": 30.0}

@@ -7,10 +7,6 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-# isort: off
-from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model  # names the extra
-
-# isort: on
 import gymnasium
 import numpy as np
 import torch
@@ -20,6 +16,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 from threadpoolctl import threadpool_limits
 
+from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model
 from tabletop_agents.settings import Settings
 from tabletop_envs import Setup, TabletopEnv
 
@@ -95,7 +92,7 @@ def usual_model(setup: Setup, settings: Settings) -> MaskablePPO:
     return model
 
 
-def bench_training(
+def measure_training(
     setup: Setup, settings: Settings | None = None, *, rounds: int = 3
 ) -> TrainingSpeed:
     """A round is one rollout and its updates on each route, after one that is not timed.
