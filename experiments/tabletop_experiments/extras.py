@@ -3,8 +3,7 @@
 from importlib.util import find_spec
 
 _MODULES = {
-    "tournament": ("choix", "filelock", "matplotlib", "scipy", "threadpoolctl"),
-    "train": ("sb3_contrib", "tensorboard", "choix", "filelock", "matplotlib", "threadpoolctl"),
+    "train": ("sb3_contrib", "tensorboard"),
     "cluster": ("distributed",),
     "minari": ("minari", "h5py"),
 }

@@ -36,6 +36,14 @@ if __name__ == "__main__":
     print("the same game")
 """
 
+PAGE = """
+from tabletop_experiments.play.server import app_for
+from tabletop_experiments.play.sitting import Sitting
+
+client = app_for(Sitting("tectonica_v0", {}, ["random"]), 80).test_client()
+print(*(client.get(route).status_code for route in ("/", "/pages/play.js", "/view")))
+"""
+
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
@@ -121,22 +129,30 @@ def test_games_and_agents_go_to_a_spawned_process(base):
     ("extra", "command"),
     [
         ("train", "train tectonica_v0"),
-        ("tournament", "tournament tectonica_v0 random greedy"),
+        ("train", "league tectonica_v0"),
+        ("train", "bench --part training"),
         ("minari", "export tectonica_v0 random random --dataset mine-v0"),
-        ("play", "play tectonica_v0 --no-browser"),
     ],
 )
 def test_what_needs_an_extra_names_it(base, extra, command):
     assert f"[{extra}]" in base("tabletop", *command.split(), status=2, timeout=600).stderr
 
 
-def test_a_tournament_needs_no_torch(new_install, wheel):
-    install = new_install()
-    install.pip_install(f"{wheel}[tournament]")
-    install("python", "-c", "import torch", status=1)
+def test_the_base_install_runs_a_tournament_without_torch(base):
+    base("python", "-c", "import torch", status=1)
     arguments = "tectonica_v0", "ppo", "random", "--games=20", "--workers=2", "--out=t"
-    install("tabletop", "tournament", *arguments)
-    assert "ppo" in (install.home / "t/report.html").read_text(encoding="utf-8")
+    base("tabletop", "tournament", *arguments)
+    assert "ppo" in (base.home / "t/report.html").read_text(encoding="utf-8")
+
+
+def test_the_base_install_runs_a_study(base):
+    keys = 'command = "tournament"\ngame = "tectonica_v0"\nagents = ["random"]\ngames = 2'
+    (base.home / "small.toml").write_text(f"format_version = 1\n{keys}")
+    assert json.loads(base("tabletop", "study", "small.toml", "--json").stdout)["games"] == 2
+
+
+def test_the_base_install_serves_the_page_to_play_in(base):
+    assert base("python", "-c", PAGE).stdout == "200 200 200\n"
 
 
 def test_it_trains_from_the_wheel(with_train):

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from tabletop_experiments.commands.common import Parser, Report
-from tabletop_experiments.extras import require_extra
 
 
 def declare(parser: Parser) -> None:
@@ -14,7 +13,6 @@ def declare(parser: Parser) -> None:
 
 
 def run(folder: Path, game: int, allow: list[str]) -> Report:
-    require_extra("tournament")
     from tabletop_experiments.tournament import replay_game
 
     file = folder / "replays" / f"{game}.json"

@@ -1,6 +1,5 @@
 """Play against agents, in a browser or in the terminal."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +38,6 @@ def run(
 ) -> Report:
     from tabletop_experiments.play.sitting import Sitting
 
-    if not terminal and not find_spec("flask"):
-        raise ValueError("the page needs Flask: install the extra [play], or use --terminal")
     sitting = Sitting(game, options, against, seat=seat, hints=hints, seed=seed, save=save)
     try:
         if terminal:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from tabletop_experiments.commands.common import Parser, Report
 from tabletop_experiments.commands.runs import add_out, add_workers
-from tabletop_experiments.extras import require_extra
 
 
 def declare(parser: Parser) -> None:
@@ -14,7 +13,6 @@ def declare(parser: Parser) -> None:
 
 
 def run(file: Path, out: Path | None, workers: int | None, cluster: str | None) -> Report:
-    require_extra("tournament")
     from tabletop_experiments.reports import as_text
     from tabletop_experiments.study import Study
 

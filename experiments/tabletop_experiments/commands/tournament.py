@@ -5,7 +5,6 @@ from typing import Any
 
 from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
 from tabletop_experiments.commands.runs import add_out, add_workers
-from tabletop_experiments.extras import require_extra
 
 
 def declare(parser: Parser) -> None:
@@ -23,7 +22,6 @@ def declare(parser: Parser) -> None:
 def run(
     out: Path | None, by: str | None, workers: int | None, cluster: str | None, **plan: Any
 ) -> Report:
-    require_extra("tournament")
     from tabletop_experiments.reports import as_text
     from tabletop_experiments.tournament.plan import Plan
     from tabletop_experiments.tournament.running import Tournament
