@@ -16,7 +16,7 @@ from tabletop_experiments.league import League
 from tabletop_experiments.parallel import check_pool
 from tabletop_experiments.tournament.plan import Plan
 from tabletop_experiments.tournament.running import Tournament
-from tabletop_experiments.training_plan import TrainingPlan
+from tabletop_experiments.training import TrainingPlan, run_training
 
 KIND = "study"
 FORMAT_VERSION = 1
@@ -40,8 +40,6 @@ def _train(settings: Mapping[str, Any] | None = None, **keys: Any) -> Runner:
     def run(
         out: Path, workers: int | None, cluster: str | None, progress: bool
     ) -> reports.Findings:
-        from tabletop_experiments.training import run_training
-
         return run_training(plan, out, progress)
 
     return run

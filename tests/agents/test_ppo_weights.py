@@ -11,7 +11,7 @@ import tabletop_envs as te
 from tabletop_agents import make_agent, shipped
 from tabletop_agents.settings import Settings
 from tabletop_experiments.match import play_match
-from tabletop_experiments.training_plan import TrainingPlan
+from tabletop_experiments.training.plan import TrainingPlan
 from tests.every_game import GAMES
 
 STUDY = tomllib.loads(

@@ -5,7 +5,7 @@ from tabletop_agents import RandomAgent, make_agent
 from tabletop_envs import Setup
 from tabletop_experiments.league import League, run_league
 from tabletop_experiments.run_folder import read_run
-from tabletop_experiments.schemes import Scheme
+from tabletop_experiments.training.schemes import Scheme
 
 GAME = "tectonica_v0"
 SMALL = {"num_envs": 16, "n_steps": 8, "batch_size": 64, "width": 8, "snapshot_every": 1}

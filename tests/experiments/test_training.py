@@ -5,9 +5,9 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from tabletop_agents.settings import Settings
-from tabletop_experiments.checkpoint import Checkpoint
 from tabletop_experiments.run_folder import load_arrays, read_run, save_arrays
 from tabletop_experiments.training import train
+from tabletop_experiments.training.checkpoint import Checkpoint
 from tests.experiments.runs import SAMPLES, timeless
 
 SMALL = {"num_envs": 8, "n_steps": 8, "batch_size": 32, "width": 8, "snapshot_every": 1}

@@ -7,15 +7,9 @@ from typing import Any
 
 import tabletop_envs as te
 from tabletop_envs.core.options import Integer, Number, read_option
-from tabletop_experiments.commands.common import (
-    Parser,
-    Report,
-    add_count,
-    add_games,
-    add_options,
-    table,
-)
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_games, add_options
 from tabletop_experiments.extras import require_extra
+from tabletop_experiments.tables import table
 
 
 def declare(parser: Parser) -> None:

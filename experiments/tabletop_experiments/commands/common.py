@@ -1,8 +1,9 @@
-"""What the commands share: kinds of argument, and how results are shown."""
+"""What the commands share: kinds of argument, and the form of a result."""
 
 import argparse
 import contextlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tabletop_envs.core.options import FilePath, parse_value
@@ -16,12 +17,6 @@ class Report(NamedTuple):
 
     text: str
     data: dict[str, Any]
-
-
-def table(heads: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    cells = [[str(cell) for cell in row] for row in (heads, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 def add_games(parser: Parser) -> None:
@@ -52,6 +47,16 @@ def parse_options(typed: Mapping[str, str], game: str | None) -> dict[str, Any]:
 
 def add_seed(parser: Parser) -> None:
     add_count(parser, "--seed", 0, "fixes the whole result")
+
+
+def add_out(parser: Parser) -> None:
+    about = "a new folder, or that of the same run to resume it (one in runs/)"
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help=about)
+
+
+def add_workers(parser: Parser) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="processes here (one per core)")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to use instead")
 
 
 def add_count(parser: Parser, flag: str, default: int, about: str) -> None:

@@ -8,11 +8,11 @@ from tabletop_experiments.commands.common import (
     Report,
     add_count,
     add_game,
+    add_out,
     add_pairs,
     add_seed,
+    add_workers,
 )
-from tabletop_experiments.commands.runs import add_out, add_workers
-from tabletop_experiments.extras import require_extra
 
 
 def declare(parser: Parser) -> None:
@@ -32,7 +32,6 @@ def declare(parser: Parser) -> None:
 
 
 def run(out: Path | None, workers: int | None, cluster: str | None, **league: Any) -> Report:
-    require_extra("train")
     from tabletop_experiments.league import League
     from tabletop_experiments.reports import as_text
 

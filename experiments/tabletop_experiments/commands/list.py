@@ -4,7 +4,8 @@ from typing import Any
 
 import tabletop_envs as te
 from tabletop_agents import naming
-from tabletop_experiments.commands.common import Parser, Report, add_games, table
+from tabletop_experiments.commands.common import Parser, Report, add_games
+from tabletop_experiments.tables import table
 
 
 def declare(parser: Parser) -> None:

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, table
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_game
+from tabletop_experiments.tables import table
 
 
 def declare(parser: Parser) -> None:

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_options, table
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_options
 from tabletop_experiments.replays import Replay, write_whole
+from tabletop_experiments.tables import table
 
 
 def declare(parser: Parser) -> None:

@@ -4,7 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from tabletop_envs import Setup
-from tabletop_experiments.commands.common import Parser, Report, add_game, table
+from tabletop_experiments.commands.common import Parser, Report, add_game
+from tabletop_experiments.tables import table
 
 
 def declare(parser: Parser) -> None:

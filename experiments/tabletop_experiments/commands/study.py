@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from tabletop_experiments.commands.common import Parser, Report
-from tabletop_experiments.commands.runs import add_out, add_workers
+from tabletop_experiments.commands.common import Parser, Report, add_out, add_workers
 
 
 def declare(parser: Parser) -> None:

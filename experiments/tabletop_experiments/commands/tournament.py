@@ -3,8 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
-from tabletop_experiments.commands.runs import add_out, add_workers
+from tabletop_experiments.commands.common import (
+    Parser,
+    Report,
+    add_count,
+    add_game,
+    add_out,
+    add_seed,
+    add_workers,
+)
 
 
 def declare(parser: Parser) -> None:

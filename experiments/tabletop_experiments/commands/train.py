@@ -9,11 +9,13 @@ from tabletop_experiments.commands.common import (
     Report,
     add_count,
     add_game,
+    add_out,
     add_pairs,
     add_seed,
 )
-from tabletop_experiments.commands.runs import add_out
-from tabletop_experiments.training_plan import EVAL_GAMES, STEPS, THREADS, TrainingPlan
+from tabletop_experiments.reports import as_text
+from tabletop_experiments.training import run_training
+from tabletop_experiments.training.plan import EVAL_GAMES, STEPS, THREADS, TrainingPlan
 
 
 def declare(parser: Parser) -> None:
@@ -28,8 +30,5 @@ def declare(parser: Parser) -> None:
 
 def run(settings: dict[str, Any], out: Path | None, **rest: Any) -> Report:
     plan = TrainingPlan.checked(settings=Settings.read(settings), **rest)
-    from tabletop_experiments.reports import as_text
-    from tabletop_experiments.training import run_training
-
     findings = run_training(plan, out, progress=True)
     return Report(as_text(findings), findings.data)

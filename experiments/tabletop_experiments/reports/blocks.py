@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tabletop_experiments.commands.common import table
+from tabletop_experiments.tables import table
 
 _WIDTH = 100
 

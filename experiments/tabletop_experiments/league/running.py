@@ -1,9 +1,8 @@
-"""Self-play by several schemes over several seeds, or best responses to a frozen agent."""
+"""A league from its choices to its run folder: the training runs, and then their trial."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import combinations
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,23 +11,22 @@ from tqdm import tqdm
 from tabletop_agents.settings import Settings
 from tabletop_envs.core.options import Integer, read_option, unknown
 from tabletop_experiments import reports, run_folder
+from tabletop_experiments.league import analysis
+from tabletop_experiments.league.analysis import Facts
 from tabletop_experiments.match import play_match
 from tabletop_experiments.parallel import Call, check_pool, open_pool
-from tabletop_experiments.resampling import Estimate, across_seeds
 from tabletop_experiments.tournament.plan import GAMES, MOST_AGENTS, Plan
 from tabletop_experiments.tournament.running import Tournament
-from tabletop_experiments.training_plan import SEED, STEPS, TrainingPlan, snapshot_file
+from tabletop_experiments.training import run_training
+from tabletop_experiments.training.plan import SCHEMES, SEED, STEPS, TrainingPlan, snapshot_file
 
 KIND = "league"
-SCHEMES = "latest", "uniform", "prioritised"
 SEEDS = Integer(3, 1, 100, "runs of each scheme")
 SNAPSHOTS = Integer(5, 1, 100, "rated snapshots of each run")
 RATING_GAMES = 100
 RESPONSE_GAMES = 10_000
 
 _RESPONSE, _ANCHOR, _RATINGS = "response", "random", "ratings"
-
-Facts = dict[str, Any]
 
 
 def run_league(
@@ -125,8 +123,8 @@ class League:
                 facts |= self._best_response(folder, schemes[0]["runs"], progress)
                 return reports.conclude(run, facts, reports.of_response(facts))
             ratings = self._rate(folder, workers, cluster, progress)
-            self._add_ratings(schemes, ratings)
-            facts |= {"pairs": _compare(schemes), "circles": ratings["circles"]}
+            analysis.add_ratings(schemes, ratings, _ANCHOR, training.marks(training.snapshots))
+            facts |= {"pairs": analysis.compare(schemes), "circles": ratings["circles"]}
             return reports.conclude(run, facts, reports.of_league(facts, ratings))
 
     def _train(
@@ -163,7 +161,7 @@ class League:
                 for p in run_folder.read_run(folder / _run_name(scheme, seed))["curve"]
             ]
             runs.append({"name": _run_name(scheme, seed), "seed": seed, "curve": curve})
-        return {"name": scheme, "curve": _mean_curve(runs, "curve"), "runs": runs}
+        return {"name": scheme, "curve": analysis.mean_curve(runs, "curve"), "runs": runs}
 
     def _rate(
         self, folder: Path, workers: int | None, cluster: str | None, progress: bool
@@ -173,7 +171,7 @@ class League:
             return dict(record["findings"])
         training = self.training
         agents = {_ANCHOR: _ANCHOR} | {
-            f"{name} at {steps}": str(snapshot_file(folder / name, steps))
+            analysis.snapshot_name(name, steps): str(snapshot_file(folder / name, steps))
             for name in (_run_name(scheme, seed) for scheme in self.schemes for seed in self.seeds)
             for steps in training.marks(training.snapshots)
         }
@@ -181,18 +179,6 @@ class League:
             training.game, agents, self.games, training.seed, options=training.options, per_table=2
         )
         return Tournament(plan).run(folder / _RATINGS, workers, cluster, progress).data
-
-    def _add_ratings(self, schemes: list[Facts], ratings: Facts) -> None:
-        rated = {agent["name"]: agent["rating"] for agent in ratings["agents"]}
-        zero = rated[_ANCHOR]["value"]
-        for scheme in schemes:
-            for run in scheme["runs"]:
-                run["ratings"] = [
-                    {"steps": steps}
-                    | {key: x - zero for key, x in rated[f"{run['name']} at {steps}"].items()}
-                    for steps in self.training.marks(self.training.snapshots)
-                ]
-            scheme["ratings"] = _mean_curve(scheme["runs"], "ratings")
 
     def _best_response(self, folder: Path, runs: list[Facts], progress: bool) -> Facts:
         """The best run is measured again on new games, as its lead may have been luck."""
@@ -238,30 +224,4 @@ def _train_one(plan: TrainingPlan, out: Path) -> None:
         raise ValueError(
             f"a worker cannot see {out.parent}: a league needs a folder that all share"
         )
-    from tabletop_experiments.training import run_training  # only those who train need torch
-
     run_training(plan, out, progress=False)
-
-
-def _estimate(point: Facts) -> Estimate:
-    return Estimate(point["value"], point["low"], point["high"])
-
-
-def _mean_curve(runs: list[Facts], key: str) -> list[Facts]:
-    return [
-        {"steps": points[0]["steps"], **across_seeds([*map(_estimate, points)])._asdict()}
-        for points in zip(*(run[key] for run in runs), strict=True)
-    ]
-
-
-def _compare(schemes: list[Facts]) -> list[Facts]:
-    """Runs with the same seed start from the same network, so they are compared in pairs."""
-    pairs = []
-    for first, second in combinations(sorted(schemes, key=lambda s: -s["ratings"][-1]["value"]), 2):
-        runs = zip(first["runs"], second["runs"], strict=True)
-        gap = across_seeds(
-            [_estimate(a["ratings"][-1]).minus(_estimate(b["ratings"][-1])) for a, b in runs]
-        )
-        found = gap._asdict() | {"is_significant": len(first["runs"]) > 1 and gap.low > 0}
-        pairs.append({"first": first["name"], "second": second["name"], "rating_difference": found})
-    return pairs

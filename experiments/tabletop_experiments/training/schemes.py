@@ -16,7 +16,7 @@ _LEAST_WEIGHT = 0.01
 
 
 class Scheme(SelfPlay):
-    """Self-play by one of `league.SCHEMES`."""
+    """Self-play by one of `plan.SCHEMES`."""
 
     def __init__(self, name: str, setup: Setup, every: int, **bots: Any) -> None:
         super().__init__(every, **bots)

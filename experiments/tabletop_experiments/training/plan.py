@@ -18,6 +18,7 @@ STEPS = Integer(1_000_000, 1, 10**12, "decisions of the learner")
 SEED = Integer(0, 0, 2**32 - 1, "fixes the whole result")
 THREADS = Integer(1, 1, 1024, "threads for torch")
 EVAL_GAMES = 2000
+SCHEMES = "latest", "uniform", "prioritised"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class TrainingPlan:
     threads: int
     #: The opponent that the learning curve is measured against.
     against: str
-    #: One of `league.SCHEMES`, or None for the mix that the settings describe.
+    #: One of `SCHEMES`, or None for the mix that the settings describe.
     scheme: str | None
     #: How many evenly spaced copies of the weights to keep.
     snapshots: int

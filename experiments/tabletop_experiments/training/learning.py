@@ -1,4 +1,4 @@
-"""One run of self-play training, from the settings to the run folder."""
+"""The learning itself: self-play that measures and saves itself as it goes."""
 
 import contextlib
 import time
@@ -6,11 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-# isort: off
-from tabletop_envs.core.files import replacing
-from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model, to_policy  # names the extra
-
-# isort: on
 import torch
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
@@ -19,21 +14,16 @@ from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from tabletop_agents.policy import WEIGHTS_FILE
-from tabletop_agents.settings import Settings
+from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model, to_policy
 from tabletop_envs import Agent, Setup
 from tabletop_envs.adapters.seating import AgentLike, as_agent
 from tabletop_envs.core.chance import Stream, combine
-from tabletop_experiments import reports, run_folder
-from tabletop_experiments.checkpoint import Checkpoint, discard_checkpoint
-from tabletop_experiments.match import Standing, play_match
-from tabletop_experiments.reports.plots import render
-from tabletop_experiments.reports.training import learning_curve
+from tabletop_experiments.match import play_match
 from tabletop_experiments.run_folder import Run
-from tabletop_experiments.schemes import Scheme
-from tabletop_experiments.training_plan import EVAL_GAMES, TrainingPlan, snapshot_file
+from tabletop_experiments.training.checkpoint import Checkpoint
+from tabletop_experiments.training.plan import TrainingPlan, snapshot_file
+from tabletop_experiments.training.schemes import Scheme
 
-KIND = "training"
-CURVE_FILE = "learning-curve.png"
 LOG_FOLDER = "tensorboard"
 CHECKPOINT_SECONDS = 60.0
 
@@ -41,43 +31,8 @@ _CURVE_POINTS = 10
 _CURVE_GAMES = 400
 
 
-def train(
-    name: str,
-    steps: int,
-    out: Path | str,
-    *,
-    seed: int = 0,
-    settings: Settings | None = None,
-    eval_games: int = EVAL_GAMES,
-    threads: int = 1,
-    progress: bool = False,
-    **options: Any,
-) -> Standing:
-    """Train for at least `steps` of the learner's decisions. Gives its standing against random.
-
-    The same call resumes a run that was cut short.
-    """
-    plan = TrainingPlan.checked(name, steps, seed, settings, eval_games, threads, options)
-    facts = run_training(plan, out, progress).data
-    return Standing(str(out), facts["win_rate"], facts["low"], facts["high"], facts["mean_score"])
-
-
-def run_training(plan: TrainingPlan, out: Path | str | None, progress: bool) -> reports.Findings:
-    with run_folder.open_run(out, KIND, plan.as_json()) as run:
-        if not run.record["is_complete"]:
-            _learn(plan, run, progress)
-        curve = run.record["curve"]
-        facts = {"game": plan.game, "seats": plan.options["num_players"], "against": plan.against}
-        facts |= {"name": str(run.folder), **curve[-1], "curve": curve}
-        with replacing(run.folder / CURVE_FILE) as file:
-            label = f"{run_folder.FORMAT} {run_folder.FORMAT_VERSION}"
-            file.write(render(learning_curve(facts), "png", Format=label))
-        findings = reports.conclude(run, facts, reports.of_training(facts))
-        discard_checkpoint(run.folder)
-        return findings
-
-
-def _learn(plan: TrainingPlan, run: Run, progress: bool) -> None:
+def learn(plan: TrainingPlan, run: Run, progress: bool) -> None:
+    """It goes on from the run's checkpoint, if there is one."""
     torch.set_num_threads(plan.threads)
     settings = plan.settings
     setup = Setup(plan.game, plan.options)
