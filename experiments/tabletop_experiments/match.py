@@ -17,6 +17,7 @@ from tabletop_envs.core.agent import Agent
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_envs.core.registry import find_game
 from tabletop_experiments.replays import Replay
+from tabletop_experiments.run_folder import require_unused
 
 GAMES = Integer(1000, 1, 10**12, "games in a match")
 _BATCH = 1024
@@ -75,7 +76,11 @@ def play_match(
     if len(agents) != setup.num_players:
         raise ValueError(f"give one agent for each of {setup.num_players} seats, not {len(agents)}")
     seated = [as_agent(agent, setup) for agent in agents]
-    names, folder = [name_of(agent) for agent in agents], _empty_folder(replays)
+    names = [name_of(agent) for agent in agents]
+    folder = None if replays is None else Path(replays)
+    if folder:
+        require_unused(folder)
+        folder.mkdir(parents=True, exist_ok=True)
     totals, truncated = np.zeros((2, len(agents))), 0
     with tqdm(total=games, unit="game", leave=False, disable=None if progress else True) as bar:
         for first in range(0, games, _BATCH):
@@ -109,16 +114,6 @@ def _play_once(
         truncated += int(step.truncated.sum())
         bar.update(len(step.finished))
     return truncated
-
-
-def _empty_folder(path: str | os.PathLike[str] | None) -> Path | None:
-    if path is None:
-        return None
-    folder = Path(path)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ValueError(f"{folder} is in use, and a match never overwrites: choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
 
 
 def _save_replays(batch: Batch, names: list[str], seed: int, first: int, folder: Path) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tabletop_envs import Setup, State
+from tabletop_envs.core.files import replacing
 from tabletop_envs.core.header import Status
 from tabletop_envs.core.options import Integer, is_integer, read_option
 from tabletop_envs.core.saved_state import check_format
@@ -153,7 +154,9 @@ class Replay:
         return f'{{\n{parts}"moves": [\n{moves}\n]\n}}\n'
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_whole(Path(path), self.to_json().encode())
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        with replacing(Path(path)) as file:
+            file.write(self.to_json().encode())
 
     def __len__(self) -> int:
         """The number of moves."""
@@ -174,17 +177,6 @@ class Replay:
             name = "a secret move" if move.action is None else move.name
             lines.append(f"Seat {move.seat}: {name}")
         return lines + [f"Seat {entry.seat} forfeits" for entry in self._entries[len(lines) - 1 :]]
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """An interrupted write leaves what was there before."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _deal(setup: Setup, seed: int, slot: int, episode: int) -> State:

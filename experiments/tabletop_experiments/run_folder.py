@@ -25,6 +25,7 @@ REPORT_FILE = "report.html"
 #: An archive of arrays that unpacks to more than this is refused.
 MOST_BYTES = 2**32
 
+_ADVICE = "A run never overwrites, so choose another folder"
 _LOCK_FILE = ".lock"
 #: Time for the processes of a run that was just killed to go.
 _LOCK_SECONDS = 5.0
@@ -72,6 +73,14 @@ def open_run(out: Path | str | None, kind: str, settings: Mapping[str, Any]) -> 
             raise OSError(f"{error}. The same command resumes the run in {folder}") from error
 
 
+def require_unused(folder: Path, *leftovers: str) -> None:
+    """It must be new or empty, but for files of those names."""
+    if folder.exists() and (
+        not folder.is_dir() or any(path.name not in leftovers for path in folder.iterdir())
+    ):
+        raise ValueError(f"{folder} is in use. {_ADVICE}")
+
+
 def _default_folder(kind: str, settings: Mapping[str, Any]) -> Path:
     """Named for the settings, so that the same command finds it again."""
     digest = hashlib.sha256(json.dumps(settings).encode()).hexdigest()
@@ -113,17 +122,14 @@ def load_arrays(path: Path, name: str, parts: Mapping[str, type]) -> tuple[dict[
 
 def _existing(folder: Path, kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The record of this same run, or an empty one if the folder is free."""
-    advice = "A run is never overwritten, so choose another folder"
     if not (folder / RUN_FILE).exists():
-        leftovers = {_LOCK_FILE, f"{RUN_FILE}.part"}
-        if folder.is_file() or {path.name for path in folder.glob("*")} - leftovers:
-            raise ValueError(f"{folder} is in use. {advice}")
+        require_unused(folder, _LOCK_FILE, f"{RUN_FILE}.part")
         return {}
     record = read_run(folder)
     if fault := _difference("kind", record["kind"], kind) or _difference(
         "settings", record["settings"], settings
     ):
-        raise ValueError(f"{folder} holds another run, with {fault}. {advice}")
+        raise ValueError(f"{folder} holds another run, with {fault}. {_ADVICE}")
     return record
 
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from tabletop_envs.core.files import replacing
 from tabletop_experiments.commands.common import Parser, Report, add_count, add_options
-from tabletop_experiments.replays import Replay, write_whole
+from tabletop_experiments.replays import Replay
 from tabletop_experiments.tables import table
 
 
@@ -28,12 +29,18 @@ def run(
     replay = Replay.load(file, **options)
     replay.setup.checked_seat(seat)
     if gif:
-        write_whole(gif, gif_of(replay, seat, frames, progress=True))
+        _write(gif, gif_of(replay, seat, frames, progress=True))
     if html:
-        write_whole(html, html_of(replay, seat, progress=True).encode())
+        _write(html, html_of(replay, seat, progress=True).encode())
     written = [str(path) for path in (gif, html) if path]
     heads, *rows = result_of(replay.final, replay.agents)
     unfinished = "" if replay.final.is_over else ", unfinished"
     lines = [f"{file} fits the rules: {replay.setup.name} to move {len(replay):,}{unfinished}"]
     lines += [table(heads, rows), *(f"Wrote {path}" for path in written)]
     return Report("\n".join(lines), replay.to_dict() | {"moves": len(replay), "written": written})
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(content)

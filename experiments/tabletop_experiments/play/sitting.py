@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop_envs import Agent, Setup, State
-from tabletop_envs.adapters.seating import AgentLike, as_agent
+from tabletop_envs.adapters.seating import AgentLike, as_agent, has_memory
 from tabletop_envs.core.options import read_option
 from tabletop_envs.core.registry import find_game
 from tabletop_experiments.match import name_of
@@ -101,7 +101,7 @@ class Sitting:
 
     def _seated(self, given: AgentLike, seat: int) -> Agent:
         agent = as_agent(given, self.setup)
-        if type(agent).start is not Agent.start:
+        if has_memory(agent):
             agent = agent.clone()
             agent.start(self.setup, seat)
         return agent

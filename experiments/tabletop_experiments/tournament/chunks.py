@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from tabletop_envs.adapters.seating import has_memory
 from tabletop_envs.core.agent import Integers
 from tabletop_envs.core.header import Status
-from tabletop_envs.core.records import numpy_dtype
 from tabletop_experiments.parallel import Call, ChildLostError
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Decision, Forfeit, verdict
@@ -65,7 +64,7 @@ def _play(plan: Plan, games: range, verdicts: dict[Decision, Forfeit]) -> list[P
 
 
 def _played(hall: Hall) -> Played:
-    headers = hall.states.view(numpy_dtype(hall.setup.game.state))[:, 0]
+    headers = hall.records
     fixtures, outcomes, seats = hall.fixtures, hall.tables["outcome"], hall.setup.num_players
     return Played(
         results.rows(hall),

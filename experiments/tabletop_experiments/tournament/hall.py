@@ -123,6 +123,11 @@ class Hall:
                     if row not in self.forfeits:
                         self._logs[row].append(move)
 
+    @property
+    def records(self) -> NDArray[Any]:
+        """The states by their fields' names."""
+        return self.states.view(numpy_dtype(self.setup.game.state))[:, 0]
+
     def state(self, row: int) -> State:
         return State(self.setup, self.states[row].data, self._logs.get(row))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tabletop_envs import Setup, State
 from tabletop_envs.core.header import Status
-from tabletop_envs.core.records import bytes_of, numpy_dtype
+from tabletop_envs.core.records import bytes_of
 from tabletop_experiments.tournament.hall import Hall
 
 FILE = "results.csv"
@@ -45,7 +45,7 @@ def cell(value: Any) -> str:
 def rows(hall: Hall) -> bytes:
     """Built a column at a time, as a quick game takes less time than `csv` takes for its rows."""
     fixtures, tables, seats = hall.fixtures, hall.tables, hall.setup.num_players
-    headers = hall.states.view(numpy_dtype(hall.setup.game.state))[:, 0]
+    headers = hall.records
     endings = {status: status.name.lower() for status in Status}
     of_game = [
         map(str, fixtures.number.tolist()),

@@ -6,6 +6,7 @@ from typing import Any
 from tabletop_agents.settings import Settings
 from tabletop_envs.core.files import replacing
 from tabletop_experiments import reports, run_folder
+from tabletop_experiments.extras import require_extra
 from tabletop_experiments.match import Standing
 from tabletop_experiments.reports.plots import render
 from tabletop_experiments.reports.training import learning_curve
@@ -37,7 +38,8 @@ def train(
 
 
 def run_training(plan: TrainingPlan, out: Path | str | None, progress: bool) -> reports.Findings:
-    from tabletop_experiments.training.checkpoint import discard_checkpoint  # these need torch
+    require_extra("train")  # a cluster's worker may lack it
+    from tabletop_experiments.training.checkpoint import discard_checkpoint
     from tabletop_experiments.training.learning import learn
 
     with run_folder.open_run(out, KIND, plan.as_json()) as run:
