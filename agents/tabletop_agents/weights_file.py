@@ -2,15 +2,13 @@
 
 import json
 import os
-import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tabletop_agents.archives import Arrays, read_archive
 from tabletop_envs.core.files import replacing
 from tabletop_envs.core.saved_state import check_format
 
@@ -21,20 +19,12 @@ MOST_BYTES = 2**30
 _PARTS = {"game": str, "options": dict, "tables": str, "activation": str}
 
 
-def read_weights(file: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+def read_weights(file: Path) -> tuple[dict[str, Any], Arrays]:
     """The description and the arrays. A fault is a `ValueError`, and nothing is run as code."""
-    try:
-        with zipfile.ZipFile(file) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise ValueError(f"it unpacks to more than the limit of {MOST_BYTES:,} bytes")
-        with np.load(file, allow_pickle=False) as stored:
-            arrays = dict(stored)
-        about: Any = json.loads(str(arrays.pop("about", "null")))
-    except (OSError, EOFError, RuntimeError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(getattr(error, "strerror", None) or error) from None
+    about, arrays = read_archive(file, MOST_BYTES)
     check_format(about, FORMAT, FORMAT_VERSION, _PARTS)
     for name, array in arrays.items():
-        if not isinstance(array, np.ndarray) or array.dtype.kind != "f":
+        if array.dtype.kind != "f":
             raise ValueError(f"{name} is not an array of floats")
     return about, arrays
 

@@ -4,8 +4,6 @@ import contextlib
 import hashlib
 import json
 import platform
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -13,8 +11,8 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
-from numpy.typing import NDArray
 
+from tabletop_agents.archives import Arrays, read_archive
 from tabletop_envs.core.files import replacing
 from tabletop_envs.core.saved_state import check_format
 
@@ -31,8 +29,6 @@ _LOCK_FILE = ".lock"
 _LOCK_SECONDS = 5.0
 _PARTS = {"kind": str, "settings": dict, "versions": dict, "is_complete": bool}
 _PACKAGES = "tabletop-envs", "numpy", "numba", "choix", "torch", "stable-baselines3", "sb3-contrib"
-
-Arrays = dict[str, NDArray[Any]]
 
 
 class Run:
@@ -92,8 +88,9 @@ def read_run(folder: Path | str) -> dict[str, Any]:
     try:
         record: dict[str, Any] = json.loads(file.read_text(encoding="utf-8-sig"))
         check_format(record, FORMAT, FORMAT_VERSION, _PARTS)
-    except (OSError, ValueError) as error:
-        raise ValueError(f"cannot read {file}: {_reason(error)}") from None
+    except (OSError, ValueError, RecursionError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise ValueError(f"cannot read {file}: {reason}") from None
     return record
 
 
@@ -108,15 +105,10 @@ def save_arrays(path: Path, name: str, about: Mapping[str, Any], arrays: Arrays)
 def load_arrays(path: Path, name: str, parts: Mapping[str, type]) -> tuple[dict[str, Any], Arrays]:
     """What `save_arrays` wrote. Nothing in the file is run as code."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise ValueError(f"it unpacks to more than the limit of {MOST_BYTES:,} bytes")
-        with np.load(path, allow_pickle=False) as members:
-            arrays = dict(members)
-        about = json.loads(str(arrays.pop("about", "null")))
+        about, arrays = read_archive(path, MOST_BYTES)
         check_format(about, name, FORMAT_VERSION, parts)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(f"cannot read {path}: {_reason(error)}") from None
+    except ValueError as error:
+        raise ValueError(f"cannot read {path}: {error}") from None
     return about, arrays
 
 
@@ -146,7 +138,3 @@ def _versions() -> dict[str, str]:
         with contextlib.suppress(PackageNotFoundError):
             versions[package] = version(package)
     return versions
-
-
-def _reason(error: Exception) -> object:
-    return getattr(error, "strerror", None) or error

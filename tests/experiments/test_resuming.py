@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import psutil
@@ -133,6 +134,23 @@ def test_a_tally_cannot_bring_a_pickle(tmp_path):
     np.savez(file := tmp_path / journal.FILE, about=np.array([print], object))
     with pytest.raises(ValueError, match=r"cannot read .*allow_pickle"):
         load_arrays(file, journal.FORMAT, {})
+
+
+def test_a_tally_holds_only_arrays(tmp_path):
+    file = shutil.copy(SAMPLES / "tournament-v1" / journal.FILE, tmp_path)
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("notes.txt", "mine")
+    with pytest.raises(ValueError, match=r"cannot read .*notes.txt is not an array"):
+        load_arrays(file, journal.FORMAT, {})
+
+
+def test_json_that_is_nested_too_deeply_is_only_damage(tmp_path):
+    (tmp_path / "run.json").write_text(deep := "[" * 100_000)
+    with pytest.raises(ValueError, match=r"cannot read .*run.json"):
+        read_run(tmp_path)
+    np.savez(tmp_path / journal.FILE, about=deep)
+    with pytest.raises(ValueError, match=r"cannot read .*tally.npz"):
+        load_arrays(tmp_path / journal.FILE, journal.FORMAT, {})
 
 
 def test_a_stored_run_of_format_1_is_read_and_replayed(tmp_path):

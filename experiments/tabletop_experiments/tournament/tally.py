@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tabletop_experiments.run_folder import Arrays
+from tabletop_agents.archives import Arrays
 from tabletop_experiments.tournament.chunks import Played
 from tabletop_experiments.tournament.plan import Plan
 
