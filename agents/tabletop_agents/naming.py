@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop_agents.heuristic import HeuristicAgent
-from tabletop_agents.policy import Policy
+from tabletop_agents.policy import Policy, weights_at
 from tabletop_agents.random import RandomAgent
 from tabletop_agents.search import GreedyAgent, SearchAgent
 from tabletop_agents.shipped import shipped_policy
@@ -41,7 +41,7 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
         agent = _call(name, NAMED[name], (setup,), settings)
     elif Path(name).exists():
         agent = _call(name, Policy.load, (name,), settings)
-    elif re.fullmatch(r"\w[\w.]*:\w+", name) and name.partition(":")[0] not in NAMED:
+    elif _is_class(name):
         agent = _call(name, _agent_class(name), (), settings)
     else:
         raise ValueError(
@@ -49,6 +49,22 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
         )
     agent.check(setup)
     return agent
+
+
+def weights_named(spec: str) -> Path | None:
+    """The file of the user's that `make_agent` would read, if there is one."""
+    name, _ = _split(spec)
+    return weights_at(name) if name not in NAMED and Path(name).exists() else None
+
+
+def imports_code(spec: str) -> bool:
+    """Whether `make_agent` would import a module that `spec` names."""
+    name, _ = _split(spec)
+    return _is_class(name) and not Path(name).exists()
+
+
+def _is_class(name: str) -> bool:
+    return bool(re.fullmatch(r"\w[\w.]*:\w+", name)) and name.partition(":")[0] not in NAMED
 
 
 def _split(spec: str) -> tuple[str, dict[str, Any]]:

@@ -17,6 +17,11 @@ from tabletop_envs.core.setup import Setup
 WEIGHTS_FILE = "weights.npz"
 
 
+def weights_at(path: str | os.PathLike[str]) -> Path:
+    """The file itself, or the one in a run folder."""
+    return Path(path, WEIGHTS_FILE) if Path(path).is_dir() else Path(path)
+
+
 class Policy(Agent):
     """It samples among the legal actions, or with `deterministic` takes the likeliest."""
 
@@ -47,7 +52,7 @@ class Policy(Agent):
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, deterministic: bool = False) -> Self:
         """From a weights file or a run folder. Nothing in the file is run as code."""
-        file = Path(path) / WEIGHTS_FILE if Path(path).is_dir() else Path(path)
+        file = weights_at(path)
         try:
             about, arrays = read_weights(file)
             network = network_of(about, arrays)

@@ -5,8 +5,7 @@ import inspect
 from pathlib import Path
 
 from tabletop_agents import make_agent
-from tabletop_agents.naming import NAMED
-from tabletop_agents.policy import WEIGHTS_FILE
+from tabletop_agents.naming import weights_named
 from tabletop_envs import Agent, Setup, __version__
 
 
@@ -37,18 +36,7 @@ def sources_of(setup: Setup, agents: dict[str, Agent]) -> dict[str, str]:
 
 
 def _file_of(spec: str, agent: Agent) -> Path | None:
-    if not is_ours(agent):
-        source = getattr(inspect.getmodule(type(agent)), "__file__", None)
-        paths = [Path(source)] if source else []
-    else:
-        named = [Path(spec), Path(spec.rpartition(":")[0] or spec)]
-        paths = [path / WEIGHTS_FILE if path.is_dir() else path for path in named]
-    return next((path for path in paths if path.is_file()), None)
-
-
-def imports_code(spec: str) -> bool:
-    """Whether making this agent may import a module that `spec` names."""
-    is_file = Path(spec).exists() or (
-        "=" in spec and Path(spec.rpartition(":")[0] or spec).exists()
-    )
-    return ":" in spec and spec.partition(":")[0] not in NAMED and not is_file
+    if is_ours(agent):
+        return weights_named(spec)
+    source = getattr(inspect.getmodule(type(agent)), "__file__", None)
+    return Path(source) if source and Path(source).is_file() else None

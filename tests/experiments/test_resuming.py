@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from dataclasses import asdict
 
 import numpy as np
 import psutil
@@ -15,6 +16,7 @@ import pytest
 from tabletop_experiments import run_folder
 from tabletop_experiments.run_folder import load_arrays, open_run, read_run
 from tabletop_experiments.tournament import journal, replay_game, results, run_tournament
+from tabletop_experiments.tournament.plan import Plan
 from tests.experiments.runs import ROOT, SAMPLES, USERS, timeless, wait_for
 
 GAME, GAMES = "tectonica_v0", 600
@@ -102,6 +104,16 @@ def test_an_agent_whose_code_has_changed_is_another_run(tmp_path, monkeypatch):
     module.write_text(f"{module.read_text()}Mine.needs_history = True\n")
     with pytest.raises(ValueError, match="another run, with the file of edited_agent:Mine"):
         run_tournament(GAME, ["edited_agent:Mine"], 1, tmp_path / "run", workers=1)
+
+
+@pytest.mark.parametrize("name", ["", "/weights.npz", ":deterministic=true"])
+def test_an_agent_whose_weights_have_changed_is_another_run(tmp_path, name):
+    (mine := tmp_path / "mine").mkdir()
+    shutil.copy(SAMPLES / "weights-mlp-v1.npz", mine / "weights.npz")
+    with open_run(tmp_path / "run", "tournament", asdict(Plan.checked(GAME, [f"{mine}{name}"]))):
+        shutil.copy(SAMPLES / "weights-scorer-v1.npz", mine / "weights.npz")
+    with pytest.raises(ValueError, match="another run, with the file of"):
+        run_tournament(GAME, [f"{mine}{name}"], out=tmp_path / "run")
 
 
 def test_a_folder_with_other_files_is_refused(tmp_path):

@@ -75,6 +75,11 @@ def test_a_finished_run_is_neither_repeated_nor_overwritten(tmp_path):
     assert (tmp_path / "weights.npz").stat().st_mtime_ns == written
 
 
+def test_a_folder_named_for_an_opponent_is_still_the_same_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("heuristic", bots="heuristic") == run("heuristic", bots="heuristic")
+
+
 def test_a_stored_checkpoint_of_format_1_is_resumed_unless_damaged(tmp_path):
     good, bad = tmp_path / "good", tmp_path / "bad"
     run(good)

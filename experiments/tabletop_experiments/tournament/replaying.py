@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from tabletop_agents.naming import imports_code
 from tabletop_envs import __version__
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_experiments import run_folder
-from tabletop_experiments.entrants import imports_code
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Cause, Forfeit
