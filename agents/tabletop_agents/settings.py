@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from tabletop_envs.core.options import Choice, Custom, Integer, Number, Switch, read_options
+from tabletop_envs.core.options import (
+    Choice,
+    Custom,
+    Integer,
+    Number,
+    Switch,
+    read_option,
+    read_options,
+)
 
 SHAPING = Number(0.02, 0, 100, "the reward for a point of lead")
 
@@ -49,7 +57,15 @@ class Settings:
     )
     bot_share: float = _setting(Number(0.1, 0, 1, "of the opponents' seats, for the bots"))
 
+    def __post_init__(self) -> None:
+        for name, option in self._options().items():
+            object.__setattr__(self, name, read_option(name, option, getattr(self, name)))
+
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
-        declared = {setting.name: setting.metadata["option"] for setting in fields(cls)}
-        return cls(**read_options("training", declared, given))
+        """Like `Settings(**given)`, but it explains an unknown name too."""
+        return cls(**read_options("training", cls._options(), given))
+
+    @classmethod
+    def _options(cls) -> dict[str, Any]:
+        return {setting.name: setting.metadata["option"] for setting in fields(cls)}

@@ -142,3 +142,13 @@ def test_the_recorded_command_repeats_the_weights(tmp_path):
     second = Policy.load(tmp_path / "b")
     assert second.about == first.about
     np.testing.assert_equal(second.network.arrays(), first.network.arrays())
+
+
+@pytest.mark.parametrize("given", [{"n_steps": 0}, {"optimizer": "sgd"}, {"network": "scorrer"}])
+def test_settings_are_checked_however_they_are_made(given):
+    with pytest.raises(ValueError, match=f"{next(iter(given))} must be"):
+        Settings(**given)
+
+
+def test_one_bot_needs_no_list():
+    assert Settings(bots="heuristic").bots == ("heuristic",)
