@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -41,18 +42,17 @@ def test_solve(tabletop):
     assert round(tabletop("solve tectonica_v0 -o middle=9")["first_player_wins"], 6) == 0.885343
 
 
-def test_compile_leaves_nothing_for_first_use(tabletop):
-    assert "tectonica_v0" in tabletop("compile tectonica_v0")["seconds"]
-    line = [
-        sys.executable,
-        "-m",
-        "tabletop_experiments",
-        "match",
-        "tectonica_v0",
-        "ismcts:2",
-        "greedy",
-    ]
-    assert subprocess.run([*line, "--games", "2"], capture_output=True, check=True).stderr == b""
+def test_compile_leaves_nothing_for_first_use(tmp_path):
+    def stderr_of(line):
+        command = [sys.executable, "-m", "tabletop_experiments", *line.split()]
+        variables = os.environ | {"TABLETOP_CACHE_DIR": str(tmp_path / "cache")}
+        done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, check=True)
+        return done.stderr.lower()
+
+    assert b"compiling" in stderr_of("compile tectonica_v0")
+    assert stderr_of("match tectonica_v0 ismcts:2 greedy --games 2") == b""
+    line = "tournament tectonica_v0 ppo heuristic random --games 2 --workers 1"
+    assert b"compiling" not in stderr_of(line)
 
 
 def test_a_users_agent_in_a_folder_with_its_own_agents_package(tmp_path):
