@@ -90,6 +90,7 @@ def test_a_users_agent_in_a_folder_with_its_own_agents_package(tmp_path):
         ("train tectonica_v0 --set gama=1", "Did you mean 'gamma'"),
         ("train tectonica_v0 --steps 0", "steps must be"),
         ("train tectonica_v0 --out docs", "docs"),
+        ("league tectonica_v0 --games 1e10", "games must be a whole number from 1"),
         ("bench --seconds 0", "seconds must be"),
     ],
 )

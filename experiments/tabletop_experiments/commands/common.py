@@ -55,14 +55,13 @@ def add_out(parser: Parser) -> None:
 
 
 def add_workers(parser: Parser) -> None:
-    parser.add_argument("--workers", type=int, metavar="N", help="processes here (one per core)")
+    add_count(parser, "--workers", None, "processes here (one per core)")
     parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to use instead")
 
 
-def add_count(parser: Parser, flag: str, default: int, about: str) -> None:
-    parser.add_argument(
-        flag, type=_count, default=default, metavar="N", help=f"{about} ({default:,})"
-    )
+def add_count(parser: Parser, flag: str, default: int | None, about: str) -> None:
+    about = about if default is None else f"{about} ({default:,})"
+    parser.add_argument(flag, type=_count, default=default, metavar="N", help=about)
 
 
 def add_pairs(

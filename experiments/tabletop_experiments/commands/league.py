@@ -23,9 +23,9 @@ def declare(parser: Parser) -> None:
     add_count(parser, "--steps", 1_000_000, "decisions of each learner")
     add_count(parser, "--seeds", 3, "runs of each scheme")
     add_seed(parser)
-    parser.add_argument("--snapshots", type=int, metavar="N", help="rated for each run (5)")
+    add_count(parser, "--snapshots", None, "rated for each run (5)")
     about = "for each pair of snapshots (100), or to measure the best response (10,000)"
-    parser.add_argument("--games", type=int, metavar="N", help=about)
+    add_count(parser, "--games", None, about)
     add_pairs(parser, "--set", dest="settings", about="a setting of PPO or of self-play")
     add_out(parser)
     add_workers(parser)

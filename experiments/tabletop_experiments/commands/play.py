@@ -18,7 +18,7 @@ def declare(parser: Parser) -> None:
     )
     add_count(parser, "--seat", 0, "your seat")
     parser.add_argument("--hints", metavar="AGENT", help="who gives hints (heuristic)")
-    parser.add_argument("--seed", type=int, metavar="N", help="fixes the deal (a new one)")
+    add_count(parser, "--seed", None, "fixes the deal (a new one)")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the game as a replay")
     parser.add_argument("--terminal", action="store_true", help="play here, without a browser")
     add_count(parser, "--port", 0, "of the page; 0 takes a free one")
