@@ -71,9 +71,7 @@ def open_run(out: Path | str | None, kind: str, settings: Mapping[str, Any]) -> 
 
 def require_unused(folder: Path, *leftovers: str) -> None:
     """It must be new or empty, but for files of those names."""
-    if folder.exists() and (
-        not folder.is_dir() or any(path.name not in leftovers for path in folder.iterdir())
-    ):
+    if folder.is_file() or {path.name for path in folder.glob("*")}.difference(leftovers):
         raise ValueError(f"{folder} is in use. {_ADVICE}")
 
 
