@@ -4,8 +4,6 @@ import contextlib
 import hashlib
 import json
 import platform
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -13,8 +11,8 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
-from numpy.typing import NDArray
 
+from tabletop_agents.archives import Arrays, read_archive
 from tabletop_envs.core.files import replacing
 from tabletop_envs.core.saved_state import check_format
 
@@ -25,13 +23,12 @@ REPORT_FILE = "report.html"
 #: An archive of arrays that unpacks to more than this is refused.
 MOST_BYTES = 2**32
 
+_ADVICE = "A run never overwrites, so choose another folder"
 _LOCK_FILE = ".lock"
 #: Time for the processes of a run that was just killed to go.
 _LOCK_SECONDS = 5.0
 _PARTS = {"kind": str, "settings": dict, "versions": dict, "is_complete": bool}
 _PACKAGES = "tabletop-envs", "numpy", "numba", "choix", "torch", "stable-baselines3", "sb3-contrib"
-
-Arrays = dict[str, NDArray[Any]]
 
 
 class Run:
@@ -72,6 +69,12 @@ def open_run(out: Path | str | None, kind: str, settings: Mapping[str, Any]) -> 
             raise OSError(f"{error}. The same command resumes the run in {folder}") from error
 
 
+def require_unused(folder: Path, *leftovers: str) -> None:
+    """It must be new or empty, but for files of those names."""
+    if folder.is_file() or {path.name for path in folder.glob("*")}.difference(leftovers):
+        raise ValueError(f"{folder} is in use. {_ADVICE}")
+
+
 def _default_folder(kind: str, settings: Mapping[str, Any]) -> Path:
     """Named for the settings, so that the same command finds it again."""
     digest = hashlib.sha256(json.dumps(settings).encode()).hexdigest()
@@ -83,8 +86,9 @@ def read_run(folder: Path | str) -> dict[str, Any]:
     try:
         record: dict[str, Any] = json.loads(file.read_text(encoding="utf-8-sig"))
         check_format(record, FORMAT, FORMAT_VERSION, _PARTS)
-    except (OSError, ValueError) as error:
-        raise ValueError(f"cannot read {file}: {_reason(error)}") from None
+    except (OSError, ValueError, RecursionError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise ValueError(f"cannot read {file}: {reason}") from None
     return record
 
 
@@ -99,31 +103,23 @@ def save_arrays(path: Path, name: str, about: Mapping[str, Any], arrays: Arrays)
 def load_arrays(path: Path, name: str, parts: Mapping[str, type]) -> tuple[dict[str, Any], Arrays]:
     """What `save_arrays` wrote. Nothing in the file is run as code."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise ValueError(f"it unpacks to more than the limit of {MOST_BYTES:,} bytes")
-        with np.load(path, allow_pickle=False) as members:
-            arrays = dict(members)
-        about = json.loads(str(arrays.pop("about", "null")))
+        about, arrays = read_archive(path, MOST_BYTES)
         check_format(about, name, FORMAT_VERSION, parts)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(f"cannot read {path}: {_reason(error)}") from None
+    except ValueError as error:
+        raise ValueError(f"cannot read {path}: {error}") from None
     return about, arrays
 
 
 def _existing(folder: Path, kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The record of this same run, or an empty one if the folder is free."""
-    advice = "A run is never overwritten, so choose another folder"
     if not (folder / RUN_FILE).exists():
-        leftovers = {_LOCK_FILE, f"{RUN_FILE}.part"}
-        if folder.is_file() or {path.name for path in folder.glob("*")} - leftovers:
-            raise ValueError(f"{folder} is in use. {advice}")
+        require_unused(folder, _LOCK_FILE, f"{RUN_FILE}.part")
         return {}
     record = read_run(folder)
     if fault := _difference("kind", record["kind"], kind) or _difference(
         "settings", record["settings"], settings
     ):
-        raise ValueError(f"{folder} holds another run, with {fault}. {advice}")
+        raise ValueError(f"{folder} holds another run, with {fault}. {_ADVICE}")
     return record
 
 
@@ -140,7 +136,3 @@ def _versions() -> dict[str, str]:
         with contextlib.suppress(PackageNotFoundError):
             versions[package] = version(package)
     return versions
-
-
-def _reason(error: Exception) -> object:
-    return getattr(error, "strerror", None) or error

@@ -6,6 +6,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import zipfile
+from dataclasses import asdict
 
 import numpy as np
 import psutil
@@ -14,6 +16,7 @@ import pytest
 from tabletop_experiments import run_folder
 from tabletop_experiments.run_folder import load_arrays, open_run, read_run
 from tabletop_experiments.tournament import journal, replay_game, results, run_tournament
+from tabletop_experiments.tournament.plan import Plan
 from tests.experiments.runs import ROOT, SAMPLES, USERS, timeless, wait_for
 
 GAME, GAMES = "tectonica_v0", 600
@@ -103,6 +106,16 @@ def test_an_agent_whose_code_has_changed_is_another_run(tmp_path, monkeypatch):
         run_tournament(GAME, ["edited_agent:Mine"], 1, tmp_path / "run", workers=1)
 
 
+@pytest.mark.parametrize("name", ["", "/weights.npz", ":deterministic=true"])
+def test_an_agent_whose_weights_have_changed_is_another_run(tmp_path, name):
+    (mine := tmp_path / "mine").mkdir()
+    shutil.copy(SAMPLES / "weights-mlp-v1.npz", mine / "weights.npz")
+    with open_run(tmp_path / "run", "tournament", asdict(Plan.checked(GAME, [f"{mine}{name}"]))):
+        shutil.copy(SAMPLES / "weights-scorer-v1.npz", mine / "weights.npz")
+    with pytest.raises(ValueError, match="another run, with the file of"):
+        run_tournament(GAME, [f"{mine}{name}"], out=tmp_path / "run")
+
+
 def test_a_folder_with_other_files_is_refused(tmp_path):
     (tmp_path / ".notes").write_text("mine")
     with pytest.raises(ValueError, match="is in use"), open_run(tmp_path, "tournament", {}):
@@ -133,6 +146,23 @@ def test_a_tally_cannot_bring_a_pickle(tmp_path):
     np.savez(file := tmp_path / journal.FILE, about=np.array([print], object))
     with pytest.raises(ValueError, match=r"cannot read .*allow_pickle"):
         load_arrays(file, journal.FORMAT, {})
+
+
+def test_a_tally_holds_only_arrays(tmp_path):
+    file = shutil.copy(SAMPLES / "tournament-v1" / journal.FILE, tmp_path)
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("notes.txt", "mine")
+    with pytest.raises(ValueError, match=r"cannot read .*notes.txt is not an array"):
+        load_arrays(file, journal.FORMAT, {})
+
+
+def test_json_that_is_nested_too_deeply_is_only_damage(tmp_path):
+    (tmp_path / "run.json").write_text(deep := "[" * 100_000)
+    with pytest.raises(ValueError, match=r"cannot read .*run.json"):
+        read_run(tmp_path)
+    np.savez(tmp_path / journal.FILE, about=deep)
+    with pytest.raises(ValueError, match=r"cannot read .*tally.npz"):
+        load_arrays(tmp_path / journal.FILE, journal.FORMAT, {})
 
 
 def test_a_stored_run_of_format_1_is_read_and_replayed(tmp_path):

@@ -5,9 +5,9 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from tabletop_agents.settings import Settings
-from tabletop_experiments.checkpoint import Checkpoint
 from tabletop_experiments.run_folder import load_arrays, read_run, save_arrays
 from tabletop_experiments.training import train
+from tabletop_experiments.training.checkpoint import Checkpoint
 from tests.experiments.runs import SAMPLES, timeless
 
 SMALL = {"num_envs": 8, "n_steps": 8, "batch_size": 32, "width": 8, "snapshot_every": 1}
@@ -73,6 +73,11 @@ def test_a_finished_run_is_neither_repeated_nor_overwritten(tmp_path):
     with pytest.raises(ValueError, match="with width = 8, not 9"):
         run(tmp_path, width=9)
     assert (tmp_path / "weights.npz").stat().st_mtime_ns == written
+
+
+def test_a_folder_named_for_an_opponent_is_still_the_same_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("heuristic", bots="heuristic") == run("heuristic", bots="heuristic")
 
 
 def test_a_stored_checkpoint_of_format_1_is_resumed_unless_damaged(tmp_path):

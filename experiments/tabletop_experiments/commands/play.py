@@ -1,10 +1,10 @@
 """Play against agents, in a browser or in the terminal."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, table
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_game
+from tabletop_experiments.tables import table
 
 
 def declare(parser: Parser) -> None:
@@ -18,7 +18,7 @@ def declare(parser: Parser) -> None:
     )
     add_count(parser, "--seat", 0, "your seat")
     parser.add_argument("--hints", metavar="AGENT", help="who gives hints (heuristic)")
-    parser.add_argument("--seed", type=int, metavar="N", help="fixes the deal (a new one)")
+    add_count(parser, "--seed", None, "fixes the deal (a new one)")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the game as a replay")
     parser.add_argument("--terminal", action="store_true", help="play here, without a browser")
     add_count(parser, "--port", 0, "of the page; 0 takes a free one")
@@ -39,8 +39,6 @@ def run(
 ) -> Report:
     from tabletop_experiments.play.sitting import Sitting
 
-    if not terminal and not find_spec("flask"):
-        raise ValueError("the page needs Flask: install the extra [play], or use --terminal")
     sitting = Sitting(game, options, against, seat=seat, hints=hints, seed=seed, save=save)
     try:
         if terminal:
