@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from cards import Card, Entry, UnusableError
 from country_cards import deal_countries, find_countries, named_cards
 from place_cards import Places
 from sources import CREDITS, factbook
+from topics import SPELLINGS
 from world import World
 
 FORMAT = 1
@@ -44,9 +46,14 @@ def _attempt(recipe: Callable[[], Card]) -> Card | None:
         return None
 
 
+def respelt(text: str) -> str:
+    names = "|".join(map(re.escape, SPELLINGS))
+    return re.sub(rf"\b({names})\b", lambda found: SPELLINGS[found[0]], text)
+
+
 def describe_card(card: Card) -> dict[str, Any]:
     return {
-        "topic": card.topic,
+        "topic": respelt(card.topic),
         "kind": card.kind,
         "difficulty": DIFFICULTIES[card.difficulty],
         **asdict(card.place),

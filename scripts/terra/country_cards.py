@@ -21,7 +21,7 @@ from cards import (
     span_km,
 )
 from shapely import MultiPoint, Point
-from topics import HERITAGE_SITES, TERRITORIES, WITH_ARTICLE
+from topics import HERITAGE_SITES, RULERS, TERRITORIES, WITH_ARTICLE
 from world import World, country_name
 
 FACTBOOK_DATE = "2025"
@@ -110,7 +110,7 @@ def independence(country: Country) -> Card:
     year, ruler = country.entry.match(
         path, r"\d+ \w+ (\d{4}) \(from ((?:the )?[A-Z]\w+(?: [A-Z]\w+)*)\)"
     ).groups()
-    ruler = {"UK": "the UK", "US": "the US"}.get(ruler, ruler)
+    ruler = RULERS.get(ruler, ruler)
     when = Question(
         f"When did it become independent from {ruler}?", year, "year", country.entry.source(path)
     )

@@ -197,3 +197,26 @@ WITH_ARTICLE = (
     "Comoros",
     "Seychelles",
 )
+
+# Names that the Factbook misspells or strips of their accents, and how a card writes them.
+SPELLINGS = {
+    "Amhran na bhFiann": "Amhrán na bhFiann",
+    "Cancion Patriotica": "Canción Patriótica",
+    "Cerro Chirripo": "Cerro Chirripó",
+    "Concepcion": "Concepción",
+    "Gerlachovsky Stit": "Gerlachovský štít",
+    "Lome": "Lomé",
+    "Maglic": "Maglić",
+    "Medellin": "Medellín",
+    "Midzor": "Midžor",
+    "Mogoton": "Mogotón",
+    "Pico Basile": "Pico Basilé",
+    "Pico Bolivar": "Pico Bolívar",
+    "Pico Cristobal Colon": "Pico Cristóbal Colón",
+    "Pico de Sao Tome": "Pico de São Tomé",
+    "Yaounde": "Yaoundé",
+    "Zia Kolata": "Zla Kolata",
+}
+
+# Former rulers whose names in the Factbook do not fit after "independent from".
+RULERS = {"UK": "the UK", "US": "the US", "Malaysian Federation": "Malaysia"}

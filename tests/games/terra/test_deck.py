@@ -67,6 +67,13 @@ def test_some_cards(topic, areas, answers):
     assert [str(question.answer) for question in card.questions] == answers
 
 
+def test_names_have_their_accents():
+    names = {card.topic.split()[-1] for card in DECK}
+    assert {"Lomé", "Yaoundé", "Medellín", "Concepción", "Chirripó"} <= names
+    (singapore,) = (card for card in DECK if card.topic == "Singapore")
+    assert singapore.questions[0].text == "When did it become independent from Malaysia?"
+
+
 def test_the_hardest_cards_are_left_out_unless_asked_for():
     assert in_play(hardest=True) == DECK
     assert set(DECK) - set(in_play()) == {c for c in DECK if c.difficulty == Difficulty.HARDEST}
