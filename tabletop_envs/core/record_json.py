@@ -56,7 +56,9 @@ def _scalar(kind: Scalar, data: Any) -> Any:
         raise ValueError(f"{data!r:.60} is not a {kind.python.__name__}")
     if kind.code == "q" and isinstance(data, str):
         return int(data, 16)
-    if type(data) is kind.python or (kind.python is float and type(data) is int):
+    if kind.python is float and type(data) is int:
+        return float(data)
+    if type(data) is kind.python:
         if isinstance(data, float) and math.isnan(data):
             raise ValueError("NaN is not a number")
         return data

@@ -67,6 +67,12 @@ def test_text_stays_inside_its_space(word, words):
         assert shown == word.strip() * words or (words > 3 and shown.endswith("…"))
 
 
+def test_empty_text_needs_no_room():
+    picture = Picture(60, 40)
+    assert picture.write("", (10, 10), width=-5) == 0
+    assert not picture.elements
+
+
 def test_text_stays_text():
     picture = Picture(100, 40)
     picture.write("</text><script>a & b</script>\x00\x1b\ud800", (0, 20))

@@ -105,6 +105,13 @@ def test_a_damaged_dict_is_refused_with_the_place(damage, complaint):
         te.load_state(data)
 
 
+def test_a_whole_number_too_large_for_a_float_is_refused():
+    data = te.new_game("terra_v0", seed=0).to_dict()
+    data["state"]["card"]["answers"]["questions"][0]["figure"] = 10**400
+    with pytest.raises(ValueError, match=r"questions\[0\].figure: int too large"):
+        te.load_state(data)
+
+
 def test_tables_and_options_cannot_be_changed_under_a_game():
     setup = te.Setup("tectonica_v0", {})
     setup.options["middle"] = 9

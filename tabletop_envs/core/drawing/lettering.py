@@ -30,7 +30,7 @@ def width_of(text: str, size: float, bold: bool = False) -> float:
 
 def fitted(text: str, size: float, bold: bool, width: float) -> tuple[str, float]:
     """A line and its size. What is too long is made a little smaller, and then cut short."""
-    if (needed := width_of(text, size, bold)) <= width:
+    if (needed := width_of(text, size, bold)) <= max(width, 0):
         return text, size
     if width / needed >= _SMALLEST_SHARE:
         return text, size * width / needed
