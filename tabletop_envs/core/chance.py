@@ -3,13 +3,17 @@
 The generator is SplitMix64 (Steele, Lea and Flood, 2014), with Stafford's "mix 13".
 """
 
-import numbers
 import secrets
 from enum import IntEnum
+from typing import Any, TypeVar
 
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.compiler.primitives import wrapping_add, wrapping_multiply
+from tabletop_envs.core.options import is_integer
 from tabletop_envs.core.records import Array, Record
+
+#: A whole number or an enum member.
+Item = TypeVar("Item", bound=int)
 
 _GAMMA = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_FACTOR = 0xBF58476D1CE4E5B9 - 2**64
@@ -75,20 +79,16 @@ def uniform(chance: Chance) -> float:
 
 
 @compiled
-def shuffle(chance: Chance, items: Array[int]) -> None:
+def shuffle(chance: Chance, items: Array[Item]) -> None:
     for last in range(len(items) - 1, 0, -1):
         other = below(chance, last + 1)
         items[last], items[other] = items[other], items[last]
 
 
-def checked_seed(seed: object) -> int:
+def checked_seed(seed: Any) -> int:
     """A user's seed as a signed 64-bit number. None takes one from the operating system."""
     if seed is None:
         return secrets.randbits(63)
-    if (
-        isinstance(seed, bool)
-        or not isinstance(seed, numbers.Integral)
-        or not 0 <= int(seed) < 2**64
-    ):
+    if not is_integer(seed) or not 0 <= int(seed) < 2**64:
         raise ValueError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed!r}")
     return wrapping_add(int(seed), 0)

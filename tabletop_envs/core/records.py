@@ -147,7 +147,7 @@ class _NoOtherAttributes(type):
 
 
 class Record(metaclass=_NoOtherAttributes):
-    """Subclass it and annotate the fields. Calling the subclass gives a record of zeros."""
+    """Subclass it and annotate the fields. Those that a call does not name start at zero."""
 
     __slots__ = ("_extents", "_memory", "_offset")
     _kind: ClassVar[RecordKind]
@@ -162,8 +162,10 @@ class Record(metaclass=_NoOtherAttributes):
         for index, (name, item) in enumerate(cls._kind.sections.items()):
             setattr(cls, name, _section_property(item, index))
 
-    def __init__(self) -> None:
+    def __init__(self, /, **fields: Any) -> None:
         self._memory, self._offset, self._extents = allocate(self._kind.size), 0, ()
+        for name, value in fields.items():
+            setattr(self, name, value)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and bytes_of(self) == bytes_of(other)
@@ -281,6 +283,8 @@ def _integer(python: type, low: float, high: float) -> Scalar:
 @cache
 def kind_of(annotation: Any) -> Kind:
     """The storage that an annotation stands for."""
+    if isinstance(annotation, TypeVar):
+        return kind_of(annotation.__bound__)
     base, *notes = get_args(annotation) if get_origin(annotation) is Annotated else (annotation,)
     limits = next((note for note in reversed(notes) if isinstance(note, Range)), None)
     if get_origin(base) is Array:

@@ -3,7 +3,6 @@
 import re
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from importlib.util import find_spec
 from typing import Any
 
 from tabletop_envs.core.game import Game
@@ -18,8 +17,7 @@ _added: dict[str, Game[Any, Any]] = {}
 
 @cache
 def _installed() -> dict[str, EntryPoint]:
-    ours = [n for n in _OURS if find_spec(f"tabletop_envs.{n}")]
-    found = {name: EntryPoint(name, f"tabletop_envs.{name}:GAME", GROUP) for name in ours}
+    found = {name: EntryPoint(name, f"tabletop_envs.{name}:GAME", GROUP) for name in _OURS}
     for entry in entry_points(group=GROUP):
         if _NAME.fullmatch(entry.name):
             found.setdefault(entry.name, entry)

@@ -250,6 +250,16 @@ def test_an_unmarked_function_is_named():
         Program("refused", calls_plain_python).load(Mode.NATIVE)
 
 
+def test_a_record_takes_its_fields_by_name():
+    table = Table(round=-3, counts=[1, 2, 3, 4], pairs=[Pair(colour=Colour.BLUE)] * 3)
+    assert (table.round, list(table.counts), table.share) == (-3, [1, 2, 3, 4], 0)
+    assert (table.pairs[2].colour, table.pairs[2].size) == (Colour.BLUE, 0)
+    with pytest.raises(OverflowError, match=r"Pair\.size"):
+        Pair(size=256)
+    with pytest.raises(AttributeError, match="color"):
+        Pair(color=Colour.RED)
+
+
 def test_a_mistyped_field_is_an_error():
     with pytest.raises(AttributeError):
         Table().rounds = 1

@@ -13,8 +13,7 @@ from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, Board, 
 
 
 def configure(options: Mapping[str, Any]) -> Config[Board]:
-    board = Board()
-    board.middle, board.start = options["middle"], options["start"]
+    board = Board(middle=options["middle"], start=options["start"])
     if board.start > (latest := board.middle - BOUNDARY - 1):
         raise ValueError(
             f"start must be from 0 to {latest} with middle={board.middle}, not {board.start}"

@@ -85,8 +85,7 @@ def _longest_push(dice: Sequence[int]) -> int:
 
 def _roll(dice: tuple[int, ...]) -> Roll:
     keeps = [_NUMBERS[kept] for kept in product(*(range(n + 1) for n in dice)) if kept != dice]
-    roll = Roll()
-    roll.longest_push, roll.choices = _longest_push(dice), len(keeps)
+    roll = Roll(longest_push=_longest_push(dice), choices=len(keeps))
     roll.keeps[: len(keeps)] = keeps
     for kept in keeps:
         roll.can_keep[kept] = True

@@ -37,7 +37,7 @@ def take_top(deck: Deck) -> Card:
 
 @compiled
 def shuffle_pile(s: TerakhState, pile: Deck) -> None:
-    shuffle(s, pile.cards[: pile.size])  # type: ignore[arg-type]
+    shuffle(s, pile.cards[: pile.size])
 
 
 @compiled

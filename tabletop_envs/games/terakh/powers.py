@@ -13,9 +13,7 @@ class Power(Record):
 
 
 def _power(effect: Effect, reach: Reach = Reach.ADJACENT, targets: int = 1) -> Power:
-    power = Power()
-    power.effect, power.reach, power.targets = effect, reach, targets
-    return power
+    return Power(effect=effect, reach=reach, targets=targets)
 
 
 #: The Shade comes last, so that the powers it can borrow are the first ones.

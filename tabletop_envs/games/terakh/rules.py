@@ -35,7 +35,7 @@ from tabletop_envs.games.terakh.tables import Tables
 
 
 class _Clans(Record):
-    shuffled: Annotated[Array[int], len(Clan)]
+    shuffled: Annotated[Array[Clan], len(Clan)]
 
 
 @compiled
@@ -48,7 +48,7 @@ def start(s: TerakhState, t: Tables) -> None:
         clans.shuffled[clan] = s.orbs[clan].acts_as = clan
     shuffle(s, clans.shuffled)
     for seat, player in enumerate(s.players[: s.num_players]):
-        player.clan = Clan(clans.shuffled[seat]) if t.draws_clans else t.clans[seat]
+        player.clan = clans.shuffled[seat] if t.draws_clans else t.clans[seat]
         player.hit_points, player.reserve = HIT_POINTS, INKAS
     for panel in range(s.num_players):
         for rune in RUNES:

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tabletop_envs.core import Choice, Config, Custom, FilePath, Switch
-from tabletop_envs.core.options import Option
+from tabletop_envs.core.options import Number, Option
 from tabletop_envs.games.terra.bars import SPACES, Side
 from tabletop_envs.games.terra.cards import Card, Difficulty, split_of, standard_deck
 from tabletop_envs.games.terra.csv_deck import read_deck
@@ -38,16 +37,7 @@ def _read_knowledge(value: Any) -> Knowledge | list[Knowledge]:
 
 
 def _read_one_knowledge(value: Any) -> Knowledge:
-    if value is None:
-        return None
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, numbers.Real)
-        or value < 0
-        or not value <= 1
-    ):
-        raise ValueError
-    return float(value)
+    return None if value is None else Number(0, 0, 1, "").read(value)
 
 
 OPTIONS: dict[str, Option] = {
@@ -126,8 +116,7 @@ def table_card(card: Card, side: Side) -> TableCard:
 @lru_cache(maxsize=64)
 def _mind(knowledge: Knowledge) -> Mind:
     """A seat without beliefs weighs all answers alike, as one with no knowledge does."""
-    mind = Mind()
-    mind.has_beliefs, mind.knowledge = knowledge is not None, knowledge or 0.0
+    mind = Mind(has_beliefs=knowledge is not None, knowledge=knowledge or 0.0)
     mind.noise[:] = [_noise(_power(1 - mind.knowledge, exponent)) for exponent in EXPONENTS]
     return mind
 
@@ -135,10 +124,7 @@ def _mind(knowledge: Knowledge) -> Mind:
 def _noise(r: float) -> Noise:
     by_borders = [_power(r, borders) for borders in range(FARTHEST + 1)]
     by_spaces = [_power(r, spaces / 2) for spaces in range(SPACES)]
-    noise = Noise()
-    noise.r = r
-    noise.area_weights[:] = by_borders
-    noise.space_weights[:] = by_spaces
+    noise = Noise(r=r, area_weights=by_borders, space_weights=by_spaces)
     noise.area_totals[:] = [math.fsum(by_borders[d] for d in area.distance) for area in MAP]
     noise.space_totals[:] = [
         math.fsum(by_spaces[abs(space - correct)] for space in range(SPACES))

@@ -10,7 +10,6 @@ from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG
 from tabletop_envs.games.terraforming_mars.content.effects import Clause, Effect
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS, TRACK_STARTS
-from tabletop_envs.games.terraforming_mars.scripts import record
 from tabletop_envs.games.terraforming_mars.tables import SCRIPT_EFFECTS
 from tabletop_envs.games.terraforming_mars.terms import (
     Count,
@@ -137,8 +136,7 @@ def _effects(*effects: Effect) -> list[float]:
 def _features(card: Card) -> CardFeatures:
     points = as_amount(card.vp)
     discounts = [p for p in card.lasting if isinstance(p, Discount | Bonus) and _is_discount(p)]
-    features: CardFeatures = record(
-        CardFeatures,
+    features = CardFeatures(
         cost=card.cost / HIGHEST_COST,
         is_active=card.kind is Kind.ACTIVE,
         is_event=card.kind is Kind.EVENT,

@@ -16,7 +16,7 @@ from tabletop_envs.games.terraforming_mars.content.maps import (
     VOLCANO,
     neighbours_of,
 )
-from tabletop_envs.games.terraforming_mars.scripts import Small, record
+from tabletop_envs.games.terraforming_mars.scripts import Small
 from tabletop_envs.games.terraforming_mars.terms import NO_HEX, Map, Resource
 
 ALL_HEXES = (1 << NUM_HEXES) - 1
@@ -45,8 +45,7 @@ def _map(signs: list[str]) -> MapFacts:
     def showing(*marks: str) -> int:
         return sum(1 << hex_ for hex_, sign in enumerate(signs) if set(marks) & set(sign))
 
-    facts: MapFacts = record(
-        MapFacts,
+    facts = MapFacts(
         land=showing(LAND, VOLCANO),
         sea=showing(SEA),
         noctis=showing(NOCTIS),

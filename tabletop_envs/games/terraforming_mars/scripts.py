@@ -1,6 +1,6 @@
 """Effects in the form that the interpreter runs: numbered scripts of instructions."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from tabletop_envs.core import Array, Range, Record, array_of
 from tabletop_envs.games.terraforming_mars.content.amounts import Amount
@@ -45,15 +45,8 @@ class Span(Record):
     stop: Number
 
 
-def record(kind: type[Any], /, **fields: Any) -> Any:
-    made = kind()
-    for name, value in fields.items():
-        setattr(made, name, value)
-    return made
-
-
-def formula(amount: Amount) -> Any:
-    return record(Formula, **{name: getattr(amount, name) for name in Formula._kind.fields})
+def formula(amount: Amount) -> Formula:
+    return Formula(**{name: getattr(amount, name) for name in Formula._kind.fields})
 
 
 class ScriptWriter:
@@ -75,10 +68,10 @@ class ScriptWriter:
         for effect in self.effects:  # grows by the branches that it meets
             start = len(instructions)
             for clause in effect.clauses:
-                step = record(Step, op=clause.op, what=clause.what, how=clause.how)
+                step = Step(op=clause.op, what=clause.what, how=clause.how)
                 if clause.branches:
                     step.script, step.branches = len(self.effects), len(clause.branches)
                     self.effects += clause.branches
-                instructions.append(record(Instruction, step=step, amount=formula(clause.amount)))
-            spans.append(record(Span, start=start, stop=len(instructions)))
+                instructions.append(Instruction(step=step, amount=formula(clause.amount)))
+            spans.append(Span(start=start, stop=len(instructions)))
         return array_of(Instruction, instructions), array_of(Span, spans)

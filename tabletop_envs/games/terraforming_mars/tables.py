@@ -1,7 +1,7 @@
 """The declarations of cards, goals and politics, as constant tables for the compiled rules."""
 
 import hashlib
-from typing import Annotated, Any
+from typing import Annotated
 
 from tabletop_envs.core import Array, Record, array_of, compiled
 from tabletop_envs.core.records import bytes_of
@@ -21,7 +21,6 @@ from tabletop_envs.games.terraforming_mars.scripts import (
     ScriptWriter,
     Small,
     formula,
-    record,
 )
 from tabletop_envs.games.terraforming_mars.terms import (
     FLOATER_ICON,
@@ -99,16 +98,13 @@ _action_cards = [number for number, card in enumerate(CATALOG) if card.action]
 _holders = [number for number, card in enumerate(CATALOG) if card.holds]
 
 
-def _requirement(condition: Condition) -> Any:
+def _requirement(condition: Condition) -> Requirement:
     measure = formula(condition.amount)
-    return record(
-        Requirement, measure=measure, limit=condition.limit, is_maximum=condition.is_maximum
-    )
+    return Requirement(measure=measure, limit=condition.limit, is_maximum=condition.is_maximum)
 
 
 def _card(number: int, card: Card) -> CardFacts:
-    facts: CardFacts = record(
-        CardFacts,
+    facts = CardFacts(
         kind=card.kind,
         module=CARD_MODULES[number],
         cost=card.cost,
@@ -133,9 +129,8 @@ def _card(number: int, card: Card) -> CardFacts:
     return facts
 
 
-def _trigger(card: int, trigger: Trigger) -> Any:
-    return record(
-        TriggerFacts,
+def _trigger(card: int, trigger: Trigger) -> TriggerFacts:
+    return TriggerFacts(
         card=card,
         happening=trigger.happening,
         by_anyone=trigger.by_anyone,
@@ -145,14 +140,14 @@ def _trigger(card: int, trigger: Trigger) -> Any:
     )
 
 
-def _party(party: Party) -> Any:
+def _party(party: Party) -> PartyFacts:
     bonus, action = senate.RULING_BONUSES[party], senate.PARTY_ACTIONS.get(party, NOTHING)
-    return record(PartyFacts, ruling_bonus=_writer.add(bonus), action=_writer.add(action))
+    return PartyFacts(ruling_bonus=_writer.add(bonus), action=_writer.add(action))
 
 
-def _event(event: senate.GlobalEvent) -> Any:
-    parties = {"on_reveal": event.on_reveal, "on_current": event.on_current}
-    return record(EventFacts, once=_writer.add(event.once), each=_writer.add(event.each), **parties)
+def _event(event: senate.GlobalEvent) -> EventFacts:
+    once, each = _writer.add(event.once), _writer.add(event.each)
+    return EventFacts(on_reveal=event.on_reveal, on_current=event.on_current, once=once, each=each)
 
 
 CARDS: Array[CardFacts] = array_of(CardFacts, [_card(*numbered) for numbered in enumerate(CATALOG)])
@@ -176,7 +171,7 @@ PROJECT_NAMES = list(standard.STANDARD_PROJECTS)
 STANDARD_PROJECTS: Array[ProjectFacts] = array_of(
     ProjectFacts,
     [
-        record(ProjectFacts, cost=cost, script=_writer.add(effect))
+        ProjectFacts(cost=cost, script=_writer.add(effect))
         for cost, effect in standard.STANDARD_PROJECTS.values()
     ],
 )
