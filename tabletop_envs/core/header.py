@@ -49,6 +49,11 @@ def is_over(s: Header) -> bool:
 
 
 @compiled
+def is_deciding(s: Header, seat: int) -> bool:
+    return seat == s.player and not is_over(s)
+
+
+@compiled
 def seat_after(s: Header, seat: int, places: int = 1) -> int:
     """The seat that is 0 to `num_players` places clockwise from `seat`."""
     seat += places

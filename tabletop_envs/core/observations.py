@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs.core.records import ArrayKind, Kind, Range, Record, RecordKind, allocate
+from tabletop_envs.core.compiler import compiled
+from tabletop_envs.core.records import Array, ArrayKind, Kind, Range, Record, RecordKind, allocate
 
 #: 0 or 1.
 Flag = Annotated[float, Range(0, 1)]
@@ -15,6 +16,18 @@ Fraction = Annotated[float, Range(0, 1)]
 Signed = Annotated[float, Range(-1, 1)]
 
 _FLOAT = np.dtype(np.float32).itemsize
+
+
+@compiled
+def clamp(value: int, low: int, high: int) -> int:
+    return min(max(value, low), high)
+
+
+@compiled
+def count_up(flags: Array[float], count: int) -> None:
+    """Set the first `count` items, and clear the rest."""
+    for index in range(len(flags)):
+        flags[index] = count > index
 
 
 class ObservationLayout:

@@ -1,6 +1,6 @@
 """What the encoders share."""
 
-from tabletop_envs.core import Array, compiled
+from tabletop_envs.core import Array, clamp, compiled
 
 
 @compiled
@@ -15,14 +15,7 @@ def marked(flags: Array[float]) -> int:
 @compiled
 def mark(flags: Array[float], index: int) -> None:
     """Set one item. The first and the last also stand for all beyond them."""
-    flags[min(max(index, 0), len(flags) - 1)] = 1
-
-
-@compiled
-def count_up(flags: Array[float], count: int) -> None:
-    """Set the first `count` items."""
-    for index in range(len(flags)):
-        flags[index] = count > index
+    flags[clamp(index, 0, len(flags) - 1)] = 1
 
 
 @compiled

@@ -5,8 +5,8 @@ from statistics import fmean
 from typing import Annotated
 
 from tabletop_agents.encoder import Candidate, Encoder
-from tabletop_agents.encoders.common import add, count_up, marked
-from tabletop_envs.core import Array, Record, array_of, compiled
+from tabletop_agents.encoders.common import add, marked
+from tabletop_envs.core import Array, Record, array_of, compiled, count_up
 from tabletop_envs.core.records import Float32
 from tabletop_envs.games.tectonica.actions import ACTIONS, KEEP, RIDGE, STOP_ROLLING
 from tabletop_envs.games.tectonica.dice import RUNS, SETS, number_of, roll_of, spaces_of

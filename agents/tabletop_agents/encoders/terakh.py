@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from tabletop_agents.encoder import Candidate, Encoder
-from tabletop_agents.encoders.common import add, count_up, mark, marked, raise_to
-from tabletop_envs.core import Array, Byte, Record, compiled
+from tabletop_agents.encoders.common import add, mark, marked, raise_to
+from tabletop_envs.core import Array, Byte, Record, compiled, count_up
 from tabletop_envs.core.records import Float32
 from tabletop_envs.games.terakh.actions import (
     A_MOD,

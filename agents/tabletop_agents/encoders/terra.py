@@ -4,8 +4,8 @@ import math
 from typing import Annotated
 
 from tabletop_agents.encoder import Candidate, Encoder
-from tabletop_agents.encoders.common import count_up, mark, marked
-from tabletop_envs.core import Array, Record, compiled
+from tabletop_agents.encoders.common import mark, marked
+from tabletop_envs.core import Array, Record, compiled, count_up
 from tabletop_envs.core.records import Float32
 from tabletop_envs.games.terra.bars import SPACES, Bar
 from tabletop_envs.games.terra.cards import MAX_CORRECT_AREAS

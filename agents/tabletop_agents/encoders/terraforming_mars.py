@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from tabletop_agents.encoder import Candidate, Encoder
-from tabletop_agents.encoders.common import add, count_up
-from tabletop_envs.core import Array, Record, compiled, lowest_bit, popcount
+from tabletop_agents.encoders.common import add
+from tabletop_envs.core import Array, Record, compiled, count_up, lowest_bit, popcount
 from tabletop_envs.core.records import Float32
 from tabletop_envs.games.terraforming_mars.actions import (
     ACTIONS,

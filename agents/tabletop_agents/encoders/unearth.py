@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from tabletop_agents.encoder import Candidate, Encoder
-from tabletop_agents.encoders.common import add, count_up, marked
-from tabletop_envs.core import Array, Record, array_of, compiled
+from tabletop_agents.encoders.common import add, marked
+from tabletop_envs.core import Array, Record, array_of, compiled, count_up
 from tabletop_envs.core.records import Float32
 from tabletop_envs.games.unearth.actions import ACTIONS, FIRST_ACTION, Throw
 from tabletop_envs.games.unearth.cards import SHIFT

@@ -1,8 +1,9 @@
 """Tectonica as a picture: the two plates from the side, the players and the dice."""
 
-from tabletop_envs.core import Config, is_over
+from tabletop_envs.core import Config, is_deciding, is_over
 from tabletop_envs.core.drawing import Box, Disc, Line, Picture, Point, Polygon
 from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.core.words import seat_name
 from tabletop_envs.games.tectonica import actions
 from tabletop_envs.games.tectonica.dice import RUNS, SETS, faces_of, roll_of
 from tabletop_envs.games.tectonica.rules import advance_of, is_convergent
@@ -83,9 +84,9 @@ def _volcano(picture: Picture, foot: Point) -> None:
 
 def _player(picture: Picture, s: TectonicaState, box: Box, owner: int, seat: int) -> None:
     player = s.players[owner]
-    picture.panel(box, is_active=owner == s.player and not is_over(s))
+    picture.panel(box, is_active=is_deciding(s, owner))
     picture.token(owner, (box.x + 26, box.y + 24), 13)
-    picture.write(f"Seat {owner}{' (you)' * (owner == seat)}", (box.x + 48, box.y + 24), 18)
+    picture.write(seat_name(owner, seat), (box.x + 48, box.y + 24), 18)
     standing = f"plate at {player.plate}"
     picture.write(standing, (box.right - 14, box.y + 24), 18, bold=True, align="end")
     notes = [

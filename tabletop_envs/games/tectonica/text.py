@@ -3,6 +3,7 @@
 from typing import Any
 
 from tabletop_envs.core import Config, is_over
+from tabletop_envs.core.words import counted, those_that_apply
 from tabletop_envs.games.tectonica.actions import spelled
 from tabletop_envs.games.tectonica.dice import faces_of
 from tabletop_envs.games.tectonica.rules import advance_of, is_convergent
@@ -37,11 +38,11 @@ def _standing(player: Player) -> str:
     notes = {
         f"at {player.plate}": True,
         "volcano chip": player.has_chip,
-        f"frozen for {player.frozen} turn{'s' * (player.frozen > 1)}": player.frozen,
+        f"frozen for {counted(player.frozen, 'turn')}": player.frozen,
         "reversed": player.is_reversed,
         "first turn (cannot win)": not player.has_had_a_turn,
     }
-    return ", ".join(note for note, applies in notes.items() if applies)
+    return those_that_apply(notes)
 
 
 def _decision(s: TectonicaState, board: Board) -> str:

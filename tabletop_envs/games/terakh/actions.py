@@ -3,8 +3,9 @@
 from enum import IntEnum
 
 from tabletop_envs.core import Actions, compiled
+from tabletop_envs.core.words import title
 from tabletop_envs.games.terakh.powers import FIRST_POWER, POWER_NAMES
-from tabletop_envs.games.terakh.state import HAND_CARDS, MOST_TILES, PANEL_TILES, Card, Clan, title
+from tabletop_envs.games.terakh.state import HAND_CARDS, MOST_TILES, PANEL_TILES, Card, Clan
 
 
 class Verb(IntEnum):

@@ -16,7 +16,7 @@ from tabletop_envs.games.terakh.board import (
     tile_count,
 )
 from tabletop_envs.games.terakh.deeds import can_aim, has_origin
-from tabletop_envs.games.terakh.elders import is_in, seats_with
+from tabletop_envs.games.terakh.elders import is_in, seats_in
 from tabletop_envs.games.terakh.powers import POWERS
 from tabletop_envs.games.terakh.rounds import place_of
 from tabletop_envs.games.terakh.rules import legal
@@ -81,7 +81,7 @@ def check(s: TerakhState, config: TerakhConfig) -> None:
     if s.status == Status.FINISHED:
         require(s.phase == Phase.TURN and s.deed == Deed(), "nothing is pending at the end")
     else:
-        require(seats_with(s, 1).bit_count() > 1, "the game ends with the last Elder")
+        require(seats_in(s).bit_count() > 1, "the game ends with the last Elder")
         _check_set_up(s)
         _check_decision(s, t)
 

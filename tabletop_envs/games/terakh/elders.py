@@ -1,6 +1,6 @@
 """Wounds, players who are put out, and the end of the game."""
 
-from tabletop_envs.core import compiled, finish, popcount
+from tabletop_envs.core import Leaders, compete, compiled, finish, has, popcount
 from tabletop_envs.games.terakh.board import is_own, remove, tile_count
 from tabletop_envs.games.terakh.deck import discard_hand, hand_over
 from tabletop_envs.games.terakh.state import HIT_POINTS, Downfall, TerakhState
@@ -17,11 +17,11 @@ def is_wounded(s: TerakhState, seat: int) -> bool:
 
 
 @compiled
-def seats_with(s: TerakhState, hit_points: int) -> int:
-    """The set of seats whose Elders have at least so many."""
+def seats_in(s: TerakhState) -> int:
+    """The set of seats whose Elders still stand."""
     seats = 0
     for seat in range(s.num_players):
-        seats |= (s.players[seat].hit_points >= hit_points) << seat
+        seats |= is_in(s, seat) << seat
     return seats
 
 
@@ -29,14 +29,14 @@ def seats_with(s: TerakhState, hit_points: int) -> int:
 def wound(s: TerakhState, victims: int, by: int, cause: Downfall) -> None:
     """Each Elder in a set loses 1 hit point, all at once. The last one standing wins."""
     for seat in range(s.num_players):
-        if victims >> seat & 1:
+        if has(victims, seat):
             s.players[seat].hit_points -= 1
             if not is_in(s, seat):
                 put_out(s, seat, by, cause)
     if not is_in(s, by):
         discard_hand(s, s.players[by])
-    if popcount(seats_with(s, 1)) <= 1:
-        finish(s, seats_with(s, 1))
+    if popcount(seats_in(s)) <= 1:
+        finish(s, seats_in(s))
 
 
 @compiled
@@ -53,7 +53,7 @@ def put_out(s: TerakhState, seat: int, by: int, cause: Downfall) -> None:
 
 @compiled
 def finish_on_hit_points(s: TerakhState) -> None:
-    most = 0
-    for player in s.players:
-        most = max(most, player.hit_points)
-    finish(s, seats_with(s, most))
+    best = Leaders()
+    for seat in range(s.num_players):
+        compete(best, seat, s.players[seat].hit_points)
+    finish(s, best.seats)

@@ -9,7 +9,9 @@ from tabletop_envs.core import (
     Record,
     Signed,
     array_of,
+    clamp,
     compiled,
+    count_up,
     seat_after,
     seats_from,
 )
@@ -164,7 +166,7 @@ def observe(s: TerakhState, t: Tables, seat: int, o: Observation) -> None:
     o.round = s.round / t.max_rounds
     o.is_last_round = s.round == t.max_rounds
     o.borrowed[s.orbs[Clan.SHADE].acts_as] = s.orbs[Clan.SHADE].acts_as != Clan.SHADE
-    _count_up(s.mana, o.mana)
+    count_up(o.mana, s.mana)
     _observe_decision(s, o)
     _observe_cards(s, t, seat, o)
     _observe_tiles(s, seat, o)
@@ -172,12 +174,6 @@ def observe(s: TerakhState, t: Tables, seat: int, o: Observation) -> None:
         _observe_player(s, seat, place, o)
     if len(o.joins):
         _observe_joins(s, t.boards[s.board], o)
-
-
-@compiled
-def _count_up(count: int, flags: Array[float]) -> None:
-    for index in range(len(flags)):
-        flags[index] = count > index
 
 
 @compiled
@@ -222,7 +218,7 @@ def _observe_strength(strength: Strength, view: StrengthView) -> None:
 
 @compiled
 def _signed(points: int) -> float:
-    return min(max(points, -_MODIFIER_SHOWN), _MODIFIER_SHOWN) * (1 / _MODIFIER_SHOWN)
+    return clamp(points, -_MODIFIER_SHOWN, _MODIFIER_SHOWN) * (1 / _MODIFIER_SHOWN)
 
 
 @compiled
@@ -259,7 +255,7 @@ def _observe_player(s: TerakhState, observer: int, place: int, o: Observation) -
     seat, view = seat_after(s, observer, place), o.players[place]
     player = s.players[seat]
     view.clan[player.clan] = 1
-    _count_up(player.hit_points, view.hit_points)
+    count_up(view.hit_points, player.hit_points)
     view.reserve = player.reserve * (1 / INKAS)
     view.is_active, view.is_deciding = s.active == seat, s.player == seat
     view.place = place_of(s, seat) / (s.num_players - 1)

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from tabletop_envs.core import MAX_SEATS, is_over
+from tabletop_envs.core import MAX_SEATS, is_deciding, is_over
 from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon
 from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.core.words import title
 from tabletop_envs.games.terakh import actions, text
 from tabletop_envs.games.terakh.actions import Verb, on_tile, tile_name
 from tabletop_envs.games.terakh.board import holds, lies_on, orb_held_on, panel_of
@@ -22,7 +23,6 @@ from tabletop_envs.games.terakh.state import (
     Rune,
     TerakhState,
     Unit,
-    title,
 )
 from tabletop_envs.games.terakh.tables import PORTAL, Tables, TerakhConfig
 from tabletop_envs.games.terakh.text_board import IDOL_SIGNS
@@ -150,7 +150,7 @@ def _unit(picture: Picture, s: TerakhState, tile: int, at: Point, radius: float)
 
 def _player(picture: Picture, s: TerakhState, box: Box, owner: int, seat: int) -> None:
     player, level = s.players[owner], box.y + 18
-    picture.panel(box, is_active=owner == s.player and not is_over(s))
+    picture.panel(box, is_active=is_deciding(s, owner))
     picture.token(owner, (box.x + 20, level))
     picture.write(title(player.clan) + " (you)" * (owner == seat), (box.x + 38, level), 16)
     for point in range(HIT_POINTS):

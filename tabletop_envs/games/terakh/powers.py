@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from tabletop_envs.core import Array, Range, Record, array_of
-from tabletop_envs.games.terakh.state import MOST_TARGETS, Clan, Effect, Reach, title
+from tabletop_envs.core.words import title
+from tabletop_envs.games.terakh.state import MOST_TARGETS, Clan, Effect, Reach
 
 
 class Power(Record):

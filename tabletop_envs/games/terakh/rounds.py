@@ -1,9 +1,12 @@
 """The order of play: the set-up, rounds, draws and turns."""
 
 from tabletop_envs.core import (
+    Leaders,
     below,
     clear,
+    compete,
     compiled,
+    has,
     is_over,
     lowest_bit,
     popcount,
@@ -11,7 +14,7 @@ from tabletop_envs.core import (
     seat_after,
 )
 from tabletop_envs.games.terakh.deck import add_to_hand, put_under, take_top
-from tabletop_envs.games.terakh.elders import finish_on_hit_points, is_in, seats_with, wound
+from tabletop_envs.games.terakh.elders import finish_on_hit_points, is_in, seats_in, wound
 from tabletop_envs.games.terakh.state import (
     DIE,
     MANA,
@@ -28,16 +31,13 @@ from tabletop_envs.games.terakh.tables import Tables
 @compiled
 def roll_for_order(s: TerakhState) -> None:
     """The highest d8 starts, and those who tie for it roll again. A coin gives the direction."""
-    rollers = seats_with(s, 1)
+    rollers = seats_in(s)
     while popcount(rollers) > 1:
-        highest = leaders = 0
+        highest = Leaders()
         for seat in range(s.num_players):
-            if rollers >> seat & 1:
-                die = roll(s, DIE)
-                if die > highest:
-                    highest, leaders = die, 0
-                leaders |= (die == highest) << seat
-        rollers = leaders
+            if has(rollers, seat):
+                compete(highest, seat, roll(s, DIE))
+        rollers = highest.seats
     s.first = s.active = s.player = lowest_bit(rollers)
     s.is_clockwise = below(s, 2) == 0
 
@@ -90,7 +90,7 @@ def draw(s: TerakhState, seat: int) -> None:
     is_seen = s.deck.hidden == 0
     card = take_top(s.deck)
     if card == Card.TERAKH_CRISIS:
-        wound(s, seats_with(s, 1), seat, Downfall.CRISIS)
+        wound(s, seats_in(s), seat, Downfall.CRISIS)
         put_under(s.deck, card)
     else:
         add_to_hand(s.players[seat], card, is_seen)

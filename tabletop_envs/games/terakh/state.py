@@ -265,8 +265,3 @@ class TerakhState(Header):
     deck: Deck
     #: Newest last. No rule reads them: they show the dice to those who were not asked to answer.
     past_combats: Annotated[Array[PastCombat], MOST_TARGETS]
-
-
-def title(member: IntEnum) -> str:
-    """A card or a clan as the rulebook writes it."""
-    return member.name.replace("_", " ").title()

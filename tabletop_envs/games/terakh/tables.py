@@ -12,6 +12,7 @@ import numpy as np
 from tabletop_envs.core import MAX_SEATS, Array, Byte, Config, Range, Record
 from tabletop_envs.core.options import unknown
 from tabletop_envs.core.records import bytes_of
+from tabletop_envs.core.words import title
 from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.layouts import Cells, cells_around, shapes_of, tile_cells
 from tabletop_envs.games.terakh.powers import POWER_NAMES
@@ -28,7 +29,6 @@ from tabletop_envs.games.terakh.state import (
     Rune,
     TileNumber,
     Unit,
-    title,
 )
 
 PORTAL = 6

@@ -1,9 +1,10 @@
 """Terakh in words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from tabletop_envs.core import Array, Status, is_over
+from tabletop_envs.core.words import listed, seat_name, title
 from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.actions import tile_name
 from tabletop_envs.games.terakh.board import holds, mods_of
@@ -27,7 +28,6 @@ from tabletop_envs.games.terakh.state import (
     TerakhState,
     Unit,
     Whereabouts,
-    title,
 )
 from tabletop_envs.games.terakh.tables import COLOURS, Tables, TerakhConfig
 from tabletop_envs.games.terakh.text_board import KEY, draw_board
@@ -86,7 +86,7 @@ def describe(s: TerakhState, config: TerakhConfig, seat: int) -> str:
 def heading(s: TerakhState, t: Tables) -> str:
     stage = f"Round {s.round} of {t.max_rounds}" if s.round else "Set-up"
     order = [seat_at(s, place) for place in range(s.num_players)]
-    return f"{stage}. Order of seats: {_listed(seat for seat in order if is_in(s, seat))}."
+    return f"{stage}. Order of seats: {listed(seat for seat in order if is_in(s, seat))}."
 
 
 def summary(s: TerakhState, config: TerakhConfig, seat: int) -> dict[str, Any]:
@@ -112,10 +112,6 @@ def _ending(s: TerakhState) -> str:
     return {0: "fell together", 1: "last Elder"}.get(survivors, "round limit")
 
 
-def _listed(items: Iterable[object]) -> str:
-    return ", ".join(map(str, items))
-
-
 def _cards(copies: Array[int]) -> Iterator[tuple[Card, str]]:
     for card, count in zip(Card, copies, strict=False):
         if count:
@@ -124,7 +120,7 @@ def _cards(copies: Array[int]) -> Iterator[tuple[Card, str]]:
 
 def _player(s: TerakhState, t: Tables, seat: int, observer: int) -> Iterator[str]:
     player = s.players[seat]
-    who = f"Seat {seat}{' (you)' * (seat == observer)}, {COLOURS[player.clan]} {title(player.clan)}"
+    who = f"{seat_name(seat, observer)}, {COLOURS[player.clan]} {title(player.clan)}"
     if not is_in(s, seat):
         yield f"{who}: out."
         return
@@ -147,7 +143,7 @@ def reminder(s: TerakhState, t: Tables, seat: int, card: Card) -> str:
 
 
 def belongings(player: Player) -> str:
-    seen = _listed(name for _, name in _cards(player.seen))
+    seen = listed(name for _, name in _cards(player.seen))
     return (
         f"Inkas off the board {player.reserve}, cards {sum(player.hand)}"
         + f" (seen: {seen})" * bool(seen)
@@ -165,7 +161,7 @@ def idol(s: TerakhState, clan: Clan) -> str:
 
 
 def _costs(t: Tables, clan: Clan) -> str:
-    return _listed(
+    return listed(
         f"{POWER_NAMES[n].partition(': ')[2]} ({t.costs[n].mods}, {t.costs[n].mana})"
         for n in range(FIRST_POWER[clan], POWERS_END[clan])
     )
@@ -174,13 +170,13 @@ def _costs(t: Tables, clan: Clan) -> str:
 def _modifiers(t: Tables) -> str:
     units = {name: Unit.IDOL if name == "Mod" else Unit[name.upper()] for name in house.COMBAT}
     rows = (f"{name} {t.attack[unit]:+}/{t.defence[unit]:+}" for name, unit in units.items())
-    return f"Attack/defence: {_listed(rows)} (an A-mod in attack, a D-mod in defence)."
+    return f"Attack/defence: {listed(rows)} (an A-mod in attack, a D-mod in defence)."
 
 
 def _deck(deck: Deck) -> str:
     public = map(title, deck.cards[deck.hidden : deck.size])
     parts = [f"{deck.hidden} hidden"] * (deck.hidden > 0) + [*public]
-    return f"Deck, from the top: {_listed(parts) or 'empty'}."
+    return f"Deck, from the top: {listed(parts, 'empty')}."
 
 
 def _unit(s: TerakhState, number: int) -> str:
@@ -223,7 +219,7 @@ def decision(s: TerakhState) -> Iterator[str]:
     if s.round:
         yield f"It is seat {s.active}'s turn, with {s.mana} mana."
     if deed.waiting:
-        yield f"Still to be attacked: {_listed(map(tile_name, deed.targets[: deed.waiting]))}."
+        yield f"Still to be attacked: {listed(map(tile_name, deed.targets[: deed.waiting]))}."
     match s.phase:
         case Phase.TILE:
             actor = f", for {_unit(s, deed.origin)}" if has_origin(s) else ""

@@ -1,6 +1,6 @@
 """The actions of a turn."""
 
-from tabletop_envs.core import Array, compiled, lowest_bit, popcount
+from tabletop_envs.core import Array, compiled, has, lowest_bit, popcount
 from tabletop_envs.games.terakh.actions import (
     CAST,
     END_TURN,
@@ -59,7 +59,7 @@ def commanded_by(s: TerakhState, seat: int) -> int:
 def obeys(tile: Tile, seat: int, commanded: int) -> bool:
     """Whether the unit is the seat's Elder, or an Inka that it commands."""
     is_elder = (tile.unit == Unit.ELDER) & is_own(tile, seat)
-    return is_elder | is_inka(tile) & (commanded >> tile.owner & 1 == 1)
+    return is_elder | is_inka(tile) & has(commanded, tile.owner)
 
 
 @compiled

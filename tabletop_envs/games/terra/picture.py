@@ -6,9 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from tabletop_envs.core import is_over
+from tabletop_envs.core import is_deciding
 from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon, Shape
 from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.core.words import seat_name
 from tabletop_envs.games.terra.areas import AREAS
 from tabletop_envs.games.terra.bars import LINES, SPACES, Bar, Figure, space_label
 from tabletop_envs.games.terra.config import TerraConfig
@@ -203,9 +204,9 @@ def _lines(picture: Picture, box: Box, title: str, lines: list[str]) -> None:
 
 def _player(picture: Picture, box: Box, s: TerraState, owner: int, seat: int) -> None:
     player, top, bottom = s.players[owner], box.y + 17, box.y + 40
-    picture.panel(box, is_active=owner == s.player and not is_over(s))
+    picture.panel(box, is_active=is_deciding(s, owner))
     picture.token(owner, (box.x + 19, top))
-    picture.write(f"Seat {owner}{' (you)' * (owner == seat)}", (box.x + 36, top), 14)
+    picture.write(seat_name(owner, seat), (box.x + 36, top), 14)
     picture.write(player.score, (box.right - 10, top), 20, bold=True, align="end")
     for marker in range(MARKERS):
         fill = colours.SEATS[owner] if marker < player.in_hand else "none"

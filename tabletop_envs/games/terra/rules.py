@@ -1,6 +1,6 @@
 """Terra's rules: place, score, next card."""
 
-from tabletop_envs.core import Array, below, clear, compiled, finish, seat_after
+from tabletop_envs.core import Array, Leaders, below, clear, compete, compiled, finish, seat_after
 from tabletop_envs.games.terra.bars import SPACES
 from tabletop_envs.games.terra.beliefs import draw_belief
 from tabletop_envs.games.terra.spots import MAP, NUM_AREAS, PASS, bar_of, space_of, spot_on
@@ -146,14 +146,10 @@ def refill(player: Player) -> None:
 @compiled
 def leaders(s: TerraState) -> int:
     """The set of seats with the most points."""
-    most = 0
-    for player in s.players[: s.num_players]:
-        most = max(most, player.score)
-    seats = 0
+    best = Leaders()
     for seat in range(s.num_players):
-        if s.players[seat].score == most:
-            seats |= 1 << seat
-    return seats
+        compete(best, seat, s.players[seat].score)
+    return best.seats
 
 
 @compiled

@@ -5,7 +5,7 @@ An action is the number of a spot, or `PASS`.
 
 from typing import Annotated
 
-from tabletop_envs.core import Actions, Array, Byte, Range, Record, array_of, compiled
+from tabletop_envs.core import Actions, Array, Byte, Range, Record, array_of, compiled, has, set_of
 from tabletop_envs.games.terra.areas import AREAS, borders_from
 from tabletop_envs.games.terra.bars import SPACES, Bar, Side, space_label
 
@@ -46,7 +46,7 @@ class MapArea(Record):
 
 def _map_area(number: int) -> MapArea:
     area, entry = AREAS[number], MapArea()
-    entry.quarters = sum(1 << quarter for quarter in area.quarters)
+    entry.quarters = set_of(area.quarters)
     entry.num_neighbours = len(area.neighbours)
     entry.neighbours[: entry.num_neighbours] = area.neighbours
     entry.distance[:] = borders_from(number)
@@ -74,4 +74,4 @@ def space_of(spot: int) -> int:
 
 @compiled
 def reaches_into(area: int, quarter: int) -> bool:
-    return (MAP[area].quarters >> quarter) & 1 == 1
+    return has(MAP[area].quarters, quarter)

@@ -3,7 +3,8 @@
 from decimal import Decimal
 from typing import Any
 
-from tabletop_envs.core import is_over
+from tabletop_envs.core import is_deciding
+from tabletop_envs.core.words import seat_name
 from tabletop_envs.games.terra.areas import AREAS, Area
 from tabletop_envs.games.terra.bars import Figure
 from tabletop_envs.games.terra.cards import Question
@@ -41,7 +42,7 @@ GAZETTEER = "\n".join(
 
 def describe(s: TerraState, config: TerraConfig, seat: int) -> str:
     lines = [f"Terra, {config.side} side. {REMINDER}"]
-    if not is_over(s) and seat == s.player:
+    if is_deciding(s, seat):
         lines.append(GAZETTEER)
     if s.cards_scored:
         lines += ["", *_last_card(s, config)]
@@ -121,7 +122,7 @@ def _player(s: TerraState, config: TerraConfig, seat: int, observer: int) -> str
     facts = [f"{player.score} points", f"{player.in_hand} in hand", f"{player.in_pool} in the pool"]
     facts += [f"knowledge {mind.knowledge:g}"] * mind.has_beliefs + ["passed"] * player.has_passed
     markers = "; ".join(_name(config, spot) for spot in _spots(player.placed))
-    line = f"Seat {seat}{' (you)' * (seat == observer)}: {', '.join(facts)}."
+    line = f"{seat_name(seat, observer)}: {', '.join(facts)}."
     return f"{line} On the board: {markers}." if markers else line
 
 

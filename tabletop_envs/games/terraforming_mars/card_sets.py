@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from tabletop_envs.core import Array, Range, Record, array_of, compiled, lowest_bit, popcount
+from tabletop_envs.core import Array, Range, Record, array_of, compiled, has, lowest_bit, popcount
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     CORPORATIONS,
     NUM_CARDS,
@@ -39,7 +39,7 @@ def exclude(cards: Array[int], card: int) -> None:
 
 @compiled
 def contains(cards: Array[int], card: int) -> bool:
-    return cards[card // CARDS_PER_WORD] >> card % CARDS_PER_WORD & 1 != 0
+    return has(cards[card // CARDS_PER_WORD], card % CARDS_PER_WORD)
 
 
 @compiled

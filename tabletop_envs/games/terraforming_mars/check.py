@@ -1,12 +1,11 @@
 """What holds in every position."""
 
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs.core import Config, is_over, popcount, require
+from tabletop_envs.core import Config, are_apart, is_over, require
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.games.terraforming_mars.card_sets import (
     EVERY_CARD,
@@ -196,9 +195,6 @@ def _check_player(s: MarsState, seat: int, places: list[int]) -> None:
 
 def _check_board(s: MarsState) -> None:
     board = s.board
-
-    def are_apart(sets: Iterable[int]) -> bool:
-        return sum(map(popcount, sets)) == popcount(sum(sets))
 
     require(are_apart(board.tiles) and sum(board.tiles) == ALL_HEXES, "a hex has one tile at most")
     ownable = ALL_HEXES - board.tiles[Tile.NONE] - board.tiles[Tile.OCEAN]

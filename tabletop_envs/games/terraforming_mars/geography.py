@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tabletop_envs.core import Array, Range, Record, array_of, compiled, lowest_bit
+from tabletop_envs.core import Array, Range, Record, array_of, compiled, lowest_bit, set_of
 from tabletop_envs.games.terraforming_mars.content.maps import (
     BONUS_CARD,
     BONUS_OCEAN,
@@ -43,7 +43,7 @@ class MapFacts(Record):
 
 def _map(signs: list[str]) -> MapFacts:
     def showing(*marks: str) -> int:
-        return sum(1 << hex_ for hex_, sign in enumerate(signs) if set(marks) & set(sign))
+        return set_of(hex_ for hex_, sign in enumerate(signs) if set(marks) & set(sign))
 
     facts = MapFacts(
         land=showing(LAND, VOLCANO),
@@ -63,7 +63,7 @@ def _map(signs: list[str]) -> MapFacts:
 _rings = [neighbours_of(hex_) for hex_ in range(NUM_HEXES)]
 
 MAPS: Array[MapFacts] = array_of(MapFacts, [_map(HEX_SIGNS[which]) for which in Map])
-NEIGHBOURS: Array[int] = array_of(HexSet, [sum(1 << hex_ for hex_ in ring) for ring in _rings])
+NEIGHBOURS: Array[int] = array_of(HexSet, [set_of(ring) for ring in _rings])
 #: The neighbours of each hex in clockwise order, and then `NO_HEX`.
 RINGS: Array[Array[int]] = array_of(
     Annotated[Array[HexNumber], SIDES], [ring + [NO_HEX] * (SIDES - len(ring)) for ring in _rings]

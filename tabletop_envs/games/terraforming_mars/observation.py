@@ -11,6 +11,7 @@ from tabletop_envs.core import (
     Signed,
     array_of,
     compiled,
+    has,
     is_over,
     lowest_bit,
     popcount,
@@ -249,7 +250,7 @@ def _observe_board(s: MarsState, seat: int, views: Array[HexView]) -> None:
         who = _who(s, seat, owner)
         while hexes:
             hex_ = lowest_bit(hexes)
-            if s.board.owned[owner] >> hex_ & 1:
+            if has(s.board.owned[owner], hex_):
                 views[hex_].owner = who
             else:
                 views[hex_].claim = who

@@ -3,11 +3,11 @@
 import hashlib
 from typing import Annotated
 
-from tabletop_envs.core import Array, Record, array_of, compiled
+from tabletop_envs.core import Array, Record, array_of, compiled, has, set_of
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.games.terraforming_mars.card_sets import CardNumber, card_set
 from tabletop_envs.games.terraforming_mars.content import goals, senate, standard
-from tabletop_envs.games.terraforming_mars.content.amounts import Condition, as_amount, bits
+from tabletop_envs.games.terraforming_mars.content.amounts import Condition, as_amount
 from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG
 from tabletop_envs.games.terraforming_mars.content.effects import NOTHING
@@ -109,7 +109,7 @@ def _card(number: int, card: Card) -> CardFacts:
         module=CARD_MODULES[number],
         cost=card.cost,
         tags=[card.tags.count(tag) for tag in Tag],
-        icons=bits(*card.tags) | card.shows_floater << FLOATER_ICON,
+        icons=set_of(card.tags) | card.shows_floater << FLOATER_ICON,
         holds=card.holds,
         num_requirements=len(card.needs),
         play=_writer.add(card.play),
@@ -202,7 +202,7 @@ def instructions(script: int) -> Array[Instruction]:
 
 @compiled
 def has_icon(card: int, icon: int) -> bool:
-    return CARDS[card].icons >> icon & 1 != 0
+    return has(CARDS[card].icons, icon)
 
 
 def content_hash() -> int:

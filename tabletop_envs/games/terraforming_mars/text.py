@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from tabletop_envs.core import Config, is_over, seat_after
+from tabletop_envs.core import Config, has, is_over, seat_after
+from tabletop_envs.core.words import seat_name, those_that_apply
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.card_sets import as_integer, contains
 from tabletop_envs.games.terraforming_mars.content import goals, standard
@@ -221,7 +222,7 @@ def cards_in(s: MarsState, place: int) -> list[int]:
 def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
     player = s.players[seat]
     notes = {
-        "" if player.corporation == NO_CARD else CARD_NAMES[player.corporation]: True,
+        CARD_NAMES[player.corporation]: player.corporation != NO_CARD,
         f"TR {player.rating}": True,
         "TR has risen this generation": player.rating_raised,
         f"score {total_points(s, seat)}": True,
@@ -231,8 +232,8 @@ def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
         f"next card costs {player.next_discount} less": player.next_discount,
         f"next card has {player.next_leeway} leeway": player.next_leeway,
     }
-    title = f"Seat {seat}{' (you)' * (seat == viewer)}: "
-    lines = [title + ", ".join(note for note, applies in notes.items() if note and applies)]
+    title = f"{seat_name(seat, viewer)}: "
+    lines = [title + those_that_apply(notes)]
     stocks = (f"{word(r)} {player.stock[r]} ({player.production[r]:+})" for r in Resource)
     lines.append("  " + ", ".join(stocks))
     if tags := Counter({word(tag): player.tableau.tags[tag] for tag in Tag}) + Counter():
@@ -255,7 +256,7 @@ def label(s: MarsState, card: int) -> str:
         f"hex {hex_name(hex_)}": hex_ != NO_HEX,
         "used": contains(s.cards.used, card),
     }
-    text = ", ".join(note for note, applies in notes.items() if applies)
+    text = those_that_apply(notes)
     return CARD_NAMES[card] + f" [{text}]" * bool(text)
 
 
@@ -266,7 +267,7 @@ def _cards_of_others(s: MarsState, seat: int) -> list[str]:
         for zone in (Zone.HAND, Zone.OFFER, Zone.ASIDE):
             held |= as_integer(suspected[zone + seat_after(s, seat, places)])
     held &= ~as_integer(suspected[Zone.DECK])
-    names = ", ".join(CARD_NAMES[card] for card in PROJECTS if held >> card & 1)
+    names = ", ".join(CARD_NAMES[card] for card in PROJECTS if has(held, card))
     return [f"Gone to other players, who may still hold them: {names}"] * bool(names)
 
 

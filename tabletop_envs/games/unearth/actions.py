@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from tabletop_envs.core import Actions, Array, array_of
+from tabletop_envs.core.words import title
 from tabletop_envs.games.unearth.components import (
     D8,
     MOST_PLAYERS,
@@ -11,7 +12,6 @@ from tabletop_envs.games.unearth.components import (
     Card,
     Stone,
     Wonder,
-    title,
 )
 from tabletop_envs.games.unearth.grid import DIRECTIONS, HEX_NAMES
 from tabletop_envs.games.unearth.state import SITES, Phase

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tabletop_envs.core import Array, Config, Status, require
+from tabletop_envs.core import Array, Config, Status, are_apart, has, require
 from tabletop_envs.games.unearth import rules
 from tabletop_envs.games.unearth.cards import ON_ONE_DIE
 from tabletop_envs.games.unearth.claims import open_sites, strength
@@ -34,12 +34,7 @@ from tabletop_envs.games.unearth.state import (
     Tables,
     UnearthState,
 )
-from tabletop_envs.games.unearth.supply import has
-from tabletop_envs.games.unearth.tableau import (
-    closed_rings,
-    hexes_on_offer,
-    is_built,
-)
+from tabletop_envs.games.unearth.tableau import closed_rings, hexes_on_offer, is_built
 from tabletop_envs.games.unearth.turns import free_sizes
 
 #: More than anyone can play in a turn, even with reshuffles.
@@ -70,7 +65,7 @@ def _totals(piles: Iterable[Array[int]]) -> list[int]:
 
 
 def _union(sets: list[int], rule: str) -> int:
-    require(sum(sets).bit_count() == sum(members.bit_count() for members in sets), rule)
+    require(are_apart(sets), rule)
     return sum(sets)
 
 

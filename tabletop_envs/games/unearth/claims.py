@@ -1,12 +1,6 @@
 """Who gets a Ruin, and what comes up in its place."""
 
-from tabletop_envs.core import (
-    clear,
-    compiled,
-    finish,
-    lowest_bit,
-    seat_after,
-)
+from tabletop_envs.core import clear, compiled, finish, has, lowest_bit, seat_after
 from tabletop_envs.games.unearth.components import (
     CITY_OF_ASH,
     CITY_OF_GOLD,
@@ -20,7 +14,7 @@ from tabletop_envs.games.unearth.components import (
 )
 from tabletop_envs.games.unearth.scoring import winners
 from tabletop_envs.games.unearth.state import HOME, NO_RUIN, Contest, Site, UnearthState
-from tabletop_envs.games.unearth.supply import deal, draw_cards, has, pick, pour
+from tabletop_envs.games.unearth.supply import deal, draw_cards, pick, pour
 
 NOBODY = -1
 CARDS_ON_DAY_OF_REST = 3

@@ -93,10 +93,3 @@ class EndOfAge(IntEnum):
     FESTIVAL_OF_RECLAMATION = 2
     CITY_OF_GOLD = 3
     CITY_OF_ASH = 4
-
-
-def title(member: IntEnum) -> str:
-    """The printed name of a card or a Wonder."""
-    first, *rest = member.name.lower().split("_")
-    small = "of", "the", "in"
-    return " ".join([first.title(), *(word if word in small else word.title() for word in rest)])

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tabletop_envs.core import EVERYONE, Array, Record, Status, below, compiled, popcount
+from tabletop_envs.core import EVERYONE, Array, Record, Status, below, compiled, has, popcount
 from tabletop_envs.games.unearth.components import (
     CARD_COPIES,
     GREATER,
@@ -14,7 +14,7 @@ from tabletop_envs.games.unearth.components import (
 )
 from tabletop_envs.games.unearth.scoring import ruins_of
 from tabletop_envs.games.unearth.state import Cards, Phase, Tables, UnearthState
-from tabletop_envs.games.unearth.supply import deal, has, pick, pour
+from tabletop_envs.games.unearth.supply import deal, pick, pour
 from tabletop_envs.games.unearth.tableau import tokens_of
 
 

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterable
 
-from tabletop_envs.core import Config, Status, is_over, seats_from
+from tabletop_envs.core import Config, Status, has, is_deciding, is_over, seats_from
 from tabletop_envs.core.drawing import Box, Picture, Point, Polygon, Shape
 from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.core.words import counted, title
 from tabletop_envs.games.unearth import scoring, text
 from tabletop_envs.games.unearth.actions import DIE_NAMES, FIRST_ACTION
 from tabletop_envs.games.unearth.components import (
@@ -24,10 +25,10 @@ from tabletop_envs.games.unearth.components import (
     Card,
     Stone,
     Wonder,
-    title,
 )
 from tabletop_envs.games.unearth.grid import CENTRE, HEX_NAMES, PLACES
 from tabletop_envs.games.unearth.rings import FORMULAS
+from tabletop_envs.games.unearth.rules import EXTRA_WONDERS, SITES_FOR_TWO
 from tabletop_envs.games.unearth.state import (
     HOME,
     NO_RUIN,
@@ -38,7 +39,6 @@ from tabletop_envs.games.unearth.state import (
     Tables,
     UnearthState,
 )
-from tabletop_envs.games.unearth.supply import has
 from tabletop_envs.games.unearth.tableau import hexes_on_offer, tokens_of
 
 RUINS = Box(12, 40, 1256, 182)
@@ -56,7 +56,7 @@ _WONDER_FILL = colours.tint(colours.PINK, 0.25)
 def draw(s: UnearthState, config: Config[Tables], seat: int) -> Picture:
     picture = Picture(1280, 848)
     _supply(picture, s)
-    for site, box in enumerate(RUINS.grid(SITES - (s.num_players == 2), gap=8)):
+    for site, box in enumerate(RUINS.grid(SITES_FOR_TWO if s.num_players == 2 else SITES, gap=8)):
         _site(picture, box, s, site)
     _display(picture, s)
     for owner, box in enumerate(PLAYERS.grid(s.num_players, gap=8)):
@@ -167,7 +167,9 @@ def _card(
 
 def _display(picture: Picture, s: UnearthState) -> None:
     wonders = [wonder for wonder in Wonder if has(s.display, wonder)]
-    for wonder, box in zip(wonders, DISPLAY.grid(s.num_players + 2, gap=8), strict=False):
+    for wonder, box in zip(
+        wonders, DISPLAY.grid(s.num_players + EXTRA_WONDERS, gap=8), strict=False
+    ):
         effect = f"Needs {FORMULAS[wonder][0]}.\n{text.WONDER_EFFECTS[wonder]}"
         actions = _offer(s, {Phase.BUILD_WONDER: [wonder]})
         _card(picture, box, title(wonder), effect, _WONDER_FILL, actions)
@@ -186,13 +188,13 @@ def _hand(picture: Picture, s: UnearthState, player: Player) -> None:
 def _player(picture: Picture, box: Box, s: UnearthState, owner: int, seat: int) -> None:
     player, left = s.players[owner], box.x + 10
     is_open = owner == seat or s.status == Status.FINISHED
-    picture.panel(box, is_active=owner == s.player and not is_over(s))
+    picture.panel(box, is_active=is_deciding(s, owner))
     picture.token(owner, (box.x + 21, box.y + 20))
     places = seats_from(s, seat, owner)
     who = f"Seat {owner} ({f'player +{places}' if places else 'you'})"
     picture.write(who, (box.x + 39, box.y + 20), 15)
     points = scoring.points(player) if is_open else scoring.public_points(player)
-    score = f"{points} {'points' if is_open else 'in the open'}"
+    score = counted(points, "point") if is_open else f"{points} in the open"
     picture.write(score, (box.right - 10, box.y + 20), 15, bold=True, align="end")
     free = [number for number, die in enumerate(player.dice) if die.site == HOME]
     for index, number in enumerate(free):

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import Annotated
 
-from tabletop_envs.core import Array, Byte, Range, Record, array_of
+from tabletop_envs.core import Array, Byte, Range, Record, array_of, set_of
 from tabletop_envs.games.unearth.components import ALL_WONDERS, Stone, Wonder
 from tabletop_envs.games.unearth.grid import SIDES
 
@@ -78,7 +78,7 @@ def _ring(mix: _Mix) -> Ring:
     ring.is_one_colour = max(mix) == sum(mix)
     if ring.is_one_colour:
         ring.one_colour_bits = (1 << ring.size) - 1 << mix.index(ring.size) * SIDES
-    ring.wonders = sum(1 << wonder for wonder in _wonders(mix))
+    ring.wonders = set_of(_wonders(mix))
     if ring.size < SIDES:
         ring.plus[:] = [RING_NUMBERS[_plus(mix, colour)] for colour in Stone]
     return ring

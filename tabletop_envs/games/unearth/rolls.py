@@ -1,6 +1,6 @@
 """A roll, from the throw to the stone that it earns. The die's owner decides throughout."""
 
-from tabletop_envs.core import Array, clear, compiled, roll, seat_after
+from tabletop_envs.core import Array, clamp, clear, compiled, has, roll, seat_after
 from tabletop_envs.games.unearth.actions import Throw
 from tabletop_envs.games.unearth.claims import set_value
 from tabletop_envs.games.unearth.components import (
@@ -14,7 +14,7 @@ from tabletop_envs.games.unearth.components import (
     Wonder,
 )
 from tabletop_envs.games.unearth.state import HOME, SITES, Die, Phase, StoneCount, UnearthState
-from tabletop_envs.games.unearth.supply import deal, has, pour
+from tabletop_envs.games.unearth.supply import deal, pour
 from tabletop_envs.games.unearth.turns import complete, free_die
 
 EDIFICE_THROWS = 4, 5
@@ -77,7 +77,7 @@ def choose_site(s: UnearthState, site: int) -> None:
 @compiled
 def held(die: int, value: int) -> int:
     """A value is held between 1 and the die's number of faces."""
-    return min(max(value, 1), FACES[die])
+    return clamp(value, 1, FACES[die])
 
 
 @compiled

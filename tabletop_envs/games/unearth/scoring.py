@@ -1,6 +1,16 @@
 """Points, and who wins."""
 
-from tabletop_envs.core import Array, array_of, compiled, lowest_bit, popcount
+from tabletop_envs.core import (
+    Array,
+    Leaders,
+    array_of,
+    compete,
+    compiled,
+    has,
+    lowest_bit,
+    popcount,
+    set_of,
+)
 from tabletop_envs.games.unearth.components import (
     ASH_POINTS,
     CITY_OF_ASH,
@@ -14,7 +24,7 @@ from tabletop_envs.games.unearth.components import (
     Wonder,
 )
 from tabletop_envs.games.unearth.state import Player, Tables, UnearthState
-from tabletop_envs.games.unearth.supply import has, kinds_in
+from tabletop_envs.games.unearth.supply import kinds_in
 
 SET_POINTS = 5
 BUILDER_WONDERS, BUILDER_POINTS = 3, 5
@@ -22,7 +32,7 @@ BUILDER_WONDERS, BUILDER_POINTS = 3, 5
 _VALUES = sorted(set(CLAIM_VALUE))
 #: For each claim value, lowest first, the Ruins that have it.
 RUINS_OF_VALUE: Array[int] = array_of(
-    int, [sum(1 << ruin for ruin, v in enumerate(CLAIM_VALUE) if v == value) for value in _VALUES]
+    int, [set_of(ruin for ruin, v in enumerate(CLAIM_VALUE) if v == value) for value in _VALUES]
 )
 _BITS_PER_COUNT = 3
 
@@ -146,11 +156,7 @@ def tie_break(player: Player) -> int:
 @compiled
 def winners(s: UnearthState) -> int:
     """Most points win, then the best claim values. If all is equal the win is shared."""
-    best, seats = (ASH_POINTS, 0), 0
+    best = Leaders()
     for seat, player in enumerate(s.players[: s.num_players]):
-        standing = points(player), tie_break(player)
-        if standing > best:
-            best, seats = standing, 0
-        if standing == best:
-            seats |= 1 << seat
-    return seats
+        compete(best, seat, points(player), tie_break(player))
+    return best.seats

@@ -1,13 +1,13 @@
 """Placing stones, and filling the rings that they close with Wonders."""
 
-from tabletop_envs.core import Array, clear, compiled, popcount
+from tabletop_envs.core import Array, clear, compiled, has, popcount
 from tabletop_envs.games.unearth.actions import TOKEN
 from tabletop_envs.games.unearth.components import GREATER, LESSER, Stone, Wonder
 from tabletop_envs.games.unearth.grid import INNER_HEXES, NEIGHBOURS, OFF_GRID, SIDES, Hex
 from tabletop_envs.games.unearth.rings import NO_STONES, RINGS, Ring
 from tabletop_envs.games.unearth.rolls import next_roll
 from tabletop_envs.games.unearth.state import Content, Phase, Tableau, TokenCount, UnearthState
-from tabletop_envs.games.unearth.supply import deal, has, pick
+from tabletop_envs.games.unearth.supply import deal, pick
 
 
 @compiled

@@ -1,9 +1,10 @@
 """Unearth in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tabletop_envs.core import Array, Config, Status, is_over, seats_from
+from tabletop_envs.core import Array, Config, Status, has, is_over, seats_from
+from tabletop_envs.core.words import counted, listed, title
 from tabletop_envs.games.unearth import scoring
 from tabletop_envs.games.unearth.actions import DIE_NAMES, OWNERS
 from tabletop_envs.games.unearth.claims import NOBODY, leader
@@ -17,7 +18,6 @@ from tabletop_envs.games.unearth.components import (
     EndOfAge,
     Stone,
     Wonder,
-    title,
 )
 from tabletop_envs.games.unearth.grid import HEX_NAMES, PLACES
 from tabletop_envs.games.unearth.hidden import seen_among_removed
@@ -33,7 +33,6 @@ from tabletop_envs.games.unearth.state import (
     Tables,
     UnearthState,
 )
-from tabletop_envs.games.unearth.supply import has
 from tabletop_envs.games.unearth.tableau import chosen_ring, hexes_on_offer, tokens_of
 
 CARD_EFFECTS = {
@@ -89,7 +88,7 @@ def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
     elif not is_over(s):
         turn = f"It is seat {s.active}'s turn."
         lines.append(
-            f"{turn} In force: {_counted(s.in_force, _CARDS)}." if any(s.in_force) else turn
+            f"{turn} In force: {_tallied(s.in_force, _CARDS)}." if any(s.in_force) else turn
         )
         lines.append(f"Seat {s.player} {decision(s)}.")
     return "\n".join(lines)
@@ -121,16 +120,12 @@ def _breakdown(player: Player) -> dict[str, int]:
     }
 
 
-def _listed(items: Iterable[str]) -> str:
-    return ", ".join(items) or "none"
-
-
-def _counted(counts: Array[int], names: Sequence[str]) -> str:
-    return _listed(f"{count} {name}" for count, name in zip(counts, names, strict=True) if count)
+def _tallied(counts: Array[int], names: Sequence[str]) -> str:
+    return listed((f"{n} {name}" for n, name in zip(counts, names, strict=True) if n), "none")
 
 
 def _ruins(ruins: int) -> str:
-    return _listed(name for ruin, name in enumerate(RUIN_NAMES) if has(ruins, ruin))
+    return listed((name for ruin, name in enumerate(RUIN_NAMES) if has(ruins, ruin)), "none")
 
 
 def _wonders(wonders: int) -> list[Wonder]:
@@ -145,8 +140,8 @@ def _supply(s: UnearthState) -> Iterator[str]:
     if s.boxed:
         yield f"Boxed: {_ruins(s.boxed)}."
     lesser, greater = (sum(tokens_of(s.tokens, kinds)) for kinds in (LESSER, GREATER))
-    yield f"Bag: {_counted(s.bag, _COLOURS)}. Tokens: {lesser} Lesser, {greater} Greater."
-    yield f"Delver deck: {sum(s.deck)}. Discards: {_counted(s.discards, _CARDS)}."
+    yield f"Bag: {_tallied(s.bag, _COLOURS)}. Tokens: {lesser} Lesser, {greater} Greater."
+    yield f"Delver deck: {sum(s.deck)}. Discards: {_tallied(s.discards, _CARDS)}."
     yield "Named Wonders on display:" if s.display else "No Named Wonder is left."
     for wonder in _wonders(s.display):
         yield f"  {title(wonder)} ({FORMULAS[wonder][0]}): {WONDER_EFFECTS[wonder]}"
@@ -164,7 +159,7 @@ def _latest_claims(s: UnearthState) -> Iterator[str]:
                 for name, die in zip(DIE_NAMES, player.returned, strict=True)
                 if die.value and die.ruin == ruin
             ]
-            line += f" Seat {seat} had {_listed(dice)}." * bool(dice)
+            line += f" Seat {seat} had {listed(dice)}." * bool(dice)
         yield line
 
 
@@ -176,7 +171,7 @@ def _sites(s: UnearthState, observer: int) -> Iterator[str]:
         lead = "" if leader(contest) == NOBODY else f", seat {leader(contest)} leads"
         yield (
             f"Site {number + 1}: {RUIN_NAMES[site.ruin]}, at {contest.total} of"
-            f" {CLAIM_VALUE[site.ruin]}{lead}. Stones: {_counted(site.stones, _COLOURS)}."
+            f" {CLAIM_VALUE[site.ruin]}{lead}. Stones: {_tallied(site.stones, _COLOURS)}."
         )
         for seat, player in enumerate(s.players[: s.num_players]):
             dice = [
@@ -185,26 +180,26 @@ def _sites(s: UnearthState, observer: int) -> Iterator[str]:
                 if die.site == number
             ]
             if dice:
-                yield f"  {OWNERS[seats_from(s, observer, seat)]} {_listed(dice)}"
+                yield f"  {OWNERS[seats_from(s, observer, seat)]} {listed(dice)}"
 
 
 def _player(s: UnearthState, seat: int, observer: int) -> Iterator[str]:
     player = s.players[seat]
     secret = scoring.ruins_of(player) & ~player.claimed
     if seat == observer:
-        yield f"Seat {seat} (you): {scoring.points(player)} points."
+        yield f"Seat {seat} (you): {counted(scoring.points(player), 'point')}."
         yield f"  Ruins: {_ruins(player.claimed)}. Secret: {_ruins(secret)}."
         if seen := seen_among_removed(s, seat):
             yield f"  Seen among the removed Ruins: {_ruins(seen)}."
-        tokens = _counted(player.tokens, [f"worth {points}" for points in TOKEN_POINTS])
+        tokens = _tallied(player.tokens, [f"worth {points}" for points in TOKEN_POINTS])
     else:
         places, points = seats_from(s, observer, seat), scoring.public_points(player)
-        yield f"Seat {seat} (player +{places}): {points} points in the open."
+        yield f"Seat {seat} (player +{places}): {counted(points, 'point')} in the open."
         yield f"  Ruins: {_ruins(player.claimed)}. Secret: {secret.bit_count()}."
         lesser, greater = (sum(tokens_of(player.tokens, kinds)) for kinds in (LESSER, GREATER))
         tokens = f"{lesser} Lesser, {greater} Greater"
     dice = zip(DIE_NAMES, player.dice, strict=True)
-    free = _listed(name for name, die in dice if die.site == HOME)
+    free = listed((name for name, die in dice if die.site == HOME), "none")
     yield f"  Free dice: {free}. Cards in hand: {sum(player.hand)}."
     for card in Card:
         if seat == observer and player.hand[card]:
@@ -259,13 +254,13 @@ def decision(s: UnearthState) -> str:
             return f"{throw}, and chooses how to modify it"
         case Phase.TAKE_STONE:
             source = "drawn from the bag" if any(s.roll.drawn) else f"on site {site + 1}"
-            return f"takes one of the stones {source}: {_counted(stones_on_offer(s), _COLOURS)}"
+            return f"takes one of the stones {source}: {_tallied(stones_on_offer(s), _COLOURS)}"
         case Phase.PLACE_STONE:
             return f"places a {stone}"
         case Phase.CHOOSE_RING:
             return f"has closed several rings with the {stone} on {HEX_NAMES[s.roll.stone_hex]}"
         case Phase.BUILD_WONDER:
-            ring = _counted(chosen_ring(s).stones, _COLOURS)
+            ring = _tallied(chosen_ring(s).stones, _COLOURS)
             return f"builds a Wonder on {HEX_NAMES[s.roll.wonder_hex]}, in a ring of {ring}"
         case Phase.TAKE_RUIN:
             return "looks at the removed Ruins, and takes one"

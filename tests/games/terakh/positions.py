@@ -8,9 +8,10 @@ from itertools import count
 
 import tabletop_envs as te
 from tabletop_envs.core import Chance, clear, roll
+from tabletop_envs.core.words import title
 from tabletop_envs.games.terakh import board, deck, rounds
 from tabletop_envs.games.terakh.actions import tile_name
-from tabletop_envs.games.terakh.state import Card, Clan, Unit, Whereabouts, title
+from tabletop_envs.games.terakh.state import Card, Clan, Unit, Whereabouts
 
 GAME = "terakh_v0"
 CLANS = [clan.name.lower() for clan in Clan]

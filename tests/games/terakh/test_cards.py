@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import tabletop_envs as te
-from tabletop_envs.games.terakh.state import title
+from tabletop_envs.core.words import title
 from tests.games.terakh.positions import (
     GAME,
     hand,

@@ -2,10 +2,11 @@
 
 import tabletop_envs as te
 from tabletop_envs.core import roll
+from tabletop_envs.core.words import title
 from tabletop_envs.games.unearth import tableau
 from tabletop_envs.games.unearth.actions import DIE_NAMES
 from tabletop_envs.games.unearth.claims import set_value
-from tabletop_envs.games.unearth.components import FACES, RUIN_NAMES, Card, Stone, Wonder, title
+from tabletop_envs.games.unearth.components import FACES, RUIN_NAMES, Card, Stone, Wonder
 from tabletop_envs.games.unearth.grid import HEX_NAMES
 from tabletop_envs.games.unearth.state import NO_RUIN, Phase
 from tabletop_envs.games.unearth.supply import pour

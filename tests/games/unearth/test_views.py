@@ -5,6 +5,7 @@ import pytest
 
 import tabletop_envs as te
 from tabletop_envs.games.unearth.actions import PLACE
+from tabletop_envs.games.unearth.components import Wonder
 from tabletop_envs.games.unearth.grid import HEX_NAMES, INNER_HEXES
 from tests.games.unearth.positions import Table, ruins, take
 
@@ -49,6 +50,12 @@ def test_the_text_names_the_hexes_on_offer():
     picture = ["        e8  e9  e10", "      f7  Y   B   f10", "    g6  R   g8  g9", "      h6  h7"]
     assert "\n".join(picture) in text
     assert "Seat 0 places a black stone." in text
+
+
+def test_the_text_counts_one_point_in_the_singular():
+    table = Table()
+    table.players[1].wonders = 1 << Wonder.ETERNAL_FLAME
+    assert "Seat 1 (player +1): 1 point in the open." in table.state.describe(0)
 
 
 def latest_claims(table, seat=0):

@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
+from tabletop_envs.core.words import title
 from tabletop_envs.games.unearth import scoring
-from tabletop_envs.games.unearth.components import Wonder, title
+from tabletop_envs.games.unearth.components import Wonder
 from tabletop_envs.games.unearth.grid import HEX_NAMES
 from tabletop_envs.games.unearth.rings import RING_NUMBERS, RINGS
 from tabletop_envs.games.unearth.state import Content, UnearthState

@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+from tabletop_envs.core import set_of
 from tabletop_envs.games.terraforming_mars.terms import (
     Count,
     Kind,
@@ -105,17 +106,13 @@ def as_amount(value: Amount | int) -> Amount:
     return Amount(str(abs(value)), plus=abs(value), times=-1 if value < 0 else 1)
 
 
-def bits(*members: int) -> int:
-    return sum(1 << member for member in set(members))
-
-
 def _listed(members: tuple[IntEnum, ...]) -> str:
     return " and ".join(map(word, members))
 
 
 def tags(*kinds: Tag) -> Amount:
     """Wild tags count."""
-    return Amount(f"your {_listed(kinds)} tags", Count.TAGS, bits(*kinds))
+    return Amount(f"your {_listed(kinds)} tags", Count.TAGS, set_of(kinds))
 
 
 def printed_tags(*kinds: Tag) -> Amount:
@@ -124,15 +121,15 @@ def printed_tags(*kinds: Tag) -> Amount:
 
 
 def opponents_tags(kind: Tag) -> Amount:
-    return Amount(f"opponents' {word(kind)} tags", Count.OPPONENTS_TAGS, bits(kind))
+    return Amount(f"opponents' {word(kind)} tags", Count.OPPONENTS_TAGS, 1 << kind)
 
 
 def everyones_tags(kind: Tag) -> Amount:
-    return Amount(f"everyone's {word(kind)} tags", Count.EVERYONES_TAGS, bits(kind))
+    return Amount(f"everyone's {word(kind)} tags", Count.EVERYONES_TAGS, 1 << kind)
 
 
 def stock(*resources: Resource) -> Amount:
-    return Amount(f"your {_listed(resources)}", Count.STOCK, bits(*resources))
+    return Amount(f"your {_listed(resources)}", Count.STOCK, set_of(resources))
 
 
 def production(resource: Resource) -> Amount:
@@ -140,7 +137,7 @@ def production(resource: Resource) -> Amount:
 
 
 def cards(*kinds: Kind) -> Amount:
-    return Amount(f"your {_listed(kinds)} cards", Count.CARDS, bits(*kinds))
+    return Amount(f"your {_listed(kinds)} cards", Count.CARDS, set_of(kinds))
 
 
 def next_to_this(tile: Tile) -> Amount:
@@ -185,9 +182,9 @@ OWN_FLOATERS = Amount("your floaters", Count.TOKENS, Token.FLOATERS)
 OWN_TOKENS = Amount("resources on your cards", Count.TOKENS, Token.ANY)
 CITIES = Amount("all cities", Count.CITIES)
 CITIES_ON_MARS = Amount("cities on Mars", Count.CITIES_ON_MARS)
-OWN_CITIES = Amount("your cities", Count.OWN_TILES, bits(Tile.CITY))
-OWN_GREENERIES = Amount("your greeneries", Count.OWN_TILES, bits(Tile.GREENERY))
-OWN_TILES = Amount("your tiles", Count.OWN_TILES, bits(Tile.CITY, Tile.GREENERY, Tile.SPECIAL))
+OWN_CITIES = Amount("your cities", Count.OWN_TILES, 1 << Tile.CITY)
+OWN_GREENERIES = Amount("your greeneries", Count.OWN_TILES, 1 << Tile.GREENERY)
+OWN_TILES = Amount("your tiles", Count.OWN_TILES, set_of([Tile.CITY, Tile.GREENERY, Tile.SPECIAL]))
 OWN_TILES_BY_OCEANS = Amount("your tiles next to oceans", Count.OWN_TILES_BY_OCEANS)
 FREE_HEXES_BY_OWN_TILES = Amount("free hexes next to your tiles", Count.FREE_HEXES_BY_OWN_TILES)
 PARTIES_LED = Amount("parties you lead", Count.PARTIES_LED)

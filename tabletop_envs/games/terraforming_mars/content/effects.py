@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from tabletop_envs.games.terraforming_mars.content.amounts import Amount, Condition, as_amount, bits
+from tabletop_envs.core.words import counted
+from tabletop_envs.games.terraforming_mars.content.amounts import Amount, Condition, as_amount
 from tabletop_envs.games.terraforming_mars.terms import (
     FLOATER_ICON,
     Currency,
@@ -123,7 +124,7 @@ def lose(amount: Amount | int, resource: Resource) -> Effect:
 def pay(mc: int, *, metal: Resource | None = None) -> Effect:
     if metal is None:
         return step(Op.PAY, f"pay {mc} mc", mc)
-    return step(Op.PAY, f"pay {mc} mc ({word(metal)} allowed)", mc, bits(Currency[metal.name]))
+    return step(Op.PAY, f"pay {mc} mc ({word(metal)} allowed)", mc, 1 << Currency[metal.name])
 
 
 def produce(amount: Amount | int, resource: Resource) -> Effect:
@@ -142,7 +143,7 @@ def rating(amount: Amount | int) -> Effect:
 
 
 def _raise(parameter: Parameter, steps: int) -> Effect:
-    text = f"raise {word(parameter)} {steps} step{'s' * (steps > 1)}"
+    text = f"raise {word(parameter)} {counted(steps, 'step')}"
     return step(Op.RAISE, text, steps, parameter)
 
 

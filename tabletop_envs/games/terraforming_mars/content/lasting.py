@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tabletop_envs.games.terraforming_mars.content.amounts import bits
+from tabletop_envs.core import set_of
 from tabletop_envs.games.terraforming_mars.content.effects import Effect
 from tabletop_envs.games.terraforming_mars.terms import Happening, Perk, Tag, word
 
@@ -92,4 +92,4 @@ def on_tags(tags: list[Tag], effect: Effect, *, by_anyone: bool = False) -> Trig
     """A card's own tags set it off too."""
     who = "anyone plays" if by_anyone else "you play"
     text = f"for each {' or '.join(map(word, tags))} tag that {who}, {effect.text}"
-    return Trigger(Happening.TAG, effect, text, by_anyone, bits(*tags))
+    return Trigger(Happening.TAG, effect, text, by_anyone, set_of(tags))

@@ -1,6 +1,6 @@
 """What everyone sees of each player."""
 
-from tabletop_envs.core import is_over, seats_from
+from tabletop_envs.core import is_deciding, seats_from
 from tabletop_envs.core.drawing import Box, Picture
 from tabletop_envs.core.drawing import palette as colours
 from tabletop_envs.games.terraforming_mars import actions, text
@@ -15,7 +15,7 @@ _CONVERSIONS = {Resource.PLANTS: actions.CONVERT_PLANTS, Resource.HEAT: actions.
 
 def draw_players(picture: Picture, box: Box, s: MarsState, seat: int) -> None:
     for owner, panel in enumerate(box.grid(1, s.num_players, gap=6)):
-        picture.panel(panel, is_active=owner == s.player and not is_over(s))
+        picture.panel(panel, is_active=is_deciding(s, owner))
         _heading(picture, Box(panel.x + 4, panel.y + 4, panel.width - 8, 24), s, owner, seat)
         row = Box(panel.x + 8, panel.y + 30, panel.width - 16, 36, 4)
         for resource, cell in zip(Resource, row.grid(len(Resource), gap=4), strict=True):

@@ -1,6 +1,6 @@
 """Counting what cards, milestones, awards and global events refer to."""
 
-from tabletop_envs.core import Array, compiled, lowest_bit, popcount, seat_after
+from tabletop_envs.core import Array, compiled, has, lowest_bit, popcount, seat_after
 from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import FROM_ROW, NEIGHBOURS, around
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
@@ -78,7 +78,7 @@ def own_tokens(s: MarsState, seat: int, token: int) -> int:
 def own_tiles(s: MarsState, seat: int, kinds: int) -> int:
     """Cities off Mars count too."""
     total = popcount(sum_of(s.board.tiles, kinds) & s.board.owned[seat])
-    if kinds >> Tile.CITY & 1:
+    if has(kinds, Tile.CITY):
         for owner in s.board.outposts:
             total += owner == seat
     return total

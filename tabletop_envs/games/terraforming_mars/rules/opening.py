@@ -1,6 +1,6 @@
 """Setting up a game."""
 
-from tabletop_envs.core import EVERYONE, compiled, lowest_bit, popcount
+from tabletop_envs.core import EVERYONE, compiled, has, lowest_bit, popcount
 from tabletop_envs.games.terraforming_mars.card_sets import include
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, NUM_CARDS
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES, NEIGHBOURS, RINGS
@@ -169,7 +169,7 @@ def _place_neutral_greenery(s: MarsState, city: int) -> None:
     free = NEIGHBOURS[city] & s.board.tiles[Tile.NONE] & map_of(s).land
     index = _turn_up_index(s) % max(1, popcount(free))
     for hex_ in RINGS[city]:
-        if hex_ != NO_HEX and free >> hex_ & 1:
+        if hex_ != NO_HEX and has(free, hex_):
             if index == 0:
                 put_tile(s, NEUTRAL, Tile.GREENERY, hex_)
             index -= 1

@@ -1,6 +1,6 @@
 """Paying: one question for each currency that could be used, and then the rest in mc."""
 
-from tabletop_envs.core import compiled
+from tabletop_envs.core import compiled, has
 from tabletop_envs.games.terraforming_mars.actions import PAY_NONE, Answers, allow
 from tabletop_envs.games.terraforming_mars.rules.agenda import then
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
@@ -23,7 +23,7 @@ def pay(s: MarsState, task: Task) -> None:
     if task.amount <= 0:
         return
     for currency in Currency:
-        is_allowed = currency == Currency.HEAT or task.step.what >> currency & 1 != 0
+        is_allowed = currency == Currency.HEAT or has(task.step.what, currency)
         if is_allowed and units_held(s, seat, currency):
             later = task.step.what & -(2 << currency)
             then(s, Op.PAY_WITH, seat, task.amount, later, currency, task.card)

@@ -1,6 +1,6 @@
 """Moving cards between decks, hands and the table, and keeping track of who has seen what."""
 
-from tabletop_envs.core import EVERYONE, Array, array_of, clear, compiled, shuffle
+from tabletop_envs.core import EVERYONE, Array, array_of, clear, compiled, has, shuffle
 from tabletop_envs.games.terraforming_mars.actions import Answers, allow
 from tabletop_envs.games.terraforming_mars.card_sets import DECKS, WORDS, Listing, exclude, include
 from tabletop_envs.games.terraforming_mars.content.catalog import (
@@ -52,7 +52,7 @@ def move_card(s: MarsState, card: int, target: int, witnesses: int) -> None:
     relocate(s, card, target)
     _notice_move(s, deck_of(card), source, target, witnesses)
     for viewer in range(ONLOOKER + 1):
-        if witnesses >> viewer & 1 and is_viewer(s, viewer):
+        if has(witnesses, viewer) and is_viewer(s, viewer):
             for suspects in s.cards.suspected[viewer]:
                 exclude(suspects, card)
             include(s.cards.suspected[viewer][target], card)
@@ -75,7 +75,7 @@ def _notice_move(s: MarsState, deck: int, source: int, target: int, witnesses: i
             suspected = s.cards.suspected[viewer]
             for index in range(WORDS):
                 suspects = suspected[source][index] & DECKS[deck][index]
-                if not witnesses >> viewer & 1:
+                if not has(witnesses, viewer):
                     suspected[target][index] |= suspects
                 if is_empty:
                     suspected[source][index] &= ~suspects

@@ -1,6 +1,6 @@
 """Points, and who wins."""
 
-from tabletop_envs.core import Record, compiled, lowest_bit, popcount
+from tabletop_envs.core import Leaders, Record, compete, compiled, lowest_bit, popcount
 from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
@@ -86,11 +86,7 @@ def winners(s: MarsState) -> int:
     """The most points win, and among those the most mc."""
     if is_solo(s):
         return int(s.solo_won)
-    leaders, best = 0, (0, 0)
+    best = Leaders()
     for seat in range(s.num_players):
-        result = total_points(s, seat), s.players[seat].stock[Resource.MC]
-        if leaders == 0 or result > best:
-            leaders, best = 1 << seat, result
-        elif result == best:
-            leaders |= 1 << seat
-    return leaders
+        compete(best, seat, total_points(s, seat), s.players[seat].stock[Resource.MC])
+    return best.seats

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tabletop_envs.core import Array, Record, below, compiled, is_over, lowest_bit, shuffle
+from tabletop_envs.core import Array, Record, below, compiled, has, is_over, lowest_bit, shuffle
 from tabletop_envs.games.terraforming_mars.actions import Answers
 from tabletop_envs.games.terraforming_mars.card_sets import (
     DECKS,
@@ -104,7 +104,7 @@ def _find_place(s: MarsState, new: _Deal, card: int) -> None:
     deck = deck_of(card)
     while sum_of(new.room, new.options[card]) == 0:
         other = DECK_STARTS[deck] + below(s, DECK_STARTS[deck + 1] - DECK_STARTS[deck])
-        if new.place[other] != _UNPLACED and new.options[card] >> new.place[other] & 1:
+        if new.place[other] != _UNPLACED and has(new.options[card], new.place[other]):
             new.place[card], new.place[other] = new.place[other], _UNPLACED
             card = other
     places = new.options[card]

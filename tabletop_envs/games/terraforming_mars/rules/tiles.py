@@ -1,6 +1,6 @@
 """Placing tiles, and what they bring."""
 
-from tabletop_envs.core import compiled, popcount
+from tabletop_envs.core import compiled, has, popcount
 from tabletop_envs.games.terraforming_mars.actions import Answers, allow_hexes
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS
 from tabletop_envs.games.terraforming_mars.modules.turmoil import policies
@@ -72,14 +72,14 @@ def ocean_money(s: MarsState, seat: int, hex_: int) -> int:
 def _collect_bonuses(s: MarsState, seat: int, hex_: int) -> None:
     """What is printed on the hex, and money for each ocean next to it."""
     mars = map_of(s)
-    if mars.south_pole >> hex_ & 1:
+    if has(mars.south_pole, hex_):
         then(s, Op.PAY, seat, SOUTH_POLE_COST)
         then(s, Op.PLACE, seat, what=Tile.OCEAN)
     for resource in Resource:
         gain(s, seat, resource, mars.bonuses[hex_].resources[resource])
     draw_cards(s, seat, mars.bonuses[hex_].cards)
     gain(s, seat, Resource.MC, ocean_money(s, seat, hex_))
-    if mars.metal >> hex_ & 1:
+    if has(mars.metal, hex_):
         announce(s, Happening.TILE_ON_METAL, seat)
 
 

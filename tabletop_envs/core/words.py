@@ -1,0 +1,30 @@
+"""Phrases that the games' texts and pictures share."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+
+_SMALL_WORDS = "of", "the", "in"
+
+
+def title(member: Enum) -> str:
+    """A name as a card prints it: `LOST_IN_THE_RUINS` is "Lost in the Ruins"."""
+    first, *rest = member.name.lower().split("_")
+    return " ".join([first.title(), *(w if w in _SMALL_WORDS else w.title() for w in rest)])
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 step" or "2 steps"."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: Iterable[object], if_empty: str = "") -> str:
+    return ", ".join(map(str, items)) or if_empty
+
+
+def those_that_apply(notes: Mapping[str, object]) -> str:
+    """A list of the notes whose values are true."""
+    return listed(note for note, applies in notes.items() if applies)
+
+
+def seat_name(seat: int, observer: int) -> str:
+    return f"Seat {seat}{' (you)' * (seat == observer)}"
