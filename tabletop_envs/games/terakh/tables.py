@@ -36,6 +36,8 @@ SIDES = 3
 LONGEST_REACH = 3
 NOT_JOINED = -1
 COLOURS = "blue", "red", "yellow", "green", "grey", "purple"
+#: The unit that each row of the combat table is for.
+COMBAT_ROWS = {name: Unit.IDOL if name == "Mod" else Unit[name.upper()] for name in house.COMBAT}
 
 
 class Surroundings(Record):
@@ -125,8 +127,7 @@ def _tables_of(options: str) -> tuple[Tables, tuple[Cells, ...]]:
 
 
 def _copy_rows(t: Tables, rows: Mapping[str, Any]) -> None:
-    for name in house.COMBAT:
-        unit = Unit.IDOL if name == "Mod" else Unit[name.upper()]
+    for name, unit in COMBAT_ROWS.items():
         t.attack[unit], t.defence[unit] = rows[name]
     for cost, name in zip(t.costs, POWER_NAMES, strict=True):
         cost.mods, cost.mana = rows[name]

@@ -29,7 +29,7 @@ from tabletop_envs.games.terakh.state import (
     Unit,
     Whereabouts,
 )
-from tabletop_envs.games.terakh.tables import COLOURS, Tables, TerakhConfig
+from tabletop_envs.games.terakh.tables import COLOURS, COMBAT_ROWS, Tables, TerakhConfig
 from tabletop_envs.games.terakh.text_board import KEY, draw_board
 
 _REMINDERS = {
@@ -168,8 +168,7 @@ def _costs(t: Tables, clan: Clan) -> str:
 
 
 def _modifiers(t: Tables) -> str:
-    units = {name: Unit.IDOL if name == "Mod" else Unit[name.upper()] for name in house.COMBAT}
-    rows = (f"{name} {t.attack[unit]:+}/{t.defence[unit]:+}" for name, unit in units.items())
+    rows = (f"{name} {t.attack[unit]:+}/{t.defence[unit]:+}" for name, unit in COMBAT_ROWS.items())
     return f"Attack/defence: {listed(rows)} (an A-mod in attack, a D-mod in defence)."
 
 

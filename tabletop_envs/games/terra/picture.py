@@ -1,7 +1,6 @@
 """Terra as a picture: the cards, the world map, the three bars and the players."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import cache
 
 import numpy as np
@@ -11,12 +10,12 @@ from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon, Shape
 from tabletop_envs.core.drawing import palette as colours
 from tabletop_envs.core.words import seat_name
 from tabletop_envs.games.terra.areas import AREAS
-from tabletop_envs.games.terra.bars import LINES, SPACES, Bar, Figure, space_label
+from tabletop_envs.games.terra.bars import LINES, SPACES, Bar, space_label
 from tabletop_envs.games.terra.config import TerraConfig
 from tabletop_envs.games.terra.rules import points_for
 from tabletop_envs.games.terra.spots import NUM_AREAS, PASS, bar_of, space_of, spot_on
 from tabletop_envs.games.terra.state import CARDS_PER_GAME, MARKERS, TableCard, TerraState
-from tabletop_envs.games.terra.text import asked
+from tabletop_envs.games.terra.text import areas_correct, asked, figure_of
 
 CARDS = Box(12, 10, 1296, 108)
 WORLD = Box(12, 126, 1296, 560, 0)
@@ -165,8 +164,9 @@ def _card(picture: Picture, box: Box, s: TerraState, config: TerraConfig, seat: 
         _lines(picture, box, "All six cards are scored", ["The last answers are marked in green."])
         return
     card, face = config.cards[s.dealt[s.cards_scored]], s.card.face
-    correct = "1 area is" if face.num_areas == 1 else f"{face.num_areas} areas are"
-    lines = [f"Map: Where is it? {correct} correct, in the {face.quarter.name.lower()} quarter."]
+    lines = [
+        f"Map: Where is it? {areas_correct(face)}, in the {face.quarter.name.lower()} quarter."
+    ]
     lines += [asked(question, config) for question in card.questions]
     title = f"Card {s.cards_scored + 1} of {CARDS_PER_GAME}: {card.topic}"
     _lines(picture, box._replace(width=box.width - 62), title, lines)
@@ -191,7 +191,7 @@ def _last_card(picture: Picture, box: Box, s: TerraState, config: TerraConfig) -
     for question, answer in zip(card.questions, scored.answers.questions, strict=True):
         shown: object = space_label(config.side, question.answer.bar, answer.low)
         if not scored.answers.are_imagined:
-            shown = Figure(Decimal(repr(answer.figure)), question.answer.on(config.side).unit)
+            shown = figure_of(question, answer, config)
         lines.append(f"{shown}: {question.text}")
     _lines(picture, box, f"Card {s.cards_scored} was: {card.topic}", lines)
 

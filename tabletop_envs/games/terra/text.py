@@ -16,6 +16,8 @@ from tabletop_envs.games.terra.state import (
     CORRECT_POINTS,
     FEWEST_MARKERS,
     NEAR_POINTS,
+    BarAnswer,
+    Face,
     Placed,
     TerraState,
 )
@@ -65,14 +67,22 @@ def summary(s: TerraState, config: TerraConfig, seat: int) -> dict[str, Any]:
 
 def _card(s: TerraState, config: TerraConfig) -> list[str]:
     card, face = config.cards[s.dealt[s.cards_scored]], s.card.face
-    correct = "1 area is" if face.num_areas == 1 else f"{face.num_areas} areas are"
     return [
         f"Card {s.cards_scored + 1} of {CARDS_PER_GAME} ({face.difficulty.name.lower()}): "
         + card.topic,
-        f"  Map: Where is it? {correct} correct. The compass shows the "
+        f"  Map: Where is it? {areas_correct(face)}. The compass shows the "
         f"{face.quarter.name.lower()} quarter of the world.",
         *(f"  {asked(question, config)}" for question in card.questions),
     ]
+
+
+def areas_correct(face: Face) -> str:
+    return "1 area is correct" if face.num_areas == 1 else f"{face.num_areas} areas are correct"
+
+
+def figure_of(question: Question, answer: BarAnswer, config: TerraConfig) -> Figure:
+    """The state's answer, in the question's unit."""
+    return Figure(Decimal(repr(answer.figure)), question.answer.on(config.side).unit)
 
 
 def asked(question: Question, config: TerraConfig) -> str:
@@ -107,7 +117,7 @@ def _last_card(s: TerraState, config: TerraConfig) -> list[str]:
         spaces = range(answer.low, answer.high + 1)
         result = " and ".join(_name(config, spot_on(bar, space)) for space in spaces)
         if not scored.answers.are_imagined:
-            figure = Figure(Decimal(repr(answer.figure)), question.answer.on(config.side).unit)
+            figure = figure_of(question, answer, config)
             result = f"{figure}, so {result}" + f" [{question.source}]" * bool(question.source)
         lines.append(f"  {question.text} {result}")
     for seat in range(s.num_players):

@@ -22,7 +22,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
 )
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
 from tabletop_envs.games.terraforming_mars.modules.turmoil.view import check_senate
-from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goal_at, num_goals
+from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goals_in_play
 from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
 from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS
@@ -119,7 +119,7 @@ def check(s: MarsState, config: Config[Tables]) -> None:
     require(s.variant == config.tables.variant, "the variant is that of the options")
     require(s.first_player < s.num_players and s.generation > 0, "a generation is under way")
     require(s.temperature % 2 == s.venus % 2 == 0, "temperature and Venus move in steps of 2")
-    goals = {goal_at(s, index) for index in range(num_goals(s))}
+    goals = set(goals_in_play(s))
     claimed = {goal for goal, owner in enumerate(s.milestones) if owner != NOBODY}
     funded = {goal for goal, is_funded in enumerate(s.funded) if is_funded}
     require(claimed | funded <= goals, "milestones and awards are those of this game")

@@ -1,7 +1,6 @@
 """The game in words, for a person to play from."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -30,9 +29,8 @@ from tabletop_envs.games.terraforming_mars.rules.goals import (
     MILESTONE_COST,
     MOST_GOALS,
     awards_funded,
-    goal_at,
+    goals_in_play,
     milestone_threshold,
-    num_goals,
 )
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
 from tabletop_envs.games.terraforming_mars.rules.questions import FIRST_BRANCH
@@ -158,9 +156,12 @@ def _wrapped(line: str) -> str:
     return textwrap.fill(line, WIDTH, subsequent_indent="      ", break_on_hyphens=False)
 
 
+def tracks_in_play(s: MarsState) -> list[Parameter]:
+    return [track for track in Parameter if track != Parameter.VENUS or uses(s, Module.VENUS)]
+
+
 def _headline(s: MarsState) -> str:
-    tracks = [track for track in Parameter if track != Parameter.VENUS or uses(s, Module.VENUS)]
-    values = [f"{word(t)} {parameter_value(s, t)} of {TRACK_GOALS[t]}" for t in tracks]
+    values = [f"{word(t)} {parameter_value(s, t)} of {TRACK_GOALS[t]}" for t in tracks_in_play(s)]
     last = f" of {solo_generations(s)}" if is_solo(s) else ""
     goal = f" Goal: TR {SOLO_RATING_GOAL}." * has_project(s, BUFFER_GAS)
     return (
@@ -177,19 +178,27 @@ def _map(s: MarsState) -> list[str]:
     return rows
 
 
-def _hex(s: MarsState, hex_: int) -> str:
-    def holder(sets: Iterable[int]) -> int:
-        return next((index for index, hexes in enumerate(sets) if hexes >> hex_ & 1), NOBODY)
+def holder(sets: Iterable[int], hex_: int) -> int:
+    """Which of some sets of hexes has this one."""
+    return next((index for index, hexes in enumerate(sets) if has(hexes, hex_)), NOBODY)
 
-    tile, owner, claim = Tile(holder(s.board.tiles)), holder(s.board.owned), holder(s.board.claimed)
+
+def _hex(s: MarsState, hex_: int) -> str:
+    tile = Tile(holder(s.board.tiles, hex_))
+    owner, claim = holder(s.board.owned, hex_), holder(s.board.claimed, hex_)
     if tile is Tile.NONE:
         return HEX_SIGNS[s.variant.map][hex_] + f"!{claim}" * (claim != NOBODY)
     return _TILE_SIGNS[tile] + {NOBODY: "", NEUTRAL: "n"}.get(owner, str(owner))
 
 
+def award_price(s: MarsState) -> str:
+    funded = awards_funded(s)
+    return "closed" if funded == MOST_GOALS else f"{AWARD_COSTS[funded]} mc"
+
+
 def _goals(s: MarsState) -> list[str]:
     milestones, awards = [], []
-    for goal in (goal_at(s, index) for index in range(num_goals(s))):
+    for goal in goals_in_play(s):
         name, owner = MILESTONE_NAMES[goal], s.milestones[goal]
         needs = f"{goals.MILESTONES[name].amount.text} >= {milestone_threshold(s, goal)}"
         milestones.append(f"{name} ({needs if owner == NOBODY else f'claimed by seat {owner}'})")
@@ -198,11 +207,9 @@ def _goals(s: MarsState) -> list[str]:
         awards.append(f"{name} ({funded}{goals.AWARDS[name].text.removeprefix('your ')} {values})")
     if not milestones:
         return []
-    funded_so_far = awards_funded(s)
-    price = "closed" if funded_so_far == MOST_GOALS else f"{AWARD_COSTS[funded_so_far]} mc"
     return [
         f"Milestones ({MILESTONE_COST} mc): {', '.join(milestones)}",
-        f"Awards ({price}): {', '.join(awards)}",
+        f"Awards ({award_price(s)}): {', '.join(awards)}",
     ]
 
 
@@ -219,10 +226,16 @@ def cards_in(s: MarsState, place: int) -> list[int]:
     return [card for card, where in enumerate(s.cards.place) if where == place]
 
 
+def tags_of(s: MarsState, seat: int) -> str:
+    tags = s.players[seat].tableau.tags
+    return ", ".join(f"{word(tag)} {tags[tag]}" for tag in Tag if tags[tag])
+
+
 def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
     player = s.players[seat]
+    corporation = "" if player.corporation == NO_CARD else CARD_NAMES[player.corporation]
     notes = {
-        CARD_NAMES[player.corporation]: player.corporation != NO_CARD,
+        corporation: bool(corporation),
         f"TR {player.rating}": True,
         "TR has risen this generation": player.rating_raised,
         f"score {total_points(s, seat)}": True,
@@ -236,8 +249,8 @@ def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
     lines = [title + those_that_apply(notes)]
     stocks = (f"{word(r)} {player.stock[r]} ({player.production[r]:+})" for r in Resource)
     lines.append("  " + ", ".join(stocks))
-    if tags := Counter({word(tag): player.tableau.tags[tag] for tag in Tag}) + Counter():
-        lines.append("  Tags: " + ", ".join(f"{tag} {count}" for tag, count in tags.items()))
+    if tags := tags_of(s, seat):
+        lines.append(f"  Tags: {tags}")
     played = cards_in(s, Zone.TABLE + seat)
     explained = [
         card

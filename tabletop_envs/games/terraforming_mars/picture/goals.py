@@ -14,6 +14,7 @@ from tabletop_envs.games.terraforming_mars.rules.turn import has_project, projec
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.tables import AWARD_NAMES, AWARDS, MILESTONE_NAMES
 from tabletop_envs.games.terraforming_mars.terms import NOBODY
+from tabletop_envs.games.terraforming_mars.text import award_price
 
 _LINES = 21
 _TAKEN = colours.tint(colours.YELLOW, 0.55)
@@ -46,15 +47,11 @@ def _projects(s: MarsState, seat: int) -> Iterator[_Line]:
             yield _Line(name, f"{project_price(s, seat, project)} mc", PROJECT[project])
 
 
-def _goals(s: MarsState) -> list[int]:
-    return [goals.goal_at(s, index) for index in range(goals.num_goals(s))]
-
-
 def _milestones(s: MarsState) -> Iterator[_Line]:
-    if _goals(s):
+    if goals.goals_in_play(s):
         is_closed = goals.milestones_claimed(s) == goals.MOST_GOALS
         yield _Line("Milestones", "closed" if is_closed else f"{goals.MILESTONE_COST} mc")
-    for goal in _goals(s):
+    for goal in goals.goals_in_play(s):
         name, owner = MILESTONE_NAMES[goal], s.milestones[goal]
         measure = declared.MILESTONES[name].amount.text.removeprefix("your ")
         note = f"{measure} ≥ {goals.milestone_threshold(s, goal)}"
@@ -63,11 +60,9 @@ def _milestones(s: MarsState) -> Iterator[_Line]:
 
 
 def _awards(s: MarsState) -> Iterator[_Line]:
-    if _goals(s):
-        funded = goals.awards_funded(s)
-        price = "closed" if funded == goals.MOST_GOALS else f"{goals.AWARD_COSTS[funded]} mc"
-        yield _Line("Awards, with each seat's count", price)
-    for goal in _goals(s):
+    if goals.goals_in_play(s):
+        yield _Line("Awards, with each seat's count", award_price(s))
+    for goal in goals.goals_in_play(s):
         counts = " / ".join(str(evaluate(s, AWARDS[goal], seat)) for seat in range(s.num_players))
         yield _Line(
             AWARD_NAMES[goal], "funded: " * s.funded[goal] + counts, FUND[goal], s.funded[goal]

@@ -1,7 +1,6 @@
 """The global parameters, and the map."""
 
 import math
-from collections.abc import Iterable
 
 from tabletop_envs.core.drawing import Box, Disc, Line, Picture, Point, Polygon
 from tabletop_envs.core.drawing import palette as colours
@@ -15,8 +14,9 @@ from tabletop_envs.games.terraforming_mars.rules.tracks import (
     TRACK_STARTS,
     TRACK_STEPS,
 )
-from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, uses
-from tabletop_envs.games.terraforming_mars.terms import NOBODY, Module, Parameter, Tile, word
+from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo
+from tabletop_envs.games.terraforming_mars.terms import NOBODY, Tile, word
+from tabletop_envs.games.terraforming_mars.text import holder, tracks_in_play
 
 _TRACK_FILLS = colours.RED, colours.GREEN, colours.BLUE, colours.ORANGE
 _GROUNDS = {
@@ -44,7 +44,7 @@ def draw_tracks(picture: Picture, box: Box, s: MarsState) -> None:
     picture.write(f"Generation {s.generation}{last}", (box.x, box.y + 13), 19, bold=True)
     stage = f"{word(s.variant.map).title()}, {word(s.phase)} phase"
     picture.write(stage, (box.x, box.y + 35), 13, colours.MUTED, width=200)
-    tracks = [track for track in Parameter if track != Parameter.VENUS or uses(s, Module.VENUS)]
+    tracks = tracks_in_play(s)
     row = Box(box.x + 210, box.y, box.width - 210, box.height)
     for track, cell in zip(tracks, row.grid(len(tracks), gap=10), strict=True):
         value, goal, step = parameter_value(s, track), TRACK_GOALS[track], TRACK_STEPS[track]
@@ -71,16 +71,13 @@ def draw_map(picture: Picture, box: Box, s: MarsState) -> None:
 
 
 def _hex(picture: Picture, at: Point, s: MarsState, hex_: int) -> None:
-    def holder(sets: Iterable[int]) -> int:
-        return next((index for index, hexes in enumerate(sets) if hexes >> hex_ & 1), NOBODY)
-
     (x, y), (ground, *bonuses) = at, list(maps.HEX_SIGNS[s.variant.map][hex_])
-    tile = Tile(holder(s.board.tiles))
+    tile = Tile(holder(s.board.tiles, hex_))
     fill = _TILE_FILLS.get(tile, _GROUNDS[ground])
     picture.draw(Polygon.regular(at, _RADIUS - 1.5, 6), fill, actions=[HEX[hex_]])
     ink = colours.MUTED if tile is Tile.NONE else colours.WHITE
     picture.write(maps.hex_name(hex_), (x, y - 19), 11, ink, align="middle")
-    owner = holder(s.board.claimed if tile is Tile.NONE else s.board.owned)
+    owner = holder(s.board.claimed if tile is Tile.NONE else s.board.owned, hex_)
     if tile is Tile.NONE:
         for index, letter in enumerate(bonuses):
             sign = Box.around((x + 16 * index - 8 * (len(bonuses) - 1), y - 2), 14, 14, 3)

@@ -8,7 +8,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, CO
 from tabletop_envs.games.terraforming_mars.picture.signs import RESOURCE_FILLS
 from tabletop_envs.games.terraforming_mars.rules.scoring import total_points
 from tabletop_envs.games.terraforming_mars.state import MarsState, Zone, hand_size
-from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Resource, Tag, word
+from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Resource, word
 
 _CONVERSIONS = {Resource.PLANTS: actions.CONVERT_PLANTS, Resource.HEAT: actions.CONVERT_HEAT}
 
@@ -54,9 +54,8 @@ def _resource(
 
 
 def _tableau(picture: Picture, box: Box, s: MarsState, owner: int) -> None:
-    tags = s.players[owner].tableau.tags
-    line = ", ".join(f"{word(tag)} {tags[tag]}" for tag in Tag if tags[tag])
-    picture.write(f"Tags: {line or 'none'}", (box.x, box.y + 8), 12, width=box.width)
+    tags = text.tags_of(s, owner) or "none"
+    picture.write(f"Tags: {tags}", (box.x, box.y + 8), 12, width=box.width)
     played = [card for card in text.cards_in(s, Zone.TABLE + owner) if card not in CORPORATIONS]
     if played and box.height > 36:
         names = ", ".join(text.label(s, card) for card in played)

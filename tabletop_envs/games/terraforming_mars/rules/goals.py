@@ -36,6 +36,10 @@ def goal_at(s: MarsState, index: int) -> int:
     return s.variant.map * GOALS_PER_MAP + index if index < GOALS_PER_MAP else VENUS_GOAL
 
 
+def goals_in_play(s: MarsState) -> list[int]:
+    return [goal_at(s, index) for index in range(num_goals(s))]
+
+
 @compiled
 def milestones_claimed(s: MarsState) -> int:
     claimed = 0
@@ -46,10 +50,7 @@ def milestones_claimed(s: MarsState) -> int:
 
 @compiled
 def awards_funded(s: MarsState) -> int:
-    funded = 0
-    for is_funded in s.funded:
-        funded += is_funded
-    return funded
+    return sum(s.funded)
 
 
 @compiled

@@ -19,10 +19,7 @@ SOLO_REDS_RATING = 20
 
 @compiled
 def party_size(s: MarsState, party: int) -> int:
-    size = 0
-    for delegates in s.senate.delegates[party]:
-        size += delegates
-    return size
+    return sum(s.senate.delegates[party])
 
 
 @compiled
@@ -108,9 +105,7 @@ def review(s: MarsState, party: int, actor: int) -> None:
 def _leader(s: MarsState, party: int, actor: int) -> int:
     """Only strictly more delegates unseat a leader. Ties go clockwise, the neutral side last."""
     delegates, leader = s.senate.delegates[party], s.senate.leaders[party]
-    most = 0
-    for count in delegates:
-        most = max(most, count)
+    most = max(delegates)
     if leader != NOBODY and delegates[leader] == most:
         return leader
     first = actor if leader in (NOBODY, NEUTRAL) else leader
