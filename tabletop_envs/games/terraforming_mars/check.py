@@ -21,7 +21,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     PROJECTS,
 )
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
-from tabletop_envs.games.terraforming_mars.modules.turmoil.view import check_senate
+from tabletop_envs.games.terraforming_mars.modules.turmoil.check import check_senate
 from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goals_in_play
 from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game

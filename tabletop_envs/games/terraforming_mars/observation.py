@@ -39,7 +39,7 @@ from tabletop_envs.games.terraforming_mars.features import (
     squashed,
 )
 from tabletop_envs.games.terraforming_mars.modules import prelude
-from tabletop_envs.games.terraforming_mars.modules.turmoil.view import (
+from tabletop_envs.games.terraforming_mars.modules.turmoil.observation import (
     PoliticianView,
     SenateView,
     observe_senate,

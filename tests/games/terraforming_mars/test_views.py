@@ -15,7 +15,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PR
 from tabletop_envs.games.terraforming_mars.features import Feature
 from tabletop_envs.games.terraforming_mars.observation import QUESTIONS
 from tabletop_envs.games.terraforming_mars.terms import Resource
-from tabletop_envs.games.terraforming_mars.text import decision
+from tabletop_envs.games.terraforming_mars.text_decision import decision
 from tests.games.terraforming_mars.tables import THARSIS_SEA, game, play, player, seas, senate, tile
 from tests.mars_vectors.checking import faults_of
 from tests.mars_vectors.positions import GAME, read_position

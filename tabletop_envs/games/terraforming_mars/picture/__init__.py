@@ -2,7 +2,6 @@
 
 from tabletop_envs.core import Config, is_over
 from tabletop_envs.core.drawing import Box, Picture
-from tabletop_envs.games.terraforming_mars import text
 from tabletop_envs.games.terraforming_mars.picture.cards import draw_cards
 from tabletop_envs.games.terraforming_mars.picture.goals import draw_goals
 from tabletop_envs.games.terraforming_mars.picture.planet import draw_map, draw_tracks
@@ -10,6 +9,7 @@ from tabletop_envs.games.terraforming_mars.picture.players import draw_players
 from tabletop_envs.games.terraforming_mars.picture.senate import draw_senate
 from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, uses
 from tabletop_envs.games.terraforming_mars.terms import Module
+from tabletop_envs.games.terraforming_mars.text_decision import decision
 
 _SENATE_HEIGHT = 136
 
@@ -24,7 +24,7 @@ def draw(s: MarsState, config: Config[Tables], seat: int) -> Picture:
     if extra:
         draw_senate(picture, Box(12, 544, 1376, extra - 8), s)
     if not is_over(s):
-        question, *details = (line.strip() for line in text.decision(s, seat))
+        question, *details = (line.strip() for line in decision(s, seat))
         line = f"{question} {' | '.join(details)}"
         picture.write(line, (12, 556 + extra), 17, bold=True, width=1376)
     draw_cards(picture, Box(12, 574 + extra, 1376, 282), s, seat)

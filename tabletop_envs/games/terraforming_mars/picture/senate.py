@@ -5,7 +5,7 @@ from tabletop_envs.core.drawing import palette as colours
 from tabletop_envs.games.terraforming_mars.actions import PARTY
 from tabletop_envs.games.terraforming_mars.content import senate as declared
 from tabletop_envs.games.terraforming_mars.modules.turmoil.politics import influence
-from tabletop_envs.games.terraforming_mars.modules.turmoil.view import owner_name
+from tabletop_envs.games.terraforming_mars.modules.turmoil.text import owner_name
 from tabletop_envs.games.terraforming_mars.picture.signs import draw_owner
 from tabletop_envs.games.terraforming_mars.state import MarsState, Senate
 from tabletop_envs.games.terraforming_mars.terms import NO_EVENT, NOBODY, Party, word
