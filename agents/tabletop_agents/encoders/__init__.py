@@ -1,1 +1,1 @@
-"""A module for each game, with its `ENCODER`. See `tabletop_agents.encoder`."""
+"""A module or package for each game, with its `ENCODER`. See `tabletop_agents.encoder`."""
