@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from tabletop_envs.core import Array, Range, Record, array_of
-from tabletop_envs.games.terakh.state import MOST_TARGETS, Clan, Effect, Reach, title
+from tabletop_envs.core.words import title
+from tabletop_envs.games.terakh.state import MOST_TARGETS, Clan, Effect, Reach
 
 
 class Power(Record):
@@ -13,9 +14,7 @@ class Power(Record):
 
 
 def _power(effect: Effect, reach: Reach = Reach.ADJACENT, targets: int = 1) -> Power:
-    power = Power()
-    power.effect, power.reach, power.targets = effect, reach, targets
-    return power
+    return Power(effect=effect, reach=reach, targets=targets)
 
 
 #: The Shade comes last, so that the powers it can borrow are the first ones.

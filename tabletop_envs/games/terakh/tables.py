@@ -12,6 +12,7 @@ import numpy as np
 from tabletop_envs.core import MAX_SEATS, Array, Byte, Config, Range, Record
 from tabletop_envs.core.options import unknown
 from tabletop_envs.core.records import bytes_of
+from tabletop_envs.core.words import title
 from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.layouts import Cells, cells_around, shapes_of, tile_cells
 from tabletop_envs.games.terakh.powers import POWER_NAMES
@@ -28,7 +29,6 @@ from tabletop_envs.games.terakh.state import (
     Rune,
     TileNumber,
     Unit,
-    title,
 )
 
 PORTAL = 6
@@ -36,6 +36,8 @@ SIDES = 3
 LONGEST_REACH = 3
 NOT_JOINED = -1
 COLOURS = "blue", "red", "yellow", "green", "grey", "purple"
+#: The unit that each row of the combat table is for.
+COMBAT_ROWS = {name: Unit.IDOL if name == "Mod" else Unit[name.upper()] for name in house.COMBAT}
 
 
 class Surroundings(Record):
@@ -125,8 +127,7 @@ def _tables_of(options: str) -> tuple[Tables, tuple[Cells, ...]]:
 
 
 def _copy_rows(t: Tables, rows: Mapping[str, Any]) -> None:
-    for name in house.COMBAT:
-        unit = Unit.IDOL if name == "Mod" else Unit[name.upper()]
+    for name, unit in COMBAT_ROWS.items():
         t.attack[unit], t.defence[unit] = rows[name]
     for cost, name in zip(t.costs, POWER_NAMES, strict=True):
         cost.mods, cost.mana = rows[name]

@@ -1,21 +1,21 @@
 """Terra as a picture: the cards, the world map, the three bars and the players."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import cache
 
 import numpy as np
 
-from tabletop_envs.core import is_over
+from tabletop_envs.core import is_deciding
 from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon, Shape
 from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.core.words import seat_name
 from tabletop_envs.games.terra.areas import AREAS
-from tabletop_envs.games.terra.bars import LINES, SPACES, Bar, Figure, space_label
+from tabletop_envs.games.terra.bars import LINES, SPACES, Bar, space_label
 from tabletop_envs.games.terra.config import TerraConfig
 from tabletop_envs.games.terra.rules import points_for
 from tabletop_envs.games.terra.spots import NUM_AREAS, PASS, bar_of, space_of, spot_on
 from tabletop_envs.games.terra.state import CARDS_PER_GAME, MARKERS, TableCard, TerraState
-from tabletop_envs.games.terra.text import asked
+from tabletop_envs.games.terra.text import areas_correct, asked, figure_of
 
 CARDS = Box(12, 10, 1296, 108)
 WORLD = Box(12, 126, 1296, 560, 0)
@@ -164,8 +164,9 @@ def _card(picture: Picture, box: Box, s: TerraState, config: TerraConfig, seat: 
         _lines(picture, box, "All six cards are scored", ["The last answers are marked in green."])
         return
     card, face = config.cards[s.dealt[s.cards_scored]], s.card.face
-    correct = "1 area is" if face.num_areas == 1 else f"{face.num_areas} areas are"
-    lines = [f"Map: Where is it? {correct} correct, in the {face.quarter.name.lower()} quarter."]
+    lines = [
+        f"Map: Where is it? {areas_correct(face)}, in the {face.quarter.name.lower()} quarter."
+    ]
     lines += [asked(question, config) for question in card.questions]
     title = f"Card {s.cards_scored + 1} of {CARDS_PER_GAME}: {card.topic}"
     _lines(picture, box._replace(width=box.width - 62), title, lines)
@@ -190,7 +191,7 @@ def _last_card(picture: Picture, box: Box, s: TerraState, config: TerraConfig) -
     for question, answer in zip(card.questions, scored.answers.questions, strict=True):
         shown: object = space_label(config.side, question.answer.bar, answer.low)
         if not scored.answers.are_imagined:
-            shown = Figure(Decimal(repr(answer.figure)), question.answer.on(config.side).unit)
+            shown = figure_of(question, answer, config)
         lines.append(f"{shown}: {question.text}")
     _lines(picture, box, f"Card {s.cards_scored} was: {card.topic}", lines)
 
@@ -203,9 +204,9 @@ def _lines(picture: Picture, box: Box, title: str, lines: list[str]) -> None:
 
 def _player(picture: Picture, box: Box, s: TerraState, owner: int, seat: int) -> None:
     player, top, bottom = s.players[owner], box.y + 17, box.y + 40
-    picture.panel(box, is_active=owner == s.player and not is_over(s))
+    picture.panel(box, is_active=is_deciding(s, owner))
     picture.token(owner, (box.x + 19, top))
-    picture.write(f"Seat {owner}{' (you)' * (owner == seat)}", (box.x + 36, top), 14)
+    picture.write(seat_name(owner, seat), (box.x + 36, top), 14)
     picture.write(player.score, (box.right - 10, top), 20, bold=True, align="end")
     for marker in range(MARKERS):
         fill = colours.SEATS[owner] if marker < player.in_hand else "none"

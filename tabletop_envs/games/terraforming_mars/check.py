@@ -1,12 +1,11 @@
 """What holds in every position."""
 
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs.core import Config, is_over, popcount, require
+from tabletop_envs.core import Config, are_apart, is_over, require
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.games.terraforming_mars.card_sets import (
     EVERY_CARD,
@@ -22,8 +21,8 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     PROJECTS,
 )
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
-from tabletop_envs.games.terraforming_mars.modules.turmoil.view import check_senate
-from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goal_at, num_goals
+from tabletop_envs.games.terraforming_mars.modules.turmoil.check import check_senate
+from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goals_in_play
 from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
 from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS
@@ -120,7 +119,7 @@ def check(s: MarsState, config: Config[Tables]) -> None:
     require(s.variant == config.tables.variant, "the variant is that of the options")
     require(s.first_player < s.num_players and s.generation > 0, "a generation is under way")
     require(s.temperature % 2 == s.venus % 2 == 0, "temperature and Venus move in steps of 2")
-    goals = {goal_at(s, index) for index in range(num_goals(s))}
+    goals = set(goals_in_play(s))
     claimed = {goal for goal, owner in enumerate(s.milestones) if owner != NOBODY}
     funded = {goal for goal, is_funded in enumerate(s.funded) if is_funded}
     require(claimed | funded <= goals, "milestones and awards are those of this game")
@@ -196,9 +195,6 @@ def _check_player(s: MarsState, seat: int, places: list[int]) -> None:
 
 def _check_board(s: MarsState) -> None:
     board = s.board
-
-    def are_apart(sets: Iterable[int]) -> bool:
-        return sum(map(popcount, sets)) == popcount(sum(sets))
 
     require(are_apart(board.tiles) and sum(board.tiles) == ALL_HEXES, "a hex has one tile at most")
     ownable = ALL_HEXES - board.tiles[Tile.NONE] - board.tiles[Tile.OCEAN]

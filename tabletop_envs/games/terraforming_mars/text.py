@@ -1,12 +1,11 @@
 """The game in words, for a person to play from."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from tabletop_envs.core import Config, is_over, seat_after
-from tabletop_envs.games.terraforming_mars.actions import ACTIONS
+from tabletop_envs.core import Config, has, is_over, seat_after
+from tabletop_envs.core.words import seat_name, those_that_apply
 from tabletop_envs.games.terraforming_mars.card_sets import as_integer, contains
 from tabletop_envs.games.terraforming_mars.content import goals, standard
 from tabletop_envs.games.terraforming_mars.content.catalog import (
@@ -21,7 +20,7 @@ from tabletop_envs.games.terraforming_mars.content.maps import (
     ROW_LENGTHS,
     hex_name,
 )
-from tabletop_envs.games.terraforming_mars.modules.turmoil.view import describe_senate
+from tabletop_envs.games.terraforming_mars.modules.turmoil.text import describe_senate
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, own_tiles, parameter_value
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
 from tabletop_envs.games.terraforming_mars.rules.goals import (
@@ -29,18 +28,11 @@ from tabletop_envs.games.terraforming_mars.rules.goals import (
     MILESTONE_COST,
     MOST_GOALS,
     awards_funded,
-    goal_at,
+    goals_in_play,
     milestone_threshold,
-    num_goals,
 )
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
-from tabletop_envs.games.terraforming_mars.rules.questions import FIRST_BRANCH
-from tabletop_envs.games.terraforming_mars.rules.research import (
-    buying_price,
-    card_for_sale,
-    chosen_corporation,
-    money_to_shop,
-)
+from tabletop_envs.games.terraforming_mars.rules.research import chosen_corporation
 from tabletop_envs.games.terraforming_mars.rules.scoring import (
     SOLO_RATING_GOAL,
     Points,
@@ -58,30 +50,22 @@ from tabletop_envs.games.terraforming_mars.state import (
     pile_size,
     uses,
 )
-from tabletop_envs.games.terraforming_mars.tables import (
-    AWARD_NAMES,
-    AWARDS,
-    MILESTONE_NAMES,
-    SCRIPT_EFFECTS,
-)
+from tabletop_envs.games.terraforming_mars.tables import AWARD_NAMES, AWARDS, MILESTONE_NAMES
 from tabletop_envs.games.terraforming_mars.terms import (
     NEUTRAL,
     NO_CARD,
     NO_HEX,
     NOBODY,
-    Currency,
     Deck,
     Kind,
     Module,
-    Op,
     Parameter,
-    Party,
     Resource,
     Tag,
     Tile,
-    Token,
     word,
 )
+from tabletop_envs.games.terraforming_mars.text_decision import decision
 
 WIDTH = 120
 _CELL = 10
@@ -90,42 +74,6 @@ _KEY = (
     "Free hexes: . land, ^ volcanic, ~ for oceans, # for Noctis City; s steel, t titanium, p plant,"
     " h heat, c card, o an ocean for 6 mc; ! claimed by. A tile shows its owner (n: neutral)."
 )
-_QUESTIONS = {
-    Op.ACT: "takes an action",
-    Op.CHOOSE: "chooses",
-    Op.PICK_AMOUNT: "picks X, at most {amount} more",
-    Op.CLAIM_LAND: "claims a hex",
-    Op.CUT: "names who loses {amount} {resource} production",
-    Op.REMOVE: "may name who loses up to {amount} {resource}",
-    Op.STEAL: "may name from whom to steal up to {amount} {resource}",
-    Op.SEIZE: "names the amount of {resource} to remove",
-    Op.LOOT: "names the amount of {resource} to steal",
-    Op.HUNT: "may choose a card that loses up to {amount} {token}",
-    Op.CULL: "says how many to remove",
-    Op.TAKE: "chooses a card that loses one of its {token}",
-    Op.ADD: "chooses a card to add {amount} to",
-    Op.SPEND_TOKEN: "chooses a card to spend one of its {token} from",
-    Op.COPY: "chooses a card whose production to repeat",
-    Op.DISCARD: "chooses a card to discard ({amount} to go)",
-    Op.SELL: "chooses cards to sell for 1 mc each",
-    Op.KEEP: "chooses which of the {deck} on offer to keep ({amount} to go)",
-    Op.DRAFT: "picks a card from the pack",
-    Op.BUY: "decides whether to buy a card ({amount} to go)",
-    Op.BEGINNER: "may take the Beginner Corporation",
-    Op.FINAL_GREENERY: "may convert plants a last time",
-    Op.PLACE: "places a tile: {tile}",
-    Op.PAY_WITH: "owes {amount} mc, and names the amount of {currency} to pay with",
-    Op.PLAY_PRELUDE: "plays a prelude",
-    Op.PLAY_FROM_HAND: "plays a card from the hand",
-    Op.FUND_FREE: "funds an award for free",
-    Op.REPEAT_ACTION: "chooses a used action to repeat",
-    Op.WORLD_GOVERNMENT: "advances a parameter as the World Government",
-    Op.DELEGATE: "chooses the party for {amount} of its delegates",
-    Op.RECRUIT: "chooses the party in which to replace a neutral delegate",
-    Op.BAN: "chooses the party that loses a delegate",
-    Op.BAN_FROM: "names whose delegate leaves {party}",
-    Op.REMOVE_OCEAN: "takes an ocean off the map",
-}
 
 
 def describe(s: MarsState, config: Config[Tables], seat: int) -> str:
@@ -157,9 +105,12 @@ def _wrapped(line: str) -> str:
     return textwrap.fill(line, WIDTH, subsequent_indent="      ", break_on_hyphens=False)
 
 
+def tracks_in_play(s: MarsState) -> list[Parameter]:
+    return [track for track in Parameter if track != Parameter.VENUS or uses(s, Module.VENUS)]
+
+
 def _headline(s: MarsState) -> str:
-    tracks = [track for track in Parameter if track != Parameter.VENUS or uses(s, Module.VENUS)]
-    values = [f"{word(t)} {parameter_value(s, t)} of {TRACK_GOALS[t]}" for t in tracks]
+    values = [f"{word(t)} {parameter_value(s, t)} of {TRACK_GOALS[t]}" for t in tracks_in_play(s)]
     last = f" of {solo_generations(s)}" if is_solo(s) else ""
     goal = f" Goal: TR {SOLO_RATING_GOAL}." * has_project(s, BUFFER_GAS)
     return (
@@ -176,19 +127,27 @@ def _map(s: MarsState) -> list[str]:
     return rows
 
 
-def _hex(s: MarsState, hex_: int) -> str:
-    def holder(sets: Iterable[int]) -> int:
-        return next((index for index, hexes in enumerate(sets) if hexes >> hex_ & 1), NOBODY)
+def holder(sets: Iterable[int], hex_: int) -> int:
+    """Which of some sets of hexes has this one."""
+    return next((index for index, hexes in enumerate(sets) if has(hexes, hex_)), NOBODY)
 
-    tile, owner, claim = Tile(holder(s.board.tiles)), holder(s.board.owned), holder(s.board.claimed)
+
+def _hex(s: MarsState, hex_: int) -> str:
+    tile = Tile(holder(s.board.tiles, hex_))
+    owner, claim = holder(s.board.owned, hex_), holder(s.board.claimed, hex_)
     if tile is Tile.NONE:
         return HEX_SIGNS[s.variant.map][hex_] + f"!{claim}" * (claim != NOBODY)
     return _TILE_SIGNS[tile] + {NOBODY: "", NEUTRAL: "n"}.get(owner, str(owner))
 
 
+def award_price(s: MarsState) -> str:
+    funded = awards_funded(s)
+    return "closed" if funded == MOST_GOALS else f"{AWARD_COSTS[funded]} mc"
+
+
 def _goals(s: MarsState) -> list[str]:
     milestones, awards = [], []
-    for goal in (goal_at(s, index) for index in range(num_goals(s))):
+    for goal in goals_in_play(s):
         name, owner = MILESTONE_NAMES[goal], s.milestones[goal]
         needs = f"{goals.MILESTONES[name].amount.text} >= {milestone_threshold(s, goal)}"
         milestones.append(f"{name} ({needs if owner == NOBODY else f'claimed by seat {owner}'})")
@@ -197,11 +156,9 @@ def _goals(s: MarsState) -> list[str]:
         awards.append(f"{name} ({funded}{goals.AWARDS[name].text.removeprefix('your ')} {values})")
     if not milestones:
         return []
-    funded_so_far = awards_funded(s)
-    price = "closed" if funded_so_far == MOST_GOALS else f"{AWARD_COSTS[funded_so_far]} mc"
     return [
         f"Milestones ({MILESTONE_COST} mc): {', '.join(milestones)}",
-        f"Awards ({price}): {', '.join(awards)}",
+        f"Awards ({award_price(s)}): {', '.join(awards)}",
     ]
 
 
@@ -218,10 +175,16 @@ def cards_in(s: MarsState, place: int) -> list[int]:
     return [card for card, where in enumerate(s.cards.place) if where == place]
 
 
+def tags_of(s: MarsState, seat: int) -> str:
+    tags = s.players[seat].tableau.tags
+    return ", ".join(f"{word(tag)} {tags[tag]}" for tag in Tag if tags[tag])
+
+
 def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
     player = s.players[seat]
+    corporation = "" if player.corporation == NO_CARD else CARD_NAMES[player.corporation]
     notes = {
-        "" if player.corporation == NO_CARD else CARD_NAMES[player.corporation]: True,
+        corporation: bool(corporation),
         f"TR {player.rating}": True,
         "TR has risen this generation": player.rating_raised,
         f"score {total_points(s, seat)}": True,
@@ -231,12 +194,12 @@ def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
         f"next card costs {player.next_discount} less": player.next_discount,
         f"next card has {player.next_leeway} leeway": player.next_leeway,
     }
-    title = f"Seat {seat}{' (you)' * (seat == viewer)}: "
-    lines = [title + ", ".join(note for note, applies in notes.items() if note and applies)]
+    title = f"{seat_name(seat, viewer)}: "
+    lines = [title + those_that_apply(notes)]
     stocks = (f"{word(r)} {player.stock[r]} ({player.production[r]:+})" for r in Resource)
     lines.append("  " + ", ".join(stocks))
-    if tags := Counter({word(tag): player.tableau.tags[tag] for tag in Tag}) + Counter():
-        lines.append("  Tags: " + ", ".join(f"{tag} {count}" for tag, count in tags.items()))
+    if tags := tags_of(s, seat):
+        lines.append(f"  Tags: {tags}")
     played = cards_in(s, Zone.TABLE + seat)
     explained = [
         card
@@ -255,7 +218,7 @@ def label(s: MarsState, card: int) -> str:
         f"hex {hex_name(hex_)}": hex_ != NO_HEX,
         "used": contains(s.cards.used, card),
     }
-    text = ", ".join(note for note, applies in notes.items() if applies)
+    text = those_that_apply(notes)
     return CARD_NAMES[card] + f" [{text}]" * bool(text)
 
 
@@ -266,7 +229,7 @@ def _cards_of_others(s: MarsState, seat: int) -> list[str]:
         for zone in (Zone.HAND, Zone.OFFER, Zone.ASIDE):
             held |= as_integer(suspected[zone + seat_after(s, seat, places)])
     held &= ~as_integer(suspected[Zone.DECK])
-    names = ", ".join(CARD_NAMES[card] for card in PROJECTS if held >> card & 1)
+    names = ", ".join(CARD_NAMES[card] for card in PROJECTS if has(held, card))
     return [f"Gone to other players, who may still hold them: {names}"] * bool(names)
 
 
@@ -280,37 +243,4 @@ def _private_cards(s: MarsState, seat: int) -> list[str]:
             note = f" [now {price} mc]" * (card in PROJECTS and price != CATALOG[card].cost)
             note += " [to buy]" * contains(s.cards.wanted, card)
             lines.append(f"  {CARD_NAMES[card]}{note} {CATALOG[card].description}")
-    return lines
-
-
-class _Subject(dict[str, Any]):
-    """Names the subject of a question, in whichever way its wording asks for."""
-
-    def __missing__(self, key: str) -> str:
-        kinds = {"resource": Resource, "token": Token, "tile": Tile, "deck": Deck, "party": Party}
-        return word(Currency(self["how"]) if key == "currency" else kinds[key](self["what"]))
-
-
-def decision(s: MarsState, seat: int) -> list[str]:
-    task, step = s.task, s.task.step
-    question = _QUESTIONS[step.op].format_map(
-        _Subject(amount=task.amount, what=step.what, how=step.how)
-    )
-    source = "" if task.card == NO_CARD else f"For {CARD_NAMES[task.card]}: "
-    second = ", the second of its turn" * (step.op == Op.ACT and s.actions_taken)
-    lines = [f"{source}Seat {s.player} {question}{second}."]
-    if step.op == Op.CHOOSE:
-        for branch in range(step.branches):
-            name = ACTIONS.names[FIRST_BRANCH[step.what] + branch]
-            lines.append(f"  {name}: {SCRIPT_EFFECTS[step.script + branch].text or 'nothing'}")
-    if seat == s.player and step.op == Op.BUY:
-        price, money = buying_price(s, seat), money_to_shop(s, seat)
-        lines.append(f"  {CARD_NAMES[card_for_sale(s, seat)]}, for {price} of your {money} mc")
-    if (
-        seat == s.player
-        and step.op in (Op.CUT, Op.REMOVE, Op.STEAL, Op.BAN_FROM)
-        and not is_solo(s)
-    ):
-        seats = (f"+{n} is seat {seat_after(s, seat, n)}" for n in range(1, s.num_players))
-        lines.append(f"  Targets: {', '.join(seats)}")
     return lines

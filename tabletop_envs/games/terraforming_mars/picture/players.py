@@ -1,6 +1,6 @@
 """What everyone sees of each player."""
 
-from tabletop_envs.core import is_over, seats_from
+from tabletop_envs.core import is_deciding, seats_from
 from tabletop_envs.core.drawing import Box, Picture
 from tabletop_envs.core.drawing import palette as colours
 from tabletop_envs.games.terraforming_mars import actions, text
@@ -8,14 +8,14 @@ from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, CO
 from tabletop_envs.games.terraforming_mars.picture.signs import RESOURCE_FILLS
 from tabletop_envs.games.terraforming_mars.rules.scoring import total_points
 from tabletop_envs.games.terraforming_mars.state import MarsState, Zone, hand_size
-from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Resource, Tag, word
+from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Resource, word
 
 _CONVERSIONS = {Resource.PLANTS: actions.CONVERT_PLANTS, Resource.HEAT: actions.CONVERT_HEAT}
 
 
 def draw_players(picture: Picture, box: Box, s: MarsState, seat: int) -> None:
     for owner, panel in enumerate(box.grid(1, s.num_players, gap=6)):
-        picture.panel(panel, is_active=owner == s.player and not is_over(s))
+        picture.panel(panel, is_active=is_deciding(s, owner))
         _heading(picture, Box(panel.x + 4, panel.y + 4, panel.width - 8, 24), s, owner, seat)
         row = Box(panel.x + 8, panel.y + 30, panel.width - 16, 36, 4)
         for resource, cell in zip(Resource, row.grid(len(Resource), gap=4), strict=True):
@@ -54,9 +54,8 @@ def _resource(
 
 
 def _tableau(picture: Picture, box: Box, s: MarsState, owner: int) -> None:
-    tags = s.players[owner].tableau.tags
-    line = ", ".join(f"{word(tag)} {tags[tag]}" for tag in Tag if tags[tag])
-    picture.write(f"Tags: {line or 'none'}", (box.x, box.y + 8), 12, width=box.width)
+    tags = text.tags_of(s, owner) or "none"
+    picture.write(f"Tags: {tags}", (box.x, box.y + 8), 12, width=box.width)
     played = [card for card in text.cards_in(s, Zone.TABLE + owner) if card not in CORPORATIONS]
     if played and box.height > 36:
         names = ", ".join(text.label(s, card) for card in played)
