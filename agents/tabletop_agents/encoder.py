@@ -4,12 +4,12 @@ import hashlib
 import re
 from collections.abc import Callable
 from functools import cached_property
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tabletop_agents.by_game import part_for
 from tabletop_envs.core import Array, Record, compiled
 from tabletop_envs.core.agent import Integers
 from tabletop_envs.core.compiler import Program
@@ -60,7 +60,7 @@ class Encoder:
         reads: str,
         kinds: int,
     ) -> None:
-        self.encode, self.reads, self.kinds = encode, reads, kinds
+        self.game, self.encode, self.reads, self.kinds = game, encode, reads, kinds
         self._records = summary, view
         self.summary_size, self.view_size = (ObservationLayout(r, {}).size for r in self._records)
         self.program = Program(f"the encoder of {game}", encode)
@@ -73,15 +73,8 @@ class Encoder:
 
 
 def encoder_of(game: str) -> Encoder | None:
-    """The `ENCODER` of the module in `tabletop_agents.encoders` that is named for the game."""
-    module = f"tabletop_agents.encoders.{game.rpartition('_v')[0]}"
-    try:
-        encoder: Encoder = import_module(module).ENCODER
-    except ModuleNotFoundError as error:
-        if error.name != module:
-            raise
-        return None
-    return encoder
+    found: Encoder | None = part_for(game, "encoders", "ENCODER")
+    return found
 
 
 class Encoding:

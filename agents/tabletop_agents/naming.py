@@ -39,7 +39,7 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
     name, settings = _split(os.fspath(spec))
     if name in NAMED:
         agent = _call(name, NAMED[name], (setup,), settings)
-    elif Path(name).exists():
+    elif name and Path(name).exists():
         agent = _call(name, Policy.load, (name,), settings)
     elif _is_class(name):
         agent = _call(name, _agent_class(name), (), settings)

@@ -4,13 +4,12 @@ from enum import IntEnum
 
 from tabletop_agents.appraiser import Appraiser, Reading
 from tabletop_agents.heuristics.unearth import PIPS_TO_BE_BEATEN, Settings, ring_worth, ruins_left
-from tabletop_envs.core import Array, compiled, popcount
+from tabletop_envs.core import Array, compiled, has, popcount
 from tabletop_envs.games.unearth import claims, scoring
 from tabletop_envs.games.unearth.components import CLAIM_VALUE, COLOURS, D8, FACES, Wonder
 from tabletop_envs.games.unearth.grid import INNER_HEXES
 from tabletop_envs.games.unearth.rings import RINGS
 from tabletop_envs.games.unearth.state import HOME, Tables, UnearthState
-from tabletop_envs.games.unearth.supply import has
 
 #: Ruins that come into play, at most.
 RUINS = 16

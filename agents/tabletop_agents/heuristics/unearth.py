@@ -1,7 +1,7 @@
 """Unearth: weigh each roll and card by the Ruin that it may win and the stone that it may bring."""
 
 from tabletop_agents.heuristic import Heuristic
-from tabletop_envs.core import Array, Record, compiled, lowest_bit, popcount, seat_after
+from tabletop_envs.core import Array, Record, compiled, has, lowest_bit, popcount, seat_after
 from tabletop_envs.games.unearth import cards, claims, rolls, scoring, tableau, turns
 from tabletop_envs.games.unearth.actions import FIRST_ACTION, NO_MORE_CARDS, TOKEN, Throw
 from tabletop_envs.games.unearth.components import (
@@ -27,7 +27,6 @@ from tabletop_envs.games.unearth.state import (
     Tables,
     UnearthState,
 )
-from tabletop_envs.games.unearth.supply import has
 
 WORST = -1e9
 LESSER_WORTH, GREATER_WORTH = 3.0, 7.0

@@ -3,7 +3,7 @@
 import time
 
 import tabletop_envs as te
-from tabletop_agents import encoder, heuristic, random
+from tabletop_agents import appraiser, encoder, heuristic, random
 from tabletop_agents.search import greedy, root
 from tabletop_envs.adapters import batch_kernels
 from tabletop_envs.core import kernels
@@ -24,8 +24,8 @@ def run(games: list[str]) -> Report:
     shared = kernels, batch_kernels, random, heuristic, greedy, root, encoder, tournament
     programs = [part.PROGRAM for part in shared]
     programs += [find_game(name).program for name in names]
-    programs += [found.program for found in map(heuristic.heuristic_of, names) if found]
-    programs += [found.program for found in map(encoder.encoder_of, names) if found]
+    for part_of in (heuristic.heuristic_of, appraiser.appraiser_of, encoder.encoder_of):
+        programs += [found.program for found in map(part_of, names) if found]
     for program in programs:
         started = time.perf_counter()
         program.load(current_mode())

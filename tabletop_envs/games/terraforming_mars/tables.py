@@ -207,6 +207,7 @@ def has_icon(card: int, icon: int) -> bool:
 
 def content_hash() -> int:
     digest = hashlib.sha256()
-    for table in (CARDS, TRIGGERS, INSTRUCTIONS, SCRIPTS, MILESTONES, AWARDS, EVENTS, MAPS):
+    scripted = CARDS, TRIGGERS, STANDARD_PROJECTS, PARTIES, EVENTS, INSTRUCTIONS, SCRIPTS
+    for table in (*scripted, MILESTONES, AWARDS, MAPS):
         digest.update(bytes_of(table))
     return int.from_bytes(digest.digest()[:6])

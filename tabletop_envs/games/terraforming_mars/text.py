@@ -30,6 +30,7 @@ from tabletop_envs.games.terraforming_mars.rules.goals import (
     awards_funded,
     goals_in_play,
     milestone_threshold,
+    milestones_claimed,
 )
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
 from tabletop_envs.games.terraforming_mars.rules.research import chosen_corporation
@@ -140,6 +141,10 @@ def _hex(s: MarsState, hex_: int) -> str:
     return _TILE_SIGNS[tile] + {NOBODY: "", NEUTRAL: "n"}.get(owner, str(owner))
 
 
+def milestone_price(s: MarsState) -> str:
+    return "closed" if milestones_claimed(s) == MOST_GOALS else f"{MILESTONE_COST} mc"
+
+
 def award_price(s: MarsState) -> str:
     funded = awards_funded(s)
     return "closed" if funded == MOST_GOALS else f"{AWARD_COSTS[funded]} mc"
@@ -157,7 +162,7 @@ def _goals(s: MarsState) -> list[str]:
     if not milestones:
         return []
     return [
-        f"Milestones ({MILESTONE_COST} mc): {', '.join(milestones)}",
+        f"Milestones ({milestone_price(s)}): {', '.join(milestones)}",
         f"Awards ({award_price(s)}): {', '.join(awards)}",
     ]
 

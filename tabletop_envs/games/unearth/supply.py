@@ -1,7 +1,6 @@
 """Drawing at random: stones, Ruins, tokens and Delver cards."""
 
 from tabletop_envs.core import Array, below, clear, compiled, lowest_bit, popcount
-from tabletop_envs.core import has as has
 from tabletop_envs.games.unearth.state import Player, UnearthState
 
 

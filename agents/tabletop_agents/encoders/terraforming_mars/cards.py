@@ -3,7 +3,7 @@
 from tabletop_agents.encoders.common import add
 from tabletop_agents.encoders.terraforming_mars.players import stock_of, unsquashed
 from tabletop_agents.encoders.terraforming_mars.views import MC_UNIT, ActionView, CardView, Summary
-from tabletop_envs.core import compiled
+from tabletop_envs.core import Array, compiled
 from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS, PROJECTS
 from tabletop_envs.games.terraforming_mars.features import (
     FEATURES,
@@ -12,8 +12,8 @@ from tabletop_envs.games.terraforming_mars.features import (
     CardFeatures,
 )
 from tabletop_envs.games.terraforming_mars.observation import ON_OFFER, WANTED, Observation
+from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
 from tabletop_envs.games.terraforming_mars.state import Tables
-from tabletop_envs.games.terraforming_mars.tables import CARDS
 from tabletop_envs.games.terraforming_mars.terms import Resource, Tag
 
 
@@ -23,7 +23,7 @@ def summarise_cards(o: Observation, t: Tables, summary: Summary) -> int:
     for_sale = 0
     for card in range(NUM_CARDS):
         place = o.my_cards[t.card_index[card]]
-        if place < ON_OFFER or not t.variant.modules[CARDS[card].module]:
+        if place < ON_OFFER or not is_in_game(t.variant, card):
             continue
         if place >= WANTED:
             summary.wanted += (place == WANTED) / 3
@@ -35,12 +35,22 @@ def summarise_cards(o: Observation, t: Tables, summary: Summary) -> int:
 
 @compiled
 def is_alike(one: CardFeatures, other: CardFeatures) -> bool:
-    for index in range(NUM_FEATURES):
-        if one.now[index] != other.now[index] or one.recurring[index] != other.recurring[index]:
-            return False
+    """Enough to tell any two projects apart."""
     return (
-        one.cost == other.cost and one.points == other.points and sum(one.tags) == sum(other.tags)
+        (one.cost, one.points, one.needs_tags) == (other.cost, other.points, other.needs_tags)
+        and _are_equal(one.tags, other.tags)
+        and _are_equal(one.needs_parameter, other.needs_parameter)
+        and _are_equal(one.now, other.now)
+        and _are_equal(one.recurring, other.recurring)
     )
+
+
+@compiled
+def _are_equal(ones: Array[float], others: Array[float]) -> bool:
+    for index, one in enumerate(ones):
+        if one != others[index]:
+            return False
+    return True
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tabletop_envs.core import MAX_SEATS, Array, Range, Record, array_of, compiled
+from tabletop_envs.core import MAX_SEATS, Array, Range, Record, array_of, clamp, compiled
 from tabletop_envs.games.terakh.board import (
     distance,
     in_reach,
@@ -69,7 +69,7 @@ _CHANCES: Array[float] = array_of(
 @compiled
 def chance_of(edge: int) -> float:
     """That an attack wins, when its modifiers are so much higher than the defence's."""
-    return _CHANCES[min(max(edge, -DIE), DIE) + DIE]
+    return _CHANCES[clamp(edge, -DIE, DIE) + DIE]
 
 
 @compiled

@@ -14,7 +14,7 @@ from tabletop_envs.games.terraforming_mars.rules.turn import has_project, projec
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.tables import AWARD_NAMES, AWARDS, MILESTONE_NAMES
 from tabletop_envs.games.terraforming_mars.terms import NOBODY
-from tabletop_envs.games.terraforming_mars.text import award_price
+from tabletop_envs.games.terraforming_mars.text import award_price, milestone_price
 
 _LINES = 21
 _TAKEN = colours.tint(colours.YELLOW, 0.55)
@@ -49,8 +49,7 @@ def _projects(s: MarsState, seat: int) -> Iterator[_Line]:
 
 def _milestones(s: MarsState) -> Iterator[_Line]:
     if goals.goals_in_play(s):
-        is_closed = goals.milestones_claimed(s) == goals.MOST_GOALS
-        yield _Line("Milestones", "closed" if is_closed else f"{goals.MILESTONE_COST} mc")
+        yield _Line("Milestones", milestone_price(s))
     for goal in goals.goals_in_play(s):
         name, owner = MILESTONE_NAMES[goal], s.milestones[goal]
         measure = declared.MILESTONES[name].amount.text.removeprefix("your ")
