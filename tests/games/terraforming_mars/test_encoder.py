@@ -1,8 +1,14 @@
 from itertools import combinations
 
-from tabletop_agents.encoders.terraforming_mars.cards import is_alike
-from tabletop_envs.games.terraforming_mars.content.catalog import PROJECTS
+import pytest
+
+from tabletop_agents.encoders.terraforming_mars.cards import is_alike, summarise_cards
+from tabletop_agents.encoders.terraforming_mars.views import MC_UNIT, Summary
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PROJECTS
 from tabletop_envs.games.terraforming_mars.features import FEATURES
+from tabletop_envs.games.terraforming_mars.observation import observe
+from tabletop_envs.games.terraforming_mars.tables import CARDS
+from tests.games.terraforming_mars.tables import game, player
 
 
 def test_no_two_projects_look_alike():
