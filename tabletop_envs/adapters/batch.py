@@ -1,6 +1,7 @@
 """Many games that step together."""
 
 import contextlib
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, NamedTuple, Self
 
@@ -8,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tabletop_envs.adapters import batch_kernels as loops
+from tabletop_envs.adapters.recycling import Recycler
 from tabletop_envs.adapters.workers import Workers
 from tabletop_envs.core.agent import Integers, Turns
 from tabletop_envs.core.chance import checked_seed
-from tabletop_envs.core.compiler import Function
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.header import Header
 from tabletop_envs.core.illegal import Referee, complaint
@@ -77,7 +78,10 @@ class Batch:
         self._logs: dict[int, list[LoggedMove]] = {}
         self._final_logs: dict[int, list[LoggedMove]] = {}
         self._referee = Referee(setup)
-        self._reused = self._new_arrays(self.num_envs) if reuse_arrays else None
+        self._loops: dict[Rule, Callable[..., int]] = {}
+        self._observations = Recycler((self.num_envs, setup.observation_size), np.float32)
+        self._masks = Recycler((self.num_envs, setup.num_actions), bool)
+        self._reused = self._new_arrays() if reuse_arrays else None
         self._has_started = False
 
     def reset(self, seed: int | None = None, *, first_slot: int | None = None) -> Step:
@@ -91,7 +95,7 @@ class Batch:
             self._slots["seed"], self._slots["episode"] = checked_seed(seed), 0
         if is_fresh or first_slot is not None:
             self._slots["number"] = start + np.arange(self.num_envs)
-        self._workers.run(self._loop(loops.deal), self.setup.rules, self._states, self._slots)
+        self._workers.run(self._loop(loops.deal), self._states, self._slots)
         self._logs.clear()
         self._has_started = True
         return self.look()
@@ -99,9 +103,10 @@ class Batch:
     def look(self) -> Step:
         """The pending decisions, without a move. Use it after `set_state`."""
         self._require_reset()
-        observation, mask, player, *rest = arrays = self._reused or self._new_arrays(self.num_envs)
-        look, rules = self._loop(loops.look), self.setup.rules
-        self._workers.run(look, rules, self._states, self._legal, observation, mask, player)
+        observation, mask, player, *rest = arrays = self._reused or self._new_arrays()
+        self._workers.run(
+            self._loop(loops.look), self._states, self._legal, observation, mask, player
+        )
         for array in rest:
             array.fill(0)
         return self._finish_step(*arrays)
@@ -111,19 +116,16 @@ class Batch:
         self._require_reset()
         actions = self._integers("actions", actions)
         where = self._everywhere if where is None else self._booleans(where)
-        rules = self.setup.rules
-        index = self._loop(loops.first_illegal)(rules, self._legal, actions, where)
+        index = self._loop(loops.first_illegal)(self._legal, actions, where)
         if index != loops.ALL_LEGAL:
             state = self.get_state(index)
             fault = complaint(self.setup, int(actions[index]), state.player, state.action_mask())
             self._referee.object(f"in game {index}, {fault}")
         moves = self._legal_moves(actions, where) if self.keep_history else []
-        arrays = self._reused or self._new_arrays(self.num_envs)
+        arrays = self._reused or self._new_arrays()
         kept = self._states, self._legal, self._slots, self._finals, self._audiences
         rewrite_all = self._reused is None
-        self._workers.run(
-            self._loop(loops.step), rules, *kept, actions, where, *arrays, rewrite_all
-        )
+        self._workers.run(self._loop(loops.step), *kept, actions, where, *arrays, rewrite_all)
         step = self._finish_step(*arrays)
         for index, seat, action in moves:
             self._logs.setdefault(index, []).append((seat, action, int(self._audiences[index])))
@@ -136,8 +138,7 @@ class Batch:
         """A legal action for each game, drawn evenly from a stream apart from the game's dice."""
         self._require_reset()
         actions = np.empty(self.num_envs, np.int64)
-        loop = self._loop(loops.random_actions)
-        self._workers.run(loop, self.setup.rules, self._legal, self._slots, actions)
+        self._workers.run(self._loop(loops.random_actions), self._legal, self._slots, actions)
         return actions
 
     def observe(self, seats: ArrayLike) -> NDArray[np.float32]:
@@ -148,16 +149,15 @@ class Batch:
         )
         for extreme in (seats.min(), seats.max()):
             self.setup.checked_seat(int(extreme))
-        observation = np.empty((self.num_envs, self.setup.observation_size), np.float32)
-        loop = self._loop(loops.observe)
-        self._workers.run(loop, self.setup.rules, self._states, seats, observation)
+        observation = self._observations.take()
+        self._workers.run(self._loop(loops.observe), self._states, seats, observation)
         return observation
 
     def scores(self) -> Integers:
         """[envs, seats]: the points if each game ended now, in the referee's view."""
         self._require_reset()
         scores = np.empty((self.num_envs, self.num_players), np.int64)
-        self._workers.run(self._loop(loops.score), self.setup.rules, self._states, scores)
+        self._workers.run(self._loop(loops.score), self._states, scores)
         return scores
 
     def turns(self, step: Step, games: ArrayLike | None = None) -> Turns:
@@ -199,9 +199,12 @@ class Batch:
         if self.keep_history:
             self._logs[index] = list(state._log)
         rows = slice(index, index + 1)
-        shown = [array[rows] for array in self._reused] if self._reused else self._new_arrays(1)
-        kept = self._states[rows], self._legal[rows]
-        self._loop(loops.look)(self.setup.rules, *kept, *shown[:3], 0, 1)
+        if self._reused:
+            shown = [array[rows] for array in self._reused[:3]]
+        else:
+            sizes = self.setup.observation_size, self.setup.num_actions, 1
+            shown = list(map(np.empty, sizes, (np.float32, bool, np.int64)))
+        self._loop(loops.look)(self._states[rows], self._legal[rows], *shown, 0, 1)
 
     def close(self) -> None:
         """Stop the threads. They start again if the batch is used."""
@@ -209,6 +212,9 @@ class Batch:
 
     def __copy__(self) -> Self:
         return deepcopy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_loops": {}}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """Process pools may hand over arrays in read-only memory, which native code would write."""
@@ -247,13 +253,17 @@ class Batch:
     def _movers(self, games: Integers) -> NDArray[Any]:
         return self._states[:, _PLAYER][games]
 
-    def _loop(self, rule: Rule) -> Function:
-        return loops.PROGRAM.load(self.setup.mode)[rule]
+    def _loop(self, rule: Rule) -> Callable[..., int]:
+        """With its first argument, the rules, filled in."""
+        if rule not in self._loops:
+            self._loops[rule] = loops.PROGRAM.load(self.setup.mode)[rule].bind(self.setup.rules)
+        return self._loops[rule]
 
-    def _new_arrays(self, count: int) -> tuple[NDArray[Any], ...]:
+    def _new_arrays(self) -> tuple[NDArray[Any], ...]:
+        count = self.num_envs
         return (
-            np.empty((count, self.setup.observation_size), np.float32),
-            np.empty((count, self.setup.num_actions), bool),
+            self._observations.take(),
+            self._masks.take(),
             np.empty(count, np.int64),
             np.empty((count, self.num_players), np.float32),
             np.empty(count, bool),
@@ -270,7 +280,7 @@ class Batch:
             np.empty(shape, np.float64),
         )
         if len(finished):
-            self._loop(loops.report)(self.setup.rules, self._finals, finished, *final)
+            self._loop(loops.report)(self._finals, finished, *final)
         return Step._make((*arrays, finished, *final))
 
     def _legal_moves(self, actions: Integers, where: NDArray[np.bool_]) -> list[LoggedMove]:

@@ -196,7 +196,7 @@ def random_actions(
 
 
 @compiled
-def draw_seeds(slots: Array[Slot], games: Array[int], seeds: Array[int]) -> None:
+def draw_seeds(rules: Rules, slots: Array[Slot], games: Array[int], seeds: Array[int]) -> None:
     for row in range(len(games)):
         seeds[row] = random_bits(slots[games[row]]) & _SEED_BITS
 

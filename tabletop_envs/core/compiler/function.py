@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable, Iterator
 from ctypes import addressof
 from functools import partial
-from typing import Any, cast
+from typing import Any, NoReturn
 
 from tabletop_envs.core.compiler.primitives import PLAIN_ENTRIES, address_of
 from tabletop_envs.core.compiler.rule import Rule, annotations_of
@@ -22,7 +22,6 @@ from tabletop_envs.core.records import (
 #: Where a call leaves its result, and the place of its error.
 _Answer = ctypes.c_int64 * 2
 _first_byte = ctypes.c_char.from_buffer
-_as_word = ctypes.c_void_p.from_param
 
 
 class Function:
@@ -54,44 +53,32 @@ class Function:
             return self._run_plain(*words)
         answer = _Answer()
         if self._native(addressof(answer), addressof(answer) + 8, *words) > 0:
-            raise _error(answer)
+            _raise(answer[1])
         return answer[0]
 
     def bind(self, *arguments: Any) -> Callable[..., int]:
-        """Fix the first arguments, for quick calls from one thread. The rest are integers."""
+        """Fix the first arguments, for quick calls. The rest are integers or NumPy arrays."""
+        if self._is_plain:
+            return partial(self, *arguments)
+        from tabletop_envs.core.compiler.builtin import INTEGER, as_builtin
+
         pairs = zip(self._converters, arguments, strict=False)
         words = [word for convert, argument in pairs for word in convert(argument)]
-        answer = _Answer()
-        # ctypes converts declared arguments anew at each call, so these are converted ahead.
-        native = ctypes.CFUNCTYPE(ctypes.c_int32)(self.address)
-        native.argtypes = None  # type: ignore[assignment]
-        fixed = tuple(map(_as_word, (addressof(answer), addressof(answer) + 8, *words)))
-
-        def with_one(integer: int) -> int:
-            if native(*fixed, _as_word(integer)) > 0:
-                raise _error(answer)
-            return answer[0]
-
-        def with_any(*integers: int) -> int:
-            if native(*fixed, *map(_as_word, integers)) > 0:
-                raise _error(answer)
-            return answer[0]
-
-        bound: Any = with_one if len(arguments) == len(self._kinds) - 1 else with_any
-        if self._is_plain:
-            bound = partial(self._run_plain, *words)
-        bound.keeps_alive = arguments
-        return cast(Callable[..., int], bound)
+        rest = self._kinds[len(arguments) :]
+        if any(isinstance(kind, RecordKind) for kind in rest):
+            raise TypeError(f"the records of {self._rule.__qualname__} must be among those fixed")
+        sizes = tuple(kind.item.size if isinstance(kind, ArrayKind) else INTEGER for kind in rest)
+        return as_builtin(self.address, words, sizes, _raise, arguments)
 
     def _run_plain(self, *words: int) -> int:
         rest = iter(words)
         return int(self._rule(*[_from_words(kind, rest) for kind in self._kinds]) or 0)
 
 
-def _error(answer: Any) -> BaseException:
+def _raise(place: int) -> NoReturn:
     from tabletop_envs.core.compiler.numba_backend import exception_at
 
-    return exception_at(answer[1])
+    raise exception_at(place)
 
 
 def _word_count(kind: Kind) -> int:
