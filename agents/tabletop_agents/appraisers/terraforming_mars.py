@@ -17,7 +17,7 @@ from tabletop_envs.games.terraforming_mars.rules import goals
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.scoring import Points, count_sure_points
 from tabletop_envs.games.terraforming_mars.rules.sites import map_of
-from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, Zone, hand, pile
+from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, Zone, hand, is_solo, pile
 from tabletop_envs.games.terraforming_mars.tables import AWARDS, CARDS, MILESTONES
 from tabletop_envs.games.terraforming_mars.terms import NOBODY, Deck, Kind, Resource, Tile
 
@@ -85,7 +85,8 @@ WORTHS = {
 
 @compiled
 def stage(s: MarsState) -> int:
-    return s.generation
+    """Points do not win a solo game, so it is one stage, and is played out."""
+    return 0 if is_solo(s) else s.generation
 
 
 @compiled

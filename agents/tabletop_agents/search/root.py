@@ -6,7 +6,7 @@ candidates are tried in the same sampled worlds, which cancels much of the luck.
 
 import math
 
-from tabletop_agents.search.simulation import NONE, Edge, Node, Search, favourite, simulate, worth
+from tabletop_agents.search.simulation import NONE, Edge, Node, Search, favourite, simulate
 from tabletop_envs.core import Array, Byte, Header, Record, clear, compiled, kernels, masks
 from tabletop_envs.core.chance import random_bits
 from tabletop_envs.core.compiler import Program
@@ -48,16 +48,16 @@ def decide(
     if count == 1:
         return candidates[0].action
     clear(nodes)
-    search.edges_used, search.par = 0, worth(rules, search, s, s.player)
+    search.edges_used, search.par = 0, math.nan
     left, worlds = search.simulations, 0
     while True:
         for _ in range(left // _rounds(count) // count):
-            seed, baseline = random_bits(search), 0.0
+            kernels.resample(rules, s, s.player, random_bits(search))
+            if search.infer != NONE:
+                call(search.infer, s, rules.tables, search.heuristic_settings)
+            baseline = 0.0
             for place, candidate in enumerate(candidates[:count]):
                 trial[:] = root
-                kernels.resample(rules, world, s.player, seed)
-                if search.infer != NONE:
-                    call(search.infer, world, rules.tables, search.heuristic_settings)
                 value = simulate(
                     rules, search, world, candidate.action, nodes, edges, mask, words, observation
                 )

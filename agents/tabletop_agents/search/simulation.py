@@ -51,7 +51,7 @@ class Search(Chance):
     exploration: float
     prior: float
     trust: float
-    #: In a solo game: the value of the root, which stands in for a rival's.
+    #: In a solo game: the points of the first simulation, which stand in for a rival's.
     par: float
     edges_used: int
     simulations_run: int
@@ -167,7 +167,7 @@ def favourite(rules: Rules, search: Search, s: Header, mask: Array[bool]) -> int
 
 
 @compiled
-def worth(rules: Rules, search: Search, s: Header, seat: int) -> float:
+def _worth(rules: Rules, search: Search, s: Header, seat: int) -> float:
     """A seat's points, or while the game goes on, what the appraiser expects them to be."""
     if search.read == NONE or is_over(s):
         return kernels.score(rules, s, seat)
@@ -181,7 +181,9 @@ def _judge(rules: Rules, search: Search, s: Header, values: _Values) -> None:
     """From 0 to 1: the lead, squashed. At the end of the game, most of it is the result."""
     worths = _Values()
     for seat in range(rules.num_players):
-        worths.by_seat[seat] = worth(rules, search, s, seat)
+        worths.by_seat[seat] = _worth(rules, search, s, seat)
+    if math.isnan(search.par):
+        search.par = worths.by_seat[0]
     for seat in range(rules.num_players):
         rival = -math.inf if rules.num_players > 1 else search.par
         for other in range(rules.num_players):

@@ -8,7 +8,7 @@ HEURISTIC = Heuristic(
     "terraforming_mars_v0",
     choose,
     Settings,
-    search={"horizon": 1000, "scale": 8},
+    search={"horizon": 1000, "scale": 8, "margin": 0.7},
     point=4.0,
     card=2.0,
     thrift=0.4,
