@@ -39,7 +39,7 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
     name, settings = _split(os.fspath(spec))
     if name in NAMED:
         agent = _call(name, NAMED[name], (setup,), settings)
-    elif name and Path(name).exists():
+    elif _is_path(name):
         agent = _call(name, Policy.load, (name,), settings)
     elif _is_class(name):
         agent = _call(name, _agent_class(name), (), settings)
@@ -54,13 +54,17 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
 def weights_named(spec: str) -> Path | None:
     """The file of the user's that `make_agent` would read, if there is one."""
     name, _ = _split(spec)
-    return weights_at(name) if name not in NAMED and Path(name).exists() else None
+    return weights_at(name) if name not in NAMED and _is_path(name) else None
 
 
 def imports_code(spec: str) -> bool:
     """Whether `make_agent` would import a module that `spec` names."""
     name, _ = _split(spec)
-    return _is_class(name) and not Path(name).exists()
+    return _is_class(name) and not _is_path(name)
+
+
+def _is_path(name: str) -> bool:
+    return bool(name) and Path(name).exists()
 
 
 def _is_class(name: str) -> bool:

@@ -67,6 +67,7 @@ def test_an_agent_is_made_from_its_class_and_settings():
         ("pathlib:Path", "not a subclass"),
         ("tabletop_agents:Agent", "must override act"),
         (".mine:Agent", "not a known agent"),
+        ("", "not a known agent"),
         ("runs/none", "not a known agent"),
     ],
 )

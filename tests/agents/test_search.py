@@ -1,9 +1,13 @@
+from random import Random
+
 import pytest
 
 import tabletop_envs as te
 from tabletop_agents import make_agent
 from tabletop_envs.core.compiler import Mode, running
+from tabletop_envs.testing.sampling import positions
 from tabletop_experiments.match import play_match
+from tests.every_game import every_game
 from tests.games.tectonica.test_rules import position
 
 
@@ -45,3 +49,16 @@ def test_search_in_the_tree_plays_the_same_compiled_and_plain():
 def test_more_simulations_win_more():
     agents = ["ismcts:300,rollout=random", "ismcts:10,rollout=random"]
     assert play_match("tectonica_v0", agents, games=80).agents[0].low > 0.5
+
+
+@every_game
+def test_a_width_of_one_leaves_the_heuristics_choice(name):
+    for state in positions(te.new_game(name, seed=0), Random(0), 6)[:-1]:
+        narrow, heuristic = (make_agent(a, state.setup) for a in ("ismcts:9,width=1", "heuristic"))
+        assert narrow.choose(state, seed=3) == heuristic.choose(state, seed=3)
+
+
+def test_search_wins_solo_mars_which_points_alone_do_not():
+    standing = play_match("terraforming_mars_v0", ["ismcts:30"], games=4).agents[0]
+    assert standing.win_rate > 0.7
+    assert standing.mean_score > 75

@@ -3,14 +3,14 @@
 from enum import IntEnum
 
 from tabletop_agents.appraiser import Appraiser, Reading
-from tabletop_agents.heuristics.terraforming_mars.appraisal import lasting_worth, promise
 from tabletop_agents.heuristics.terraforming_mars.prices import (
     Prices,
     Settings,
     generations_left,
     set_prices,
 )
-from tabletop_envs.core import Array, compiled, lowest_bit, popcount, seat_after
+from tabletop_agents.heuristics.terraforming_mars.worth import lasting_worth, promise
+from tabletop_envs.core import Array, clamp, compiled, lowest_bit, popcount, seat_after
 from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS
 from tabletop_envs.games.terraforming_mars.rules import goals
@@ -117,12 +117,12 @@ def _read_goals(s: MarsState, seat: int, horizon: float, signs: Array[float]) ->
         goal = goals.goal_at(s, index)
         if s.milestones[goal] == NOBODY and goals.milestones_claimed(s) < goals.MOST_GOALS:
             reached = evaluate(s, MILESTONES[goal].measure, seat)
-            signs[Sign.MILESTONES] += (
-                min(1.0, max(0.0, reached / goals.milestone_threshold(s, goal))) ** 4
-            )
+            needed = goals.milestone_threshold(s, goal)
+            signs[Sign.MILESTONES] += (clamp(reached, 0, needed) / needed) ** 4
         mine, lead = evaluate(s, AWARDS[goal], seat), 1.0
         for places in range(1, s.num_players):
             theirs = evaluate(s, AWARDS[goal], seat_after(s, seat, places))
+            # How far the lead may yet move: more in a large contest, and with more time.
             swing = 1 + 0.05 * (abs(mine) + abs(theirs) + 4) * (1 + horizon)
             lead = min(lead, (mine - theirs) / (abs(mine - theirs) + swing))
         if s.funded[goal]:

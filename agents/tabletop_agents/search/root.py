@@ -48,7 +48,7 @@ def decide(
     if count == 1:
         return candidates[0].action
     clear(nodes)
-    search.edges_used, search.par = 0, math.nan
+    search.edges_used, search.has_par = 0, False
     left, worlds = search.simulations, 0
     while True:
         for _ in range(left // _rounds(count) // count):

@@ -53,6 +53,7 @@ class Search(Chance):
     trust: float
     #: In a solo game: the points of the first simulation, which stand in for a rival's.
     par: float
+    has_par: bool
     edges_used: int
     simulations_run: int
 
@@ -182,8 +183,8 @@ def _judge(rules: Rules, search: Search, s: Header, values: _Values) -> None:
     worths = _Values()
     for seat in range(rules.num_players):
         worths.by_seat[seat] = _worth(rules, search, s, seat)
-    if math.isnan(search.par):
-        search.par = worths.by_seat[0]
+    if not search.has_par:
+        search.par, search.has_par = worths.by_seat[0], True
     for seat in range(rules.num_players):
         rival = -math.inf if rules.num_players > 1 else search.par
         for other in range(rules.num_players):

@@ -3,6 +3,7 @@ import pytest
 
 import tabletop_envs as te
 from tabletop_agents import make_agent
+from tabletop_agents.heuristics.terra import HEURISTIC, infer
 from tabletop_envs.games.terra.areas import AREA_NUMBERS
 from tests.games.terra.positions import game, play
 
@@ -74,3 +75,19 @@ def test_it_keeps_a_marker_only_when_losing_it_would_hurt(in_pool, cards_scored,
     state.record.players[0].in_hand, state.record.players[0].in_pool = 5 - in_pool, in_pool
     play(state, "Japan", "Korea")
     assert (choice(state, ":marker=10") == "pass") == passes
+
+
+def test_search_imagines_answers_and_beliefs_that_fit_an_experts_marker():
+    state = te.new_game("terra_v0", seed=0, knowledge=[1.0, 0.0])
+    marked, tables, near = state.record.card.answers.areas[0], state.setup.config.tables, []
+    state.apply(marked)
+    for seed in range(20):
+        world = state.sample_world(1, seed)
+        before = world.record.card.answers.areas[0]
+        infer(world.record, tables, HEURISTIC.settings({}))
+        world.check()
+        assert world.record.players[0].belief.area == marked
+        assert (world.observe(1) == state.observe(1)).all()
+        near.append((before == marked, world.record.card.answers.areas[0] == marked))
+    plain, inferred = np.mean(near, axis=0)
+    assert plain < 0.3 < 0.6 < inferred

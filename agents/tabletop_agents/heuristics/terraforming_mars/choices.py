@@ -1,13 +1,5 @@
 """Rating the answers to each question. The best one is taken."""
 
-from tabletop_agents.heuristics.terraforming_mars.appraisal import (
-    GUESS,
-    card_worth,
-    net_price,
-    promise,
-    script_worth,
-    token_worth,
-)
 from tabletop_agents.heuristics.terraforming_mars.places import (
     best_delegate_worth,
     delegate_worth,
@@ -19,6 +11,14 @@ from tabletop_agents.heuristics.terraforming_mars.prices import (
     Settings,
     generations_left,
     set_prices,
+)
+from tabletop_agents.heuristics.terraforming_mars.worth import (
+    GUESS,
+    card_worth,
+    net_price,
+    promise,
+    script_worth,
+    token_worth,
 )
 from tabletop_envs.core import Array, compiled, seat_after
 from tabletop_envs.games.terraforming_mars.actions import (
