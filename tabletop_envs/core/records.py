@@ -20,7 +20,9 @@ from typing import (
     Generic,
     NamedTuple,
     Self,
+    TypeGuard,
     TypeVar,
+    cast,
     get_args,
     get_origin,
     overload,
@@ -56,9 +58,10 @@ class Scalar:
         is_enum = issubclass(python, IntEnum)
         self.members: dict[int, IntEnum] = {m.value: m for m in python} if is_enum else {}  # type: ignore[attr-defined]
         self.signature = f"{code}({self.low},{self.high})"
+        self.unpack = self._struct.unpack_from
 
     def get(self, memory: memoryview, offset: int) -> Any:
-        value = self._struct.unpack_from(memory, offset)[0]
+        value = self.unpack(memory, offset)[0]
         return self.members.get(value, value) if self.members else value
 
     def set(self, memory: memoryview, offset: int, value: Any) -> None:
@@ -135,6 +138,11 @@ class RecordKind:
 Kind = Scalar | ArrayKind | RecordKind
 
 
+def _is_plain(kind: Kind) -> TypeGuard[Scalar]:
+    """Whether its value is just what `struct` reads, which allows quicker ways to read it."""
+    return isinstance(kind, Scalar) and not kind.members
+
+
 def _round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
@@ -196,8 +204,15 @@ def _restore(record_class: type[R], content: bytes | memoryview) -> R:
 def _field_property(name: str, kind: Kind, offset: int) -> property:
     read, write = kind.get, kind.set
 
-    def get(record: Record) -> Any:
-        return read(record._memory, record._offset + offset)
+    if _is_plain(kind):
+        unpack = kind.unpack
+
+        def get(record: Record) -> Any:
+            return unpack(record._memory, record._offset + offset)[0]
+    else:
+
+        def get(record: Record) -> Any:
+            return read(record._memory, record._offset + offset)
 
     def put(record: Record, value: Any) -> None:
         try:
@@ -232,6 +247,8 @@ class Array(Generic[T]):
     @overload
     def __getitem__(self, index: slice) -> Array[T]: ...
     def __getitem__(self, index: int | slice) -> Any:
+        if type(index) is int and 0 <= index < self._length:
+            return self._item.get(self._memory, self._offset + index * self._item.size)
         if not isinstance(index, slice):
             return self._item.get(self._memory, self._place(index))
         start = index.start or 0
@@ -259,9 +276,11 @@ class Array(Generic[T]):
                 part[place] = item
 
     def __iter__(self) -> Iterator[T]:
+        """Each item is read when its turn comes, as in compiled code."""
         item: Any = self._item
-        for index in range(self._length):
-            yield item.get(self._memory, self._offset + index * item.size)
+        if self._length and _is_plain(item):
+            return iter(bytes_of(self).cast(cast(Any, item.code)))
+        return (item.get(self._memory, self._offset + n * item.size) for n in range(self._length))
 
     def __repr__(self) -> str:
         return repr(list(self))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import lru_cache
 
 _SMALL_WORDS = "of", "the", "in"
 
 
+@lru_cache(maxsize=None, typed=True)  # members of two enums can be equal
 def title(member: Enum) -> str:
     """A name as a card prints it: `LOST_IN_THE_RUINS` is "Lost in the Ruins"."""
     first, *rest = member.name.lower().split("_")

@@ -260,6 +260,16 @@ def test_a_record_takes_its_fields_by_name():
         Pair(color=Colour.RED)
 
 
+def test_a_loop_in_python_reads_each_item_when_its_turn_comes():
+    table, seen = Table(counts=[-1, 2, 3, 4]), []
+    for count in table.counts:
+        seen.append(count)
+        table.counts[3] = -9
+    assert seen == [-1, 2, 3, -9]
+    assert list(table.counts[2:2]) == []
+    assert [colour.name for colour in array_of(Colour, [2, 0])] == ["BLACK", "RED"]
+
+
 def test_a_mistyped_field_is_an_error():
     with pytest.raises(AttributeError):
         Table().rounds = 1

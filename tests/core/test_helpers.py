@@ -60,6 +60,7 @@ def test_nobody_decides_once_the_game_is_over():
 def test_words():
     cards = IntEnum("Card", ["THE_GATHERING", "LOST_IN_THE_RUINS"])
     assert listed(map(title, cards)) == "The Gathering, Lost in the Ruins"
+    assert title(IntEnum("Clan", ["FIRE"]).FIRE) == "Fire"  # it equals THE_GATHERING
     assert listed([], "none") == "none"
     assert [counted(count, "step") for count in range(3)] == ["0 steps", "1 step", "2 steps"]
     assert those_that_apply({"passed": True, "frozen": 0, "first": 2}) == "passed, first"

@@ -26,10 +26,11 @@ def describe(s: TectonicaState, config: Config[Board], seat: int) -> str:
 
 def summary(s: TectonicaState, config: Config[Board], seat: int) -> dict[str, Any]:
     player = s.players[seat]
+    plate = player.plate
     return {
-        "plate": player.plate,
-        "reached_middle": player.plate >= config.tables.middle,
-        "fell_off": player.plate < 0,
+        "plate": plate,
+        "reached_middle": plate >= config.tables.middle,
+        "fell_off": plate < 0,
         "has_chip": player.has_chip,
     }
 
