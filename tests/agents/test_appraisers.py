@@ -8,6 +8,7 @@ from scripts.fit_appraisals import fit, self_play
 from tabletop_agents.appraiser import Reading, Scales, appraiser_of, weigh
 from tabletop_agents.heuristic import heuristic_of
 from tabletop_envs.core.records import bytes_of
+from tabletop_envs.games.terraforming_mars.terms import Resource
 from tabletop_envs.testing.sampling import positions, random_options
 from tests.every_game import GAMES
 
@@ -43,3 +44,14 @@ def test_the_script_finds_terras_worths_again():
     appraiser = appraiser_of("terra_v0")
     worths = fit(self_play(appraiser, 40_000), len(appraiser.worths))
     assert worths[:2, 1:] == pytest.approx(np.array([*appraiser.worths.values()])[:2, 1:], rel=0.2)
+
+
+def test_a_hoard_in_mars_is_worth_no_more_than_modest_savings():
+    name = "terraforming_mars_v0"
+    state, appraiser, points = te.new_game(name, 0), appraiser_of(name), []
+    player, settings = state.record.players[0], heuristic_of(name).settings({})
+    for saved in (0, 12, 300):
+        player.stock[Resource.MC], reading = player.rating + saved, Reading()
+        appraiser.read(state.record, state.setup.config.tables, settings, 0, reading)
+        points.append(weigh(appraiser.scales, reading))
+    assert points[0] < points[1] == points[2]

@@ -10,19 +10,30 @@ from tabletop_agents.heuristics.terraforming_mars.prices import (
     set_prices,
 )
 from tabletop_agents.heuristics.terraforming_mars.worth import lasting_worth, promise
-from tabletop_envs.core import Array, clamp, compiled, lowest_bit, popcount, seat_after
+from tabletop_envs.core import Array, array_of, clamp, compiled, lowest_bit, popcount, seat_after
 from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS
 from tabletop_envs.games.terraforming_mars.rules import goals
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.scoring import Points, count_sure_points
 from tabletop_envs.games.terraforming_mars.rules.sites import map_of
-from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, Zone, hand, is_solo, pile
+from tabletop_envs.games.terraforming_mars.state import (
+    MarsState,
+    Player,
+    Tables,
+    Zone,
+    hand,
+    is_solo,
+    pile,
+)
 from tabletop_envs.games.terraforming_mars.tables import AWARDS, CARDS, MILESTONES
 from tabletop_envs.games.terraforming_mars.terms import NOBODY, Deck, Kind, Resource, Tile
 
 #: With this many generations left or more, the game counts as just begun.
 LONGEST_HORIZON = 12
+#: By `Resource`: the most that counts of a stock, beyond the last income. A worth is fitted to
+#: players who soon spend what they have, so without a limit search would hoard and pass.
+MOST_SAVED = array_of(int, [12, 10, 8, 7, 0, 7])
 
 
 class Sign(IntEnum):
@@ -57,29 +68,29 @@ class Sign(IntEnum):
 
 
 WORTHS = {
-    Sign.MC: (0.521, 0.296, 0.122),
-    Sign.STEEL: (0.786, -0.055, -0.039),
-    Sign.TITANIUM: (1.43, 0.162, -0.052),
-    Sign.PLANTS: (1.243, 0.652, 0.353),
-    Sign.ENERGY: (2.084, 0.683, 0.068),
-    Sign.HEAT: (0.643, 0.003, -0.061),
-    Sign.MC_PRODUCTION: (3.065, 0.91, -0.002),
-    Sign.STEEL_PRODUCTION: (5.82, 1.598, 0.15),
-    Sign.TITANIUM_PRODUCTION: (6.777, 2.049, 0.272),
-    Sign.PLANT_PRODUCTION: (7.601, 2.837, 0.15),
-    Sign.ENERGY_PRODUCTION: (2.084, 0.683, 0.068),
-    Sign.HEAT_PRODUCTION: (2.902, 1.137, 0.033),
-    Sign.POINTS: (1.05, 0.934, 1.025),
-    Sign.RATING: (3.44, 1.05, -0.062),
-    Sign.FUNDED_AWARDS: (1.769, 3.946, 3.061),
-    Sign.OPEN_AWARDS: (0.234, 1.694, -0.642),
-    Sign.MILESTONES: (0.12, 4.572, 3.005),
-    Sign.CITY_ROOM: (0.29, 0.473, 0.31),
-    Sign.CARDS: (1.338, 0.215, 0.314),
-    Sign.PROMISE: (0.014, 0.114, 0.077),
-    Sign.ENGINE: (0.156, 0.102, 0.053),
-    Sign.TAGS: (0.331, 0.071, 0.025),
-    Sign.IS_FIRST: (-0.053, -0.005, 0.211),
+    Sign.MC: (0.516, 0.318, 0.174),
+    Sign.STEEL: (1.112, -0.075, -0.073),
+    Sign.TITANIUM: (1.448, 0.23, -0.117),
+    Sign.PLANTS: (1.182, 0.665, 0.347),
+    Sign.ENERGY: (2.05, 0.643, 0.122),
+    Sign.HEAT: (0.62, 0.09, -0.258),
+    Sign.MC_PRODUCTION: (3.02, 0.911, -0.063),
+    Sign.STEEL_PRODUCTION: (4.841, 1.644, 0.157),
+    Sign.TITANIUM_PRODUCTION: (6.687, 1.922, 0.349),
+    Sign.PLANT_PRODUCTION: (7.447, 2.815, 0.153),
+    Sign.ENERGY_PRODUCTION: (2.05, 0.643, 0.122),
+    Sign.HEAT_PRODUCTION: (2.902, 1.074, 0.181),
+    Sign.POINTS: (1.012, 0.916, 1.021),
+    Sign.RATING: (3.281, 1.048, -0.099),
+    Sign.FUNDED_AWARDS: (1.168, 3.843, 3.16),
+    Sign.OPEN_AWARDS: (0.153, 1.544, -0.366),
+    Sign.MILESTONES: (1.57, 4.206, 3.143),
+    Sign.CITY_ROOM: (0.287, 0.481, 0.304),
+    Sign.CARDS: (1.382, 0.236, 0.34),
+    Sign.PROMISE: (0.009, 0.113, 0.081),
+    Sign.ENGINE: (0.146, 0.102, 0.053),
+    Sign.TAGS: (0.369, 0.086, 0.019),
+    Sign.IS_FIRST: (-0.024, -0.018, 0.221),
 }
 
 
@@ -94,7 +105,8 @@ def read(s: MarsState, t: Tables, w: Settings, seat: int, reading: Reading) -> N
     player, signs, horizon = s.players[seat], reading.signs, generations_left(s)
     reading.progress = max(0.0, 1 - horizon / LONGEST_HORIZON)
     for resource in Resource:
-        signs[Sign.MC + resource] = player.stock[resource]
+        most = _income(player, resource) + MOST_SAVED[resource]
+        signs[Sign.MC + resource] = min(player.stock[resource], most)
         signs[Sign.MC_PRODUCTION + resource] = player.production[resource]
     signs[Sign.POINTS] = count_sure_points(s, seat, Points())
     signs[Sign.RATING] = player.rating
@@ -109,6 +121,15 @@ def read(s: MarsState, t: Tables, w: Settings, seat: int, reading: Reading) -> N
     mover, s.player = s.player, seat  # the heuristic sets prices for the mover
     _read_cards(s, w, horizon, signs)
     s.player = mover
+
+
+@compiled
+def _income(player: Player, resource: Resource) -> int:
+    if resource == Resource.MC:
+        return player.production[resource] + player.rating
+    if resource == Resource.HEAT:
+        return player.production[resource] + player.production[Resource.ENERGY]
+    return player.production[resource]
 
 
 @compiled
