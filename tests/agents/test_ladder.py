@@ -25,17 +25,3 @@ def test_greedy_beats_random_except_in_terakh(name):
 @pytest.mark.parametrize("stronger", ["perfect", "ppo"])
 def test_the_top_of_tectonicas_ladder(stronger):
     assert wins("tectonica_v0", stronger, "heuristic", 2000)
-
-
-@pytest.mark.parametrize(
-    ("name", "search", "games"),
-    [
-        ("tectonica_v0", "ismcts:200", 600),
-        ("unearth_v0", "ismcts:40", 60),
-        ("terra_v0", "ismcts:200", 300),
-        ("terakh_v0", "ismcts:100", 60),
-        ("terraforming_mars_v0", "ismcts:30", 20),
-    ],
-)
-def test_even_a_small_search_wins_more_than_its_heuristic(name, search, games):
-    assert play_match(name, [search, "heuristic"], games, seed=1).agents[0].win_rate > 0.5

@@ -41,16 +41,6 @@ def test_snapshots_are_rated_over_time_on_one_scale(tmp_path):
     assert (tmp_path / "report.html").read_text().count("<img") == 3
 
 
-def test_a_trained_response_is_a_lower_bound_on_the_exact_one(tmp_path):
-    from tabletop_agents.solver import best_response
-
-    settings = {"num_envs": 128, "width": 64, "batch_size": 256, "network": "mlp"}
-    sizes = {"seeds": 1, "games": 4000, "workers": 1, "middle": 9}
-    facts = run_league(GAME, 30_000, tmp_path, against="random", settings=settings, **sizes)
-    exact = best_response("random", Setup(GAME, {"middle": 9})).exploitability
-    assert exact / 2 < facts["exploitability_at_least"] < exact
-
-
 @pytest.mark.parametrize(
     ("given", "complaint"),
     [

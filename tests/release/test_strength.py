@@ -1,0 +1,32 @@
+"""Checks of playing strength that take too long for `make test`."""
+
+import pytest
+
+from tabletop_agents.solver import best_response
+from tabletop_envs import Setup
+from tabletop_experiments.league import run_league
+from tabletop_experiments.match import play_match
+
+GAME = "tectonica_v0"
+
+
+@pytest.mark.parametrize(
+    ("name", "search", "games"),
+    [
+        ("tectonica_v0", "ismcts:200", 600),
+        ("unearth_v0", "ismcts:40", 60),
+        ("terra_v0", "ismcts:200", 300),
+        ("terakh_v0", "ismcts:100", 60),
+        ("terraforming_mars_v0", "ismcts:30", 20),
+    ],
+)
+def test_even_a_small_search_wins_more_than_its_heuristic(name, search, games):
+    assert play_match(name, [search, "heuristic"], games, seed=1).agents[0].win_rate > 0.5
+
+
+def test_a_trained_response_is_a_lower_bound_on_the_exact_one(tmp_path):
+    settings = {"num_envs": 128, "width": 64, "batch_size": 256, "network": "mlp"}
+    sizes = {"seeds": 1, "games": 4000, "workers": 1, "middle": 9}
+    facts = run_league(GAME, 30_000, tmp_path, against="random", settings=settings, **sizes)
+    exact = best_response("random", Setup(GAME, {"middle": 9})).exploitability
+    assert exact / 2 < facts["exploitability_at_least"] < exact
