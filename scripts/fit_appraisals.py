@@ -12,23 +12,14 @@ from numpy.typing import NDArray
 from tabletop_agents.appraiser import Appraiser, Reading, appraiser_of
 from tabletop_agents.heuristic import HeuristicAgent
 from tabletop_envs import Setup
-from tabletop_envs.core import (
-    Array,
-    Byte,
-    Chance,
-    Header,
-    Record,
-    compiled,
-    is_over,
-    kernels,
-    uniform,
-)
+from tabletop_envs.core import Array, Byte, Chance, Header, Record, compiled, is_over, uniform
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import address_of, call, view_as
-from tabletop_envs.core.kernels import Rules
-from tabletop_envs.core.masks import words_for
-from tabletop_envs.core.playout import random_move
 from tabletop_envs.core.records import numpy_dtype
+from tabletop_envs.runtime import kernels
+from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.runtime.masks import words_for
+from tabletop_envs.runtime.playout import random_move
 
 SEED = 500
 #: Random moves bring the positions that search will try, and the heuristic alone never reaches.

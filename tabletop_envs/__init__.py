@@ -5,14 +5,14 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from tabletop_envs.adapters.aec import TabletopEnv, make
-from tabletop_envs.adapters.batch import Batch, Step, make_batch
 from tabletop_envs.adapters.registration import register, register_ours
-from tabletop_envs.core.agent import Agent, Turn, Turns
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import Move, State, load_state, new_game
+from tabletop_envs.runtime.agent import Agent, Turn, Turns
+from tabletop_envs.runtime.batch import Batch, Step, make_batch
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import Move, State, load_state, new_game
 
 if TYPE_CHECKING:
-    from tabletop_envs.core.registry import game_names as games
+    from tabletop_envs.runtime.registry import game_names as games
 else:
     from tabletop_envs import games
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from examples.kuhn_poker import kuhn_poker
-from tabletop_envs.core import registry
+from tabletop_envs.runtime import registry
 
 collect_ignore = ["release"]  # slow, or in need of other packages: .ci/run names them
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tabletop_envs as te
-from tabletop_envs.core.registry import find_game
+from tabletop_envs.runtime.registry import find_game
 
 SAMPLES = Path(__file__).parent / "samples"
 GAMES = os.environ.get("TABLETOP_TEST_GAMES", "").split() or te.games()

@@ -6,7 +6,7 @@ A released game's samples are never rewritten, except to correct a wrong result.
 import json
 import sys
 
-from tabletop_envs.core.saved_state import FORMAT_VERSION
+from tabletop_envs.formats.saved_state import FORMAT_VERSION
 from tabletop_envs.testing.playthrough import playthrough
 from tests.every_game import SAMPLES
 

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from tabletop_agents.by_game import part_for
 from tabletop_envs.core import Array, Record, compiled
-from tabletop_envs.core.agent import Integers
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import address_of, call, clear
-from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.observations import ObservationLayout
 from tabletop_envs.core.records import Float32
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.runtime.setup import Setup
 
 Floats = NDArray[np.float32]
 

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from tabletop_agents.by_game import part_for
-from tabletop_envs.core import Array, Byte, Header, Record, compiled, record_json
-from tabletop_envs.core.agent import Agent, Integers, Turns
+from tabletop_envs.core import Array, Byte, Header, Record, compiled
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import call, view_as
-from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.options import unknown
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.formats import record_json
+from tabletop_envs.runtime.agent import Agent, Integers, Turns
+from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.runtime.setup import Setup
 
 
 class Heuristic:

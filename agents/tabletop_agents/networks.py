@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_agents.encoder import Encoding, Floats
-from tabletop_envs.core.agent import Integers, Turns
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.runtime.agent import Integers, Turns
+from tabletop_envs.runtime.setup import Setup
 
 #: Weights as [inputs, outputs], and biases.
 Layers = Sequence[tuple[Floats, Floats]]

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from tabletop_agents.networks import Layers, Perceptron, Scorer, network_of
 from tabletop_agents.weights_file import read_weights, write_weights
-from tabletop_envs.core.agent import Agent, Integers, Turns
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.runtime.agent import Agent, Integers, Turns
+from tabletop_envs.runtime.setup import Setup
 
 #: The name of the weights in a run folder.
 WEIGHTS_FILE = "weights.npz"

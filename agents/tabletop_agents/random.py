@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_envs.core import Array, Chance, compiled
-from tabletop_envs.core.agent import Agent, Integers, Turns
 from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.masks import pack, random_action, words_for
+from tabletop_envs.runtime.agent import Agent, Integers, Turns
+from tabletop_envs.runtime.masks import pack, random_action, words_for
 
 
 @compiled

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tabletop_agents.policy import Policy
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.runtime.setup import Setup
 
 FOLDER = Path(__file__).parent / "weights"
 

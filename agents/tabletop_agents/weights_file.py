@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from tabletop_agents.archives import Arrays, read_archive
-from tabletop_envs.core.files import replacing
-from tabletop_envs.core.saved_state import check_format
+from tabletop_envs.formats.archives import Arrays, read_archive
+from tabletop_envs.formats.files import replacing
+from tabletop_envs.formats.saved_state import check_format
 
 FORMAT = "tabletop-envs weights"
 FORMAT_VERSION = 1

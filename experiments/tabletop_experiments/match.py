@@ -12,10 +12,10 @@ import numpy as np
 from tqdm import tqdm
 
 from tabletop_envs import Batch, Setup
-from tabletop_envs.adapters.seating import AgentLike, Seating, as_agent
-from tabletop_envs.core.agent import Agent
 from tabletop_envs.core.options import Integer, read_option
-from tabletop_envs.core.registry import find_game
+from tabletop_envs.runtime.agent import Agent
+from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.runtime.seating import AgentLike, Seating, as_agent
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.run_folder import require_unused
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tabletop_envs import Setup, State
-from tabletop_envs.core.files import replacing
 from tabletop_envs.core.header import Status
 from tabletop_envs.core.options import Integer, is_integer, read_option
-from tabletop_envs.core.saved_state import check_format
-from tabletop_envs.core.setup import restore_setup
+from tabletop_envs.formats.files import replacing
+from tabletop_envs.formats.saved_state import check_format
+from tabletop_envs.runtime.setup import restore_setup
 
 FORMAT = "tabletop-envs replay"
 FORMAT_VERSION = 1

@@ -19,14 +19,14 @@ from tabletop_envs.adapters.rendering import (
     close_window,
     render,
 )
-from tabletop_envs.core import kernels
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.header import EVERYONE, MAX_SEATS
-from tabletop_envs.core.kernels import NOBODY, REFUSED
 from tabletop_envs.core.options import unknown
 from tabletop_envs.core.records import bytes_of
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State, check_position, given_position
+from tabletop_envs.runtime import kernels
+from tabletop_envs.runtime.kernels import NOBODY, REFUSED
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import State, check_position, given_position
 
 _INTEGERS = {int, np.int64, np.int32}
 

@@ -9,7 +9,6 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from tabletop_envs.adapters.one_seat import OneSeatBatch, Opponents, Transition
 from tabletop_envs.adapters.rendering import (
     RENDER_FPS,
     RENDER_MODES,
@@ -18,8 +17,9 @@ from tabletop_envs.adapters.rendering import (
     render,
 )
 from tabletop_envs.core.options import Choice, read_option
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State, given_position
+from tabletop_envs.runtime.one_seat import OneSeatBatch, Opponents, Transition
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import State, given_position
 
 Floats = NDArray[np.float32]
 _METADATA = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}

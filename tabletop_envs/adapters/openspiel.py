@@ -9,9 +9,9 @@ import pyspiel
 
 from tabletop_envs.core.game import Game
 from tabletop_envs.core.options import Custom, FilePath, Option, parse_value
-from tabletop_envs.core.registry import find_game, game_names
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State
+from tabletop_envs.runtime.registry import find_game, game_names
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import State
 
 #: A game opens with this many chance nodes, each of which draws a byte of its secret seed.
 _SEED_BYTES = 4

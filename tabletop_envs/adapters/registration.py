@@ -6,7 +6,7 @@ import gymnasium
 import pettingzoo
 
 from tabletop_envs.core.game import Game
-from tabletop_envs.core.registry import add_game, game_names
+from tabletop_envs.runtime.registry import add_game, game_names
 
 
 def register(game: Game[Any, Any]) -> None:

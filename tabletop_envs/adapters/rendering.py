@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tabletop_envs.core.drawing import Picture
 from tabletop_envs.core.options import Choice, read_option
-from tabletop_envs.core.state import State
+from tabletop_envs.runtime.state import State
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 RENDER_FPS = 2

@@ -58,6 +58,12 @@ class Game(Generic[S, T]):
     observation: type[Record]
     actions: Actions
     options: Mapping[str, Option]
+    #: The rules revision of new games. Raise it by hand when a rule or a shipped card is corrected.
+    revision: int = 1
+    #: A `configure` for each earlier revision, under which the files that it made still open.
+    earlier_revisions: Mapping[int, Callable[[Mapping[str, Any]], Config[T]]] = field(
+        default_factory=dict
+    )
     #: Options that a trained agent may be tried under other values of, such as a test deck.
     transferable: tuple[str, ...] = ()
 

@@ -3,7 +3,7 @@
 import sys
 from types import ModuleType
 
-from tabletop_envs.core.registry import game_names
+from tabletop_envs.runtime.registry import game_names
 
 
 class _Games(ModuleType):

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from tabletop_envs.adapters.aec import make
-from tabletop_envs.adapters.batch import Step, make_batch
 from tabletop_envs.core.compiler import Mode, running
-from tabletop_envs.core.state import State, load_state, new_game
+from tabletop_envs.runtime.batch import Step, make_batch
+from tabletop_envs.runtime.state import State, load_state, new_game
 from tabletop_envs.testing.sampling import positions, random_play
 
 Options = Mapping[str, Any]

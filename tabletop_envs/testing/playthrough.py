@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tabletop_envs.core.chance import Chance, below
-from tabletop_envs.core.state import State, new_game
+from tabletop_envs.runtime.state import State, new_game
 
 
 def playthrough(name: str, seed: int = 0, **options: Any) -> tuple[str, State]:

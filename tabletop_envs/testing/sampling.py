@@ -5,9 +5,9 @@ from random import Random
 from typing import Any
 
 from tabletop_envs.core.options import Choice, Custom, Integer, Option, Switch
-from tabletop_envs.core.registry import find_game
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State
+from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import State
 
 _TRIES = 1000
 

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 from tqdm import tqdm
 
-from tabletop_envs.adapters.batch import Batch, make_batch
 from tabletop_envs.core.compiler import Mode, running
+from tabletop_envs.runtime.batch import Batch, make_batch
 from tabletop_envs.testing.sampling import random_options
 
 #: Steps of a batch between looks at one unfinished game and a world sampled from it.

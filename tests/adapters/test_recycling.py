@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tabletop_envs as te
-from tabletop_envs.adapters.recycling import Recycler
+from tabletop_envs.runtime.recycling import Recycler
 
 SHAPE = 1024, 1024
 

@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletop_envs as te
-from tabletop_envs.core import registry
 from tabletop_envs.core.drawing import Box, Picture, width_of
 from tabletop_envs.core.drawing.lettering import font_file
+from tabletop_envs.runtime import registry
 from tabletop_envs.testing.contract import nothing_leaks
 from tabletop_envs.testing.sampling import positions, random_options
 from tests.every_game import every_game, every_table

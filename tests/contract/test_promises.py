@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import tabletop_envs as te
 from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.core.options import Custom, FilePath
-from tabletop_envs.core.registry import find_game
+from tabletop_envs.runtime.registry import find_game
 from tabletop_envs.testing.contract import CHECKS
 from tabletop_envs.testing.playthrough import playthrough
 from tabletop_envs.testing.sampling import random_options

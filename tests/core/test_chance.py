@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import tabletop_envs as te
-from tabletop_envs.core import Chance, Range, array_of, masks, shuffle, uniform
+from tabletop_envs.core import Chance, Range, array_of, shuffle, uniform
+from tabletop_envs.runtime import masks
 
 
 def test_every_order_is_as_likely():

@@ -6,7 +6,7 @@ import pytest
 import tabletop_envs as te
 from examples.kuhn_poker import kuhn_poker
 from tabletop_envs.core import Header, Record, compiled, finish
-from tabletop_envs.core.kernels import result
+from tabletop_envs.runtime.kernels import result
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tabletop_envs import Agent
-from tabletop_envs.core import registry
+from tabletop_envs.runtime import registry
 from tabletop_envs.testing.sampling import positions
 from tabletop_experiments.cli import main
 from tabletop_experiments.play.server import app_for, server_for, view_of

@@ -6,8 +6,6 @@ from functools import cache
 from tabletop_envs.core import EVERYONE, Array, array_of, compiled
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.records import bytes_of
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State
 from tabletop_envs.games.terraforming_mars.card_sets import contains, include
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
@@ -56,6 +54,8 @@ from tabletop_envs.games.terraforming_mars.terms import (
     Tile,
     word,
 )
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import State
 
 GAME = "terraforming_mars_v0"
 RESOURCES = ("mc", "steel", "titanium", "plant", "energy", "heat")

@@ -16,8 +16,8 @@ from tabletop_agents.ppo.optimizer import MuonWithAdam
 from tabletop_agents.ppo.vec_env import SelfPlayVecEnv
 from tabletop_agents.settings import Settings
 from tabletop_envs import Agent
-from tabletop_envs.adapters.seating import as_agent
-from tabletop_envs.core.agent import Integers
+from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.seating import as_agent
 
 #: Labels bear larger steps than rewards do.
 _IMITATION_RATE = 4e-3

@@ -10,9 +10,9 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from tabletop_agents.settings import SHAPING
 from tabletop_envs import Batch, Setup
-from tabletop_envs.adapters.one_seat import OneSeatBatch, Opponents
-from tabletop_envs.core.agent import Integers
 from tabletop_envs.core.options import read_option
+from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.one_seat import OneSeatBatch, Opponents
 
 _TRIAL_GAMES = 16
 _LONGEST_STAGGER = 400

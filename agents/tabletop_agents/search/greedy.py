@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from tabletop_envs.core import Array, Byte, Chance, Header, below, compiled, kernels
-from tabletop_envs.core.agent import Agent, Integers, Turns
+from tabletop_envs.core import Array, Byte, Chance, Header, below, compiled
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import view_as
-from tabletop_envs.core.kernels import Rules
+from tabletop_envs.runtime import kernels
+from tabletop_envs.runtime.agent import Agent, Integers, Turns
+from tabletop_envs.runtime.kernels import Rules
 
 #: More than any lead in points.
 _RESULT = 1e9

@@ -8,12 +8,12 @@ from tabletop_agents.appraiser import appraiser_of
 from tabletop_agents.heuristic import heuristic_of
 from tabletop_agents.search.root import PROGRAM, Candidate, decide
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search
-from tabletop_envs.core.agent import Agent, Integers, Turns
 from tabletop_envs.core.compiler.primitives import address_of
-from tabletop_envs.core.masks import words_for
 from tabletop_envs.core.options import Choice, Integer, Number, Option, read_options
 from tabletop_envs.core.records import numpy_dtype
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.runtime.agent import Agent, Integers, Turns
+from tabletop_envs.runtime.masks import words_for
+from tabletop_envs.runtime.setup import Setup
 
 SETTINGS: dict[str, Option] = {
     "simulations": Integer(1000, 1, 1_000_000, "for each decision"),

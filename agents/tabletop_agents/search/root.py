@@ -7,12 +7,13 @@ candidates are tried in the same sampled worlds, which cancels much of the luck.
 import math
 
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search, favourite, simulate
-from tabletop_envs.core import Array, Byte, Header, Record, clear, compiled, kernels, masks
+from tabletop_envs.core import Array, Byte, Header, Record, clear, compiled
 from tabletop_envs.core.chance import random_bits
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import call, view_as
-from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.records import Float32
+from tabletop_envs.runtime import kernels, masks
+from tabletop_envs.runtime.kernels import Rules
 
 #: Added to a sum of squares, since a few worlds that agree do not show that there is no spread.
 _DOUBT = 0.25

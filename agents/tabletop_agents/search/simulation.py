@@ -8,23 +8,13 @@ import math
 from typing import Annotated
 
 from tabletop_agents.appraiser import Reading, Scales, weigh
-from tabletop_envs.core import (
-    MAX_SEATS,
-    Array,
-    Chance,
-    Header,
-    Record,
-    compiled,
-    is_over,
-    kernels,
-    masks,
-    popcount,
-)
+from tabletop_envs.core import MAX_SEATS, Array, Chance, Header, Record, compiled, is_over, popcount
 from tabletop_envs.core.chance import combine
 from tabletop_envs.core.compiler.primitives import call, wrapping_add, wrapping_multiply
-from tabletop_envs.core.kernels import Rules
-from tabletop_envs.core.playout import random_move
 from tabletop_envs.core.records import Float32
+from tabletop_envs.runtime import kernels, masks
+from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.runtime.playout import random_move
 
 NONE = -1
 _DEEPEST = 64

@@ -12,13 +12,13 @@ from tabletop_agents.solver.positions import Chip, Indices, Positions, Stage, re
 from tabletop_agents.solver.solution import fixed_point
 from tabletop_agents.solver.turn import Values
 from tabletop_envs import Agent, Setup, State, Turns
-from tabletop_envs.adapters import batch_kernels
-from tabletop_envs.adapters.seating import AgentLike, as_agent, has_memory
-from tabletop_envs.core.masks import words_for
 from tabletop_envs.core.records import numpy_dtype
 from tabletop_envs.games.tectonica.actions import KEEP, STOP_ROLLING
 from tabletop_envs.games.tectonica.dice import FIRST_ROLL, SETS
 from tabletop_envs.games.tectonica.state import MOST_REROLLS, Phase, TectonicaState
+from tabletop_envs.runtime import batch_kernels
+from tabletop_envs.runtime.masks import words_for
+from tabletop_envs.runtime.seating import AgentLike, as_agent, has_memory
 
 #: Decisions that are asked twice, with other seeds, of an agent that gives no probabilities.
 _ASKED_TWICE = 64

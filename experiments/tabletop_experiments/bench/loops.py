@@ -10,8 +10,8 @@ import numpy as np
 
 import tabletop_envs as te
 from tabletop_agents.search import SearchAgent
-from tabletop_envs.core import playout
-from tabletop_envs.core.masks import words_for
+from tabletop_envs.runtime import playout
+from tabletop_envs.runtime.masks import words_for
 from tabletop_envs.testing.sampling import positions
 
 BATCH = 1024

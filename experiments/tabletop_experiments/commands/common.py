@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tabletop_envs.core.options import FilePath, parse_value
-from tabletop_envs.core.registry import find_game, game_names
+from tabletop_envs.runtime.registry import find_game, game_names
 
 Parser = argparse.ArgumentParser
 

@@ -5,11 +5,10 @@ import time
 import tabletop_envs as te
 from tabletop_agents import appraiser, encoder, heuristic, random
 from tabletop_agents.search import greedy, root
-from tabletop_envs.adapters import batch_kernels
-from tabletop_envs.core import kernels
 from tabletop_envs.core.compiler import current_mode
 from tabletop_envs.core.compiler.cache import cache_folder
-from tabletop_envs.core.registry import find_game
+from tabletop_envs.runtime import batch_kernels, kernels
+from tabletop_envs.runtime.registry import find_game
 from tabletop_experiments.commands.common import Parser, Report, add_games
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 from tabletop_envs.core.options import read_options
-from tabletop_envs.core.registry import find_game
+from tabletop_envs.runtime.registry import find_game
 from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.match import play_match

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-from tabletop_envs.core.files import replacing
+from tabletop_envs.formats.files import replacing
 from tabletop_experiments.reports.blocks import Block, Findings, Heading, Paragraph, Plot, Table
 from tabletop_experiments.reports.plots import render
 from tabletop_experiments.run_folder import REPORT_FILE, Run

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from tabletop_agents import RandomAgent
 from tabletop_agents.heuristic import HeuristicAgent
 from tabletop_envs import Agent, Setup, State, Turns
-from tabletop_envs.adapters.seating import has_memory
-from tabletop_envs.core.agent import Integers
 from tabletop_envs.core.compiler.primitives import address_of
-from tabletop_envs.core.illegal import complaint
-from tabletop_envs.core.kernels import NOBODY, REFUSED
-from tabletop_envs.core.masks import words_for
 from tabletop_envs.core.records import numpy_dtype
-from tabletop_envs.core.saved_state import LoggedMove
+from tabletop_envs.formats.saved_state import LoggedMove
+from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.illegal import complaint
+from tabletop_envs.runtime.kernels import NOBODY, REFUSED
+from tabletop_envs.runtime.masks import words_for
+from tabletop_envs.runtime.seating import has_memory
 from tabletop_experiments.entrants import is_ours, load_agent, sources_of
 from tabletop_experiments.tournament import kernels
 from tabletop_experiments.tournament.forfeits import MANY, Cause, Decision, Forfeit, guarded

@@ -7,13 +7,13 @@ same either way.
 from typing import Annotated
 
 from tabletop_envs.core import MAX_SEATS, Array, Byte, Chance, Header, Record, compiled, is_over
-from tabletop_envs.core import kernels as core
 from tabletop_envs.core.chance import Stream, combine, random_bits
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import call, view_as
-from tabletop_envs.core.kernels import Rules
-from tabletop_envs.core.masks import pack, random_action
 from tabletop_envs.core.records import Float32
+from tabletop_envs.runtime import kernels as core
+from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.runtime.masks import pack, random_action
 
 #: Values of `Chooser.choose` that are not addresses.
 ASKED, RANDOM = -1, -2

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 import tabletop_envs as te
-from tabletop_envs.core.agent import Integers
 from tabletop_envs.core.chance import Stream, combine
 from tabletop_envs.core.options import Integer, Number, read_option
+from tabletop_envs.runtime.agent import Integers
 from tabletop_experiments.entrants import load_agent, sources_of
 
 GAMES = Integer(1000, 1, 10**9, "games for each line-up")

@@ -11,9 +11,9 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from tabletop_agents import Policy
-from tabletop_agents.archives import Arrays
 from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv
 from tabletop_envs import Agent
+from tabletop_envs.formats.archives import Arrays
 from tabletop_experiments.run_folder import load_arrays, save_arrays
 
 FOLDER = "checkpoint"

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop_agents.settings import Settings
-from tabletop_envs.core.files import replacing
+from tabletop_envs.formats.files import replacing
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.match import Standing

@@ -3,14 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tabletop_envs.core import Custom, Game, Integer
-from tabletop_envs.core.state import State
 from tabletop_envs.games.terakh import deck, observation, picture, rules, text
 from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS
-from tabletop_envs.games.terakh.board import neighbours, tile_count
 from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
 from tabletop_envs.games.terakh.layouts import read_layout
@@ -28,17 +23,6 @@ def configure(options: Mapping[str, Any]) -> TerakhConfig:
         action_names=ACTIONS.names[: ON_TILE.start + seats * PANEL_TILES * VERBS],
         shapes=shapes,
     )
-
-
-def adjacency(state: State) -> NDArray[np.bool_]:
-    """Which tiles are adjacent, portals included, as a symmetric matrix. It holds all game."""
-    if not isinstance(state, State) or state.setup.game is not GAME:
-        raise ValueError(f"expected a State of {GAME.name}, not {state!r:.60}")
-    s = state.record
-    matrix = np.zeros((tile_count(s), tile_count(s)), bool)
-    for tile, row in enumerate(matrix):
-        row[list(neighbours(state.setup.config.tables.boards[s.board], tile))] = True
-    return matrix
 
 
 GAME = Game(

@@ -3,7 +3,7 @@
 import pytest
 
 from tabletop_agents.heuristic import HeuristicAgent
-from tabletop_envs.core.agent import Turns
+from tabletop_envs.runtime.agent import Turns
 from tabletop_experiments.match import play_match
 from tests.games.unearth.positions import Table, close_ring, ruins, take
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from tabletop_agents.heuristic import HeuristicAgent
 from tabletop_envs import make_batch
-from tabletop_envs.adapters.seating import Seating
+from tabletop_envs.runtime.seating import Seating
 
 GAME = "terakh_v0"
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tabletop_envs.adapters.batch import Batch, Step
-from tabletop_envs.adapters.seating import VACANT, AgentLike, Seating, as_agent
-from tabletop_envs.core.agent import Agent, Integers, Turns
 from tabletop_envs.core.chance import Stream, checked_seed, combine
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State, check_position, load_state
+from tabletop_envs.runtime.agent import Agent, Integers, Turns
+from tabletop_envs.runtime.batch import Batch, Step
+from tabletop_envs.runtime.seating import VACANT, AgentLike, Seating, as_agent
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import State, check_position, load_state
 
 Opponents = AgentLike | Sequence[AgentLike]
 #: Games in a row that may end before the learner's first decision.

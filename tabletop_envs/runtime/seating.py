@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from tabletop_envs.adapters.batch import Batch, Step
-from tabletop_envs.core.agent import Agent, Integers, Turn
-from tabletop_envs.core.illegal import complaint
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.runtime.agent import Agent, Integers, Turn
+from tabletop_envs.runtime.batch import Batch, Step
+from tabletop_envs.runtime.illegal import complaint
+from tabletop_envs.runtime.setup import Setup
 
 #: An agent, its name, or a function from an observation and a mask to an action.
 AgentLike = Agent | str | os.PathLike[str] | Callable[[Any, Any], int]

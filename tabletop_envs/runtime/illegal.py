@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.runtime.setup import Setup
 
 _SHOWN = 8
 

@@ -1,12 +1,12 @@
 """Random games in compiled code, with no observations."""
 
-from tabletop_envs.core import kernels, masks
 from tabletop_envs.core.chance import Chance, Stream, combine
 from tabletop_envs.core.compiler import Program, compiled
 from tabletop_envs.core.compiler.primitives import view_as
 from tabletop_envs.core.header import Header, is_over
-from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.records import Array, Byte
+from tabletop_envs.runtime import kernels, masks
+from tabletop_envs.runtime.kernels import Rules
 
 
 @compiled

@@ -8,20 +8,20 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tabletop_envs.adapters import batch_kernels as loops
-from tabletop_envs.adapters.recycling import Recycler
-from tabletop_envs.adapters.workers import Workers
-from tabletop_envs.core.agent import Integers, Turns
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.header import Header
-from tabletop_envs.core.illegal import Referee, complaint
-from tabletop_envs.core.masks import words_for
 from tabletop_envs.core.options import Integer, is_integer, read_option
 from tabletop_envs.core.records import bytes_of, numpy_dtype
-from tabletop_envs.core.saved_state import LoggedMove
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import State, check_position
+from tabletop_envs.formats.saved_state import LoggedMove
+from tabletop_envs.runtime import batch_kernels as loops
+from tabletop_envs.runtime.agent import Integers, Turns
+from tabletop_envs.runtime.illegal import Referee, complaint
+from tabletop_envs.runtime.masks import words_for
+from tabletop_envs.runtime.recycling import Recycler
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import State, check_position
+from tabletop_envs.runtime.workers import Workers
 
 NUM_ENVS = Integer(1, 1, 2**24, "games in a batch")
 THREADS = Integer(1, 1, 1024, "threads that step a batch")

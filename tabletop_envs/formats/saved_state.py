@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tabletop_envs.core import record_json
 from tabletop_envs.core.header import Header, Status
 from tabletop_envs.core.options import is_integer
 from tabletop_envs.core.records import Array, allocate, kind_of
-from tabletop_envs.core.setup import Setup, restore_setup
+from tabletop_envs.formats import record_json
+from tabletop_envs.runtime.setup import Setup, restore_setup
 
 FORMAT = "tabletop-envs state"
 FORMAT_VERSION = 1

@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs.core import kernels
 from tabletop_envs.core.chance import Stream, checked_seed, combine
 from tabletop_envs.core.records import bytes_of
-from tabletop_envs.core.setup import Setup
-from tabletop_envs.core.state import Move, State
+from tabletop_envs.runtime import kernels
+from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.state import Move, State
 
 Integers = NDArray[np.int64]
 

@@ -1,12 +1,12 @@
 """The batch's compiled loops. Each works on slots `first` to `stop`, so threads can share them."""
 
-from tabletop_envs.core import kernels, masks
 from tabletop_envs.core.chance import Chance, Stream, combine, random_bits
 from tabletop_envs.core.compiler import Program, compiled
 from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as
 from tabletop_envs.core.header import Header, Status, is_over
-from tabletop_envs.core.kernels import Rules
 from tabletop_envs.core.records import Array, Byte, Float32
+from tabletop_envs.runtime import kernels, masks
+from tabletop_envs.runtime.kernels import Rules
 
 ALL_LEGAL = -1
 _SEED_BITS = 2**63 - 1

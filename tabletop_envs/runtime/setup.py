@@ -12,14 +12,14 @@ from typing import Any, Self
 import gymnasium
 import numpy as np
 
-from tabletop_envs.core import kernels
 from tabletop_envs.core.compiler import Function, current_mode
 from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.observations import ObservationLayout
 from tabletop_envs.core.options import is_integer, read_options, unknown
 from tabletop_envs.core.records import allocate, bytes_of
-from tabletop_envs.core.registry import find_game
+from tabletop_envs.runtime import kernels
+from tabletop_envs.runtime.registry import find_game
 
 _MOST_ACTIONS = 2**16 - 1
 
@@ -27,14 +27,21 @@ _MOST_ACTIONS = 2**16 - 1
 class Setup:
     """It never changes, and many states can share it. Making one compiles nothing."""
 
-    def __init__(self, name: str, options: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, options: Mapping[str, Any], revision: int | None = None) -> None:
         self.game = find_game(name)
         self.name = name
+        #: The rules revision. It is the newest, except for a game from an older file.
+        self.revision = self.game.revision if revision is None else revision
+        configures = {**self.game.earlier_revisions, self.game.revision: self.game.configure}
+        if not is_integer(self.revision) or self.revision not in configures:
+            raise ValueError(
+                f"{name} has no rules revision {revision!r:.40}: its newest is {self.game.revision}"
+            )
         self._options = read_options(name, self.game.all_options, options)
         self.num_players: int = self._options["num_players"]
         self.pays_score: bool = self._options["reward"] == "score"
         self.forfeits: bool = self._options["on_illegal"] == "forfeit"
-        self.config = self.game.configure(self.options)
+        self.config = configures[self.revision](self.options)
         self.config.tables._memory = self.config.tables._memory.toreadonly()
         self.action_names = tuple(self.config.action_names or self.game.actions.names)
         self.num_actions = len(self.action_names)
@@ -138,14 +145,16 @@ class Setup:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore_setup, (self.name, self._options, self.tables_hash)
+        return restore_setup, (self.name, self._options, self.tables_hash, self.revision)
 
     def __repr__(self) -> str:
         return f"Setup({self.name!r}, {self._options})"
 
 
-def restore_setup(name: str, options: Mapping[str, Any], tables_hash: str) -> Setup:
-    setup = Setup(name, options)
+def restore_setup(
+    name: str, options: Mapping[str, Any], tables_hash: str, revision: int = 1
+) -> Setup:
+    setup = Setup(name, options, revision)
     if setup.tables_hash != tables_hash:
         raise ValueError(f"this {name} game was saved with other cards or boards than it has now")
     return setup

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs.core import kernels, saved_state
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.drawing.picture import Picture, picture_of_text
 from tabletop_envs.core.header import Status
-from tabletop_envs.core.illegal import Referee, complaint
 from tabletop_envs.core.records import bytes_of
-from tabletop_envs.core.saved_state import SECRET, LoggedMove
-from tabletop_envs.core.setup import Setup
+from tabletop_envs.formats import saved_state
+from tabletop_envs.formats.saved_state import SECRET, LoggedMove
+from tabletop_envs.runtime import kernels
+from tabletop_envs.runtime.illegal import Referee, complaint
+from tabletop_envs.runtime.setup import Setup
 
 
 class Move(NamedTuple):

@@ -1,0 +1,1 @@
+"""Stored files: what each says about itself, and how older versions are read."""
