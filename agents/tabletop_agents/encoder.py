@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_agents.by_game import part_for
+from tabletop_agents.bundle import bundle_of
 from tabletop_envs.core import Array, Record, compiled
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import address_of, call, clear
@@ -22,7 +22,7 @@ from tabletop_envs.runtime.setup import Setup
 Floats = NDArray[np.float32]
 
 
-class Candidate(Record):
+class LegalAction(Record):
     """A legal action."""
 
     action: int
@@ -53,7 +53,7 @@ class Encoder:
     def __init__(
         self,
         game: str,
-        encode: Callable[[Any, Array[Candidate], Any, Any, Any], int],
+        encode: Callable[[Any, Array[LegalAction], Any, Any, Any], int],
         *,
         summary: type[Record],
         view: type[Record],
@@ -72,16 +72,11 @@ class Encoder:
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def encoder_of(game: str) -> Encoder | None:
-    found: Encoder | None = part_for(game, "encoders", "ENCODER")
-    return found
-
-
 class Encoding:
     """A game's encoder, under fixed options."""
 
     def __init__(self, setup: Setup) -> None:
-        encoder = encoder_of(setup.name)
+        encoder = bundle_of(setup.name).features
         if encoder is None:
             raise ValueError(f"{setup.name} has no encoder")
         self.setup, self.encoder = setup, encoder
@@ -131,7 +126,7 @@ def _encode_each(
     places: Array[int],
     contexts: Array[Float32],
     rows: Array[int],
-    candidates: Array[Candidate],
+    candidates: Array[LegalAction],
     views: Array[Float32],
 ) -> int:
     """`places` has the legal actions' flat places in the masks. Gives the number of candidates."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tabletop_agents.by_game import part_for
+from tabletop_agents.bundle import bundle_of
 from tabletop_envs.core import Array, Byte, Header, Record, compiled
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import call, view_as
@@ -55,11 +55,6 @@ class Heuristic:
         return record
 
 
-def heuristic_of(game: str) -> Heuristic | None:
-    found: Heuristic | None = part_for(game, "heuristics", "HEURISTIC")
-    return found
-
-
 @compiled
 def _choose_each(
     rules: Rules,
@@ -84,7 +79,7 @@ class HeuristicAgent(Agent):
     needs_history = False
 
     def __init__(self, game: str, /, **settings: float) -> None:
-        heuristic = heuristic_of(game)
+        heuristic = bundle_of(game).heuristic
         if heuristic is None:
             raise ValueError(f"{game} has no heuristic agent")
         self._game, self._given = game, settings

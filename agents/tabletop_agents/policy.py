@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_agents.networks import Layers, Perceptron, Scorer, network_of
-from tabletop_agents.weights_file import read_weights, write_weights
+from tabletop_agents.networks.models import Layers, Perceptron, Scorer, network_of
+from tabletop_agents.networks.weights_file import read_weights, write_weights
 from tabletop_envs.runtime.agent import Agent, Integers, Turns
 from tabletop_envs.runtime.setup import Setup
 
@@ -66,7 +66,7 @@ class Policy(Agent):
     def check(self, setup: Setup) -> None:
         trained_on = self.about["game"], self.about["options"], self.about["tables"]
         fault = setup.differences(*trained_on, free=setup.game.transferable)
-        if fault := fault or self.network.misfit(setup):
+        if fault := fault or self.network.mismatch(setup):
             raise ValueError(f"this policy cannot play here: {fault}")
 
     def probabilities(self, turns: Turns) -> NDArray[np.float32]:
@@ -85,7 +85,7 @@ class Policy(Agent):
 
     def _odds(self, turns: Turns) -> tuple[Integers, Integers, Integers, NDArray[np.float64]]:
         """Few actions are legal: their rows, their numbers, where each row's start, their odds."""
-        rows, actions, logits = self.network.rate(turns)
+        rows, actions, logits = self.network.logits(turns)
         starts = rows.searchsorted(np.arange(len(turns) + 1))
         peaks = np.maximum.reduceat(logits, starts[:-1])
         if not np.isfinite(peaks).all():

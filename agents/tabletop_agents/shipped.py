@@ -1,24 +1,26 @@
-"""The weights that come with the package: the agent `ppo`."""
+"""The weights that come with a game's bundle: the agent `ppo`."""
 
 from pathlib import Path
 
+from tabletop_agents.bundle import bundle_of
 from tabletop_agents.policy import Policy
-from tabletop_envs.runtime.setup import Setup
-
-FOLDER = Path(__file__).parent / "weights"
+from tabletop_envs import Setup
 
 
-def shipped_file(game: str, num_players: int) -> Path:
-    return FOLDER / f"{game}-{num_players}p.npz"
+def shipped_files(setup: Setup) -> dict[int, Path]:
+    """By the number of players."""
+    folder = bundle_of(setup.name).weights
+    files = {n: Path(folder, f"{setup.name}-{n}p.npz") for n in setup.game.players if folder}
+    return {count: file for count, file in files.items() if file.exists()}
 
 
 def shipped_policy(setup: Setup, /, *, deterministic: bool = False) -> Policy:
     """`Policy.check` tells whether it suits the other options."""
-    counts = [n for n in setup.game.players if shipped_file(setup.name, n).exists()]
-    if setup.num_players not in counts:
-        has = f", only for {' and '.join(map(str, counts))}" if counts else ""
+    files = shipped_files(setup)
+    if setup.num_players not in files:
+        has = f", only for {' and '.join(map(str, files))}" if files else ""
         raise ValueError(
             f"ppo has no weights for {setup.name} with num_players={setup.num_players}{has}:"
             " make some with tabletop train"
         )
-    return Policy.load(shipped_file(setup.name, setup.num_players), deterministic=deterministic)
+    return Policy.load(files[setup.num_players], deterministic=deterministic)

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import tabletop_envs as te
-from tabletop_agents import Policy, Turns, weights_file
+from tabletop_agents import Policy, Turns
 from tabletop_agents.encoder import Encoding
-from tabletop_agents.networks import Perceptron, Scorer
+from tabletop_agents.networks import weights_file
+from tabletop_agents.networks.models import Perceptron, Scorer
 from tabletop_envs.core.compiler import Mode, running
 from tests.every_game import SAMPLES, every_table
 

@@ -22,8 +22,8 @@ every_file = pytest.mark.parametrize(("name", "seats"), [t for t in TABLES if t[
 
 
 def test_the_files_are_the_promised_ones_and_small():
-    files = set(shipped.FOLDER.iterdir())
-    assert files == {shipped.shipped_file(*table) for table in TABLES}
+    files = set(Path(shipped.__file__).parent.rglob("*p.npz"))
+    assert files == {shipped.shipped_files(te.Setup(name, {}))[seats] for name, seats in TABLES}
     assert sum(file.stat().st_size for file in files) < 20_000_000
 
 

@@ -1,1 +1,1 @@
-"""A module for each game, which holds its `HEURISTIC`."""
+"""Commands that study a game by its heuristic. The heuristics are in `tabletop_agents.games`."""

@@ -9,7 +9,7 @@ from stable_baselines3.common.callbacks import BaseCallback, CallbackList
 from stable_baselines3.common.utils import LinearSchedule
 from torch import nn
 
-from tabletop_agents.encoder import encoder_of
+from tabletop_agents.bundle import bundle_of
 from tabletop_agents.ppo.buffer import LeanBuffer
 from tabletop_agents.ppo.network import ScorerPolicy, SparseMaskPolicy
 from tabletop_agents.ppo.optimizer import MuonWithAdam
@@ -115,7 +115,7 @@ class Learner(MaskablePPO):
 
 def make_model(env: SelfPlayVecEnv, settings: Settings, seed: int, **extra: Any) -> MaskablePPO:
     """It also sets the environment's `shaping`. `extra` goes to MaskablePPO."""
-    has_encoder = encoder_of(env.setup.name) is not None
+    has_encoder = bundle_of(env.setup.name).features is not None
     is_scorer = settings.network == "scorer" or (settings.network == "auto" and has_encoder)
     shape = {"setup": env.setup, "action_width": settings.action_width} if is_scorer else {}
     env.shaping = settings.shaping

@@ -13,7 +13,7 @@ from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
 from torch import Tensor, nn
 
 from tabletop_agents.encoder import Encoded, Encoding
-from tabletop_agents.networks import Layers, Perceptron, Scorer
+from tabletop_agents.networks.models import Layers, Perceptron, Scorer
 from tabletop_agents.policy import Policy
 from tabletop_agents.ppo.distribution import SparseCategorical, as_array
 from tabletop_envs import Setup

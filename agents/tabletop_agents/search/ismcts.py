@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from tabletop_agents.appraiser import appraiser_of
-from tabletop_agents.heuristic import heuristic_of
-from tabletop_agents.search.root import PROGRAM, Candidate, decide
+from tabletop_agents.bundle import bundle_of
+from tabletop_agents.search.root import PROGRAM, RootAction, decide
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search
 from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.options import Choice, Integer, Number, Option, read_options
@@ -20,7 +19,7 @@ SETTINGS: dict[str, Option] = {
     "rollout": Choice(("heuristic", "random"), "who plays on; random in a game with no heuristic"),
     "width": Integer(10_000, 1, 10_000, "the most actions that are tried at the root"),
     "horizon": Integer(100, 1, 1_000_000, "decisions after which a simulation is judged"),
-    "stages": Integer(1, 1, 1_000_000, "the same, in the stages of the game's appraiser"),
+    "stages": Integer(1, 1, 1_000_000, "the same, in the stages of the game's evaluator"),
     "scale": Number(5.0, 1e-3, 1e6, "the lead in points that is worth about 72%"),
     "margin": Number(0.3, 0, 1, "the weight of the lead, beside the result, at the game's end"),
     "exploration": Number(1.0, 0, 100, "PUCT's constant"),
@@ -45,7 +44,7 @@ class SearchAgent(Agent):
         search, keep_alive = self._prepare(setup)
         room = (
             np.empty(setup.state_size, np.uint8),
-            np.empty(setup.num_actions, numpy_dtype(Candidate)),
+            np.empty(setup.num_actions, numpy_dtype(RootAction)),
             np.empty(1 << (2 * search.simulations).bit_length(), numpy_dtype(Node)),
             np.empty(search.simulations, numpy_dtype(Edge)),
             np.empty(setup.num_actions, bool),
@@ -62,25 +61,25 @@ class SearchAgent(Agent):
 
     def _prepare(self, setup: Setup) -> tuple[Search, Any]:
         """The search's record, and the heuristic's settings, which it has the address of."""
-        heuristic, search = heuristic_of(setup.name), Search()
+        heuristic, search = bundle_of(setup.name).heuristic, Search()
         if self._given.get("rollout") == "random":
             heuristic = None
         defaults = heuristic.search if heuristic else {}
         for name, value in read_options("ismcts", SETTINGS, {**defaults, **self._given}).items():
             if name != "rollout":
                 setattr(search, name, value)
-        search.choose = search.infer = search.read = search.stage = NONE
+        search.choose = search.infer = search.extract = search.stage = NONE
         if heuristic is None:
             return search, None
-        weights = heuristic.settings({})
+        settings = heuristic.settings({})
         functions = heuristic.program.load(setup.mode)
         search.choose = functions[heuristic.choose].address
-        search.heuristic_settings = address_of(weights)
+        search.heuristic_settings = address_of(settings)
         if heuristic.infer:
             search.infer = functions[heuristic.infer].address
-        if appraiser := appraiser_of(setup.name):
-            functions = appraiser.program.load(setup.mode)
-            search.read = functions[appraiser.read].address
-            search.stage = functions[appraiser.stage].address
-            search.scales = appraiser.scales
-        return search, weights
+        if evaluator := bundle_of(setup.name).evaluator:
+            functions = evaluator.program.load(setup.mode)
+            search.extract = functions[evaluator.extract].address
+            search.stage = functions[evaluator.stage].address
+            search.weights = evaluator.table
+        return search, settings

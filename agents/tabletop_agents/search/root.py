@@ -6,7 +6,7 @@ candidates are tried in the same sampled worlds, which cancels much of the luck.
 
 import math
 
-from tabletop_agents.search.simulation import NONE, Edge, Node, Search, favourite, simulate
+from tabletop_agents.search.simulation import NONE, Edge, Node, Search, heuristic_action, simulate
 from tabletop_envs.core import Array, Byte, Header, Record, clear, compiled
 from tabletop_envs.core.chance import random_bits
 from tabletop_envs.core.compiler import Program
@@ -16,10 +16,10 @@ from tabletop_envs.runtime import kernels, masks
 from tabletop_envs.runtime.kernels import Rules
 
 #: Added to a sum of squares, since a few worlds that agree do not show that there is no spread.
-_DOUBT = 0.25
+_PRIOR_VARIANCE = 0.25
 
 
-class Candidate(Record):
+class RootAction(Record):
     action: int
     #: Sums of its value less the first candidate's in the same world, and of the squares.
     gain: float
@@ -32,7 +32,7 @@ def decide(
     search: Search,
     root: Array[Byte],
     trial: Array[Byte],
-    candidates: Array[Candidate],
+    candidates: Array[RootAction],
     nodes: Array[Node],
     edges: Array[Edge],
     mask: Array[bool],
@@ -49,7 +49,7 @@ def decide(
     if count == 1:
         return candidates[0].action
     clear(nodes)
-    search.edges_used, search.has_par = 0, False
+    search.edges_used, search.has_baseline = 0, False
     left, worlds = search.simulations, 0
     while True:
         for _ in range(left // _rounds(count) // count):
@@ -72,7 +72,9 @@ def decide(
             break
         count = count // 2 + 1
     challenger = candidates[1]
-    error = math.sqrt(_DOUBT + challenger.squares - challenger.gain * challenger.gain / worlds)
+    error = math.sqrt(
+        _PRIOR_VARIANCE + challenger.squares - challenger.gain * challenger.gain / worlds
+    )
     needed = 0.0 if search.choose == NONE else search.trust * error
     return challenger.action if challenger.gain > needed else candidates[0].action
 
@@ -84,13 +86,13 @@ def _list_candidates(
     s: Header,
     mask: Array[bool],
     words: Array[int],
-    candidates: Array[Candidate],
+    candidates: Array[RootAction],
 ) -> None:
     """Each is the heuristic's choice among the actions that are left, or else a random one."""
     clear(candidates)
     for candidate in candidates:
         masks.pack(mask, words)
-        candidate.action = favourite(rules, search, s, mask)
+        candidate.action = heuristic_action(rules, search, s, mask)
         if not masks.allows(words, candidate.action):
             candidate.action = masks.random_action(search, words)
         mask[candidate.action] = False
@@ -106,9 +108,9 @@ def _rounds(count: int) -> int:
 
 
 @compiled
-def _sort(candidates: Array[Candidate]) -> None:
+def _sort(candidates: Array[RootAction]) -> None:
     """Best first."""
-    held = Candidate()
+    held = RootAction()
     for index in range(1, len(candidates)):
         held.action, held.gain, held.squares = (
             candidates[index].action,

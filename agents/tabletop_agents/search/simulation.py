@@ -7,7 +7,7 @@ too, chooses from what it could know, and worlds that it cannot tell apart share
 import math
 from typing import Annotated
 
-from tabletop_agents.appraiser import Reading, Scales, weigh
+from tabletop_agents.evaluator import SeatFeatures, Weights, expected_points
 from tabletop_envs.core import MAX_SEATS, Array, Chance, Header, Record, compiled, is_over, popcount
 from tabletop_envs.core.chance import combine
 from tabletop_envs.core.compiler.primitives import call, wrapping_add, wrapping_multiply
@@ -19,19 +19,19 @@ from tabletop_envs.runtime.playout import random_move
 NONE = -1
 _DEEPEST = 64
 #: How far below a node's mean an untried action is taken to be.
-_DOUBT = 0.05
+_FIRST_PLAY_REDUCTION = 0.05
 
 
 class Search(Chance):
     """The settings, and the state of one decision's search."""
 
-    #: Addresses from the game's heuristic and its appraiser, or NONE.
+    #: Addresses from the game's heuristic and its evaluator, or NONE.
     choose: int
     infer: int
     heuristic_settings: int
-    read: int
+    extract: int
     stage: int
-    scales: Scales
+    weights: Weights
     simulations: int
     width: int
     horizon: int
@@ -42,8 +42,8 @@ class Search(Chance):
     prior: float
     trust: float
     #: In a solo game: the points of the first simulation, which stand in for a rival's.
-    par: float
-    has_par: bool
+    baseline: float
+    has_baseline: bool
     edges_used: int
     simulations_run: int
 
@@ -53,7 +53,7 @@ class Node(Record):
     visits: int
     total: float
     #: The heuristic's action, or NONE.
-    favourite: int
+    heuristic_action: int
     first_edge: int
 
 
@@ -70,7 +70,7 @@ class _Visit(Record):
     seat: int
 
 
-class _Clock(Record):
+class _Cutoff(Record):
     """When a simulation stops."""
 
     last_step: int
@@ -99,12 +99,12 @@ def simulate(
     observation: Array[Float32],
 ) -> float:
     """Take `action` in the world `s`, and play on. Gives the value for the seat that took it."""
-    seat, clock, path, depth = s.player, _Clock(), _Path(), 0
-    clock.last_step, clock.stages_left = s.steps + search.horizon, search.stages
-    clock.stage = _stage(search, s)
+    seat, cutoff, path, depth = s.player, _Cutoff(), _Path(), 0
+    cutoff.last_step, cutoff.stages_left = s.steps + search.horizon, search.stages
+    cutoff.stage = _stage(search, s)
     search.simulations_run += 1
     kernels.advance(rules, s, action)
-    while _goes_on(search, s, clock) and depth < _DEEPEST:
+    while _goes_on(search, s, cutoff) and depth < _DEEPEST:
         kernels.look(rules, s, mask, observation)
         masks.pack(mask, words)
         visit = path.visits[depth]
@@ -114,21 +114,21 @@ def simulate(
         )
         node = nodes[visit.node]
         if node.visits == 0:
-            node.favourite, node.first_edge = favourite(rules, search, s, mask), NONE
+            node.heuristic_action, node.first_edge = heuristic_action(rules, search, s, mask), NONE
         edges_before = search.edges_used
         visit.edge = _select(search, node, edges, words)
         kernels.advance(rules, s, edges[visit.edge].action)
         depth += 1
         if search.edges_used > edges_before:
             break
-    while _goes_on(search, s, clock):
+    while _goes_on(search, s, cutoff):
         if search.choose == NONE:
             random_move(rules, s, search, mask, words)
         else:
             kernels.fill_mask(rules, s, mask)
-            kernels.advance(rules, s, favourite(rules, search, s, mask))
+            kernels.advance(rules, s, heuristic_action(rules, search, s, mask))
     values = _Values()
-    _judge(rules, search, s, values)
+    _evaluate(rules, search, s, values)
     for visit in path.visits[:depth]:
         nodes[visit.node].visits += 1
         nodes[visit.node].total += values.by_seat[visit.seat]
@@ -143,44 +143,44 @@ def _stage(search: Search, s: Header) -> int:
 
 
 @compiled
-def _goes_on(search: Search, s: Header, clock: _Clock) -> bool:
+def _goes_on(search: Search, s: Header, cutoff: _Cutoff) -> bool:
     stage = _stage(search, s)
-    clock.stages_left -= stage != clock.stage
-    clock.stage = stage
-    return not is_over(s) and s.steps < clock.last_step and clock.stages_left > 0
+    cutoff.stages_left -= stage != cutoff.stage
+    cutoff.stage = stage
+    return not is_over(s) and s.steps < cutoff.last_step and cutoff.stages_left > 0
 
 
 @compiled
-def favourite(rules: Rules, search: Search, s: Header, mask: Array[bool]) -> int:
+def heuristic_action(rules: Rules, search: Search, s: Header, mask: Array[bool]) -> int:
     if search.choose == NONE:
         return NONE
     return call(search.choose, s, rules.tables, search.heuristic_settings, mask)
 
 
 @compiled
-def _worth(rules: Rules, search: Search, s: Header, seat: int) -> float:
-    """A seat's points, or while the game goes on, what the appraiser expects them to be."""
-    if search.read == NONE or is_over(s):
+def _points(rules: Rules, search: Search, s: Header, seat: int) -> float:
+    """A seat's points, or while the game goes on, what the evaluator expects them to be."""
+    if search.extract == NONE or is_over(s):
         return kernels.score(rules, s, seat)
-    reading = Reading()
-    call(search.read, s, rules.tables, search.heuristic_settings, seat, reading)
-    return weigh(search.scales, reading)
+    out = SeatFeatures()
+    call(search.extract, s, rules.tables, search.heuristic_settings, seat, out)
+    return expected_points(search.weights, out)
 
 
 @compiled
-def _judge(rules: Rules, search: Search, s: Header, values: _Values) -> None:
+def _evaluate(rules: Rules, search: Search, s: Header, values: _Values) -> None:
     """From 0 to 1: the lead, squashed. At the end of the game, most of it is the result."""
-    worths = _Values()
+    points = _Values()
     for seat in range(rules.num_players):
-        worths.by_seat[seat] = _worth(rules, search, s, seat)
-    if not search.has_par:
-        search.par, search.has_par = worths.by_seat[0], True
+        points.by_seat[seat] = _points(rules, search, s, seat)
+    if not search.has_baseline:
+        search.baseline, search.has_baseline = points.by_seat[0], True
     for seat in range(rules.num_players):
-        rival = -math.inf if rules.num_players > 1 else search.par
+        rival = -math.inf if rules.num_players > 1 else search.baseline
         for other in range(rules.num_players):
             if other != seat:
-                rival = max(rival, worths.by_seat[other])
-        lead = (worths.by_seat[seat] - rival) / search.scale
+                rival = max(rival, points.by_seat[other])
+        lead = (points.by_seat[seat] - rival) / search.scale
         value = 0.5 + 0.5 * lead / math.sqrt(4 + lead * lead)  # its tails keep some slope
         if is_over(s):
             value = search.margin * value + (1 - search.margin) * kernels.win_share(s, seat)
@@ -214,26 +214,27 @@ def _select(search: Search, node: Node, edges: Array[Edge], untried: Array[int])
     choices = 0
     for word in untried:
         choices += popcount(word)
-    bonus = 0.0 if node.favourite == NONE else search.prior
-    reach = search.exploration * math.sqrt(node.visits)
+    bonus = 0.0 if node.heuristic_action == NONE else search.prior
+    exploration = search.exploration * math.sqrt(node.visits)
     best, chosen, index = -math.inf, NONE, node.first_edge
-    for_each = (1 - bonus) / choices
+    uniform_prior = (1 - bonus) / choices
     while index != NONE:
         edge = edges[index]
         if masks.allows(untried, edge.action):
             masks.forbid(untried, edge.action)
-            prior = for_each + bonus * (edge.action == node.favourite)
-            urge = edge.total / edge.visits + reach * prior / (1 + edge.visits)
-            if urge > best:
-                best, chosen = urge, index
+            prior = uniform_prior + bonus * (edge.action == node.heuristic_action)
+            puct_score = edge.total / edge.visits + exploration * prior / (1 + edge.visits)
+            if puct_score > best:
+                best, chosen = puct_score, index
         index = edge.next
     if chosen != NONE and (
-        not any(untried) or node.total / node.visits - _DOUBT + reach * for_each <= best
+        not any(untried)
+        or node.total / node.visits - _FIRST_PLAY_REDUCTION + exploration * uniform_prior <= best
     ):
         return chosen
     edge = edges[search.edges_used]
-    is_open = masks.allows(untried, node.favourite)
-    edge.action = node.favourite if is_open else masks.random_action(search, untried)
+    is_open = masks.allows(untried, node.heuristic_action)
+    edge.action = node.heuristic_action if is_open else masks.random_action(search, untried)
     edge.visits, edge.total, edge.next = 0, 0, node.first_edge
     node.first_edge = search.edges_used
     search.edges_used += 1

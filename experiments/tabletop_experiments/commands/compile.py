@@ -3,7 +3,7 @@
 import time
 
 import tabletop_envs as te
-from tabletop_agents import appraiser, encoder, heuristic, random
+from tabletop_agents import bundle_of, encoder, heuristic, random
 from tabletop_agents.search import greedy, root
 from tabletop_envs.core.compiler import current_mode
 from tabletop_envs.core.compiler.cache import cache_folder
@@ -23,8 +23,9 @@ def run(games: list[str]) -> Report:
     shared = kernels, batch_kernels, random, heuristic, greedy, root, encoder, tournament
     programs = [part.PROGRAM for part in shared]
     programs += [find_game(name).program for name in names]
-    for part_of in (heuristic.heuristic_of, appraiser.appraiser_of, encoder.encoder_of):
-        programs += [found.program for found in map(part_of, names) if found]
+    for bundle in map(bundle_of, names):
+        parts = bundle.heuristic, bundle.evaluator, bundle.features
+        programs += [part.program for part in parts if part]
     for program in programs:
         started = time.perf_counter()
         program.load(current_mode())

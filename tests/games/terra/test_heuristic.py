@@ -3,7 +3,7 @@ import pytest
 
 import tabletop_envs as te
 from tabletop_agents import make_agent
-from tabletop_agents.heuristics.terra import HEURISTIC, infer
+from tabletop_agents.games.terra.heuristic import HEURISTIC, infer
 from tabletop_envs.games.terra.areas import AREA_NUMBERS
 from tests.games.terra.positions import game, play
 

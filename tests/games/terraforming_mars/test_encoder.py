@@ -2,8 +2,8 @@ from itertools import combinations
 
 import pytest
 
-from tabletop_agents.encoders.terraforming_mars.cards import is_alike, summarise_cards
-from tabletop_agents.encoders.terraforming_mars.views import MC_UNIT, Summary
+from tabletop_agents.games.terraforming_mars.features.cards import is_alike, summarise_cards
+from tabletop_agents.games.terraforming_mars.features.views import MC_UNIT, Summary
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PROJECTS
 from tabletop_envs.games.terraforming_mars.features import FEATURES
 from tabletop_envs.games.terraforming_mars.observation import observe

@@ -1,1 +1,0 @@
-"""What search reads of an unfinished game, a file per game."""

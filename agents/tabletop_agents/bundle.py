@@ -1,0 +1,66 @@
+"""All that agents know of one game, and how it is found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tabletop_agents.encoder import Encoder
+    from tabletop_agents.evaluator import LinearEvaluator
+    from tabletop_agents.heuristic import Heuristic
+
+#: A package offers a bundle through an entry point in this group, named for the versioned game.
+GROUP = "tabletop_agents.bundles"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Each part is optional."""
+
+    game: str
+    #: The agent `heuristic`, and the rollout policy of `ismcts`.
+    heuristic: Heuristic | None = None
+    #: What a scorer network sees of an observation.
+    features: Encoder | None = None
+    #: How `ismcts` judges a game that is not over. Without one, it takes the score so far.
+    evaluator: LinearEvaluator | None = None
+    #: Defaults for the settings of `ismcts`. Those of the heuristic that it rolls out with win.
+    search: Mapping[str, float] = field(default_factory=dict)
+    #: The folder of the agent `ppo`, with a file `<game>-<players>p.npz` for each player count.
+    weights: Path | None = None
+
+    def __post_init__(self) -> None:
+        for part in (self.heuristic, self.features, self.evaluator):
+            if part is not None and part.game != self.game:
+                raise ValueError(f"{part.program.name} cannot be in the bundle of {self.game}")
+
+
+_bundles: dict[str, Bundle] = {}
+
+
+def register_bundle(bundle: Bundle) -> None:
+    """Give this process a game's bundle. It takes the place of one that is installed."""
+    if not isinstance(bundle, Bundle):
+        raise ValueError(f"only a Bundle can be registered, not {bundle!r:.60}")
+    _bundles[bundle.game] = bundle
+
+
+def bundle_of(game: str) -> Bundle:
+    """The game's bundle, which is empty if none is registered or installed."""
+    if game not in _bundles:
+        _bundles[game] = _installed(game)
+    return _bundles[game]
+
+
+def _installed(game: str) -> Bundle:
+    entries = {entry.value: entry for entry in entry_points(group=GROUP, name=game)}
+    if len(entries) > 1:
+        raise ValueError(f"{game} has more than one bundle: {' and '.join(sorted(entries))}")
+    bundle = entries.popitem()[1].load() if entries else Bundle(game)
+    if not isinstance(bundle, Bundle) or bundle.game != game:
+        raise ValueError(f"the entry point {game} in {GROUP} must be a Bundle of that game")
+    return bundle

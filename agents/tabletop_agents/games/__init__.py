@@ -1,0 +1,1 @@
+"""All that agents know of each of our games, as its `BUNDLE`."""

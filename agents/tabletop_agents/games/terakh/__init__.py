@@ -1,0 +1,16 @@
+"""All that agents know of Terakh."""
+
+from pathlib import Path
+
+from tabletop_agents.bundle import Bundle
+from tabletop_agents.games.terakh.evaluator import EVALUATOR
+from tabletop_agents.games.terakh.features import ENCODER
+from tabletop_agents.games.terakh.heuristic import HEURISTIC
+
+BUNDLE = Bundle(
+    "terakh_v0",
+    heuristic=HEURISTIC,
+    features=ENCODER,
+    evaluator=EVALUATOR,
+    weights=Path(__file__).parent / "weights",
+)

@@ -1,0 +1,16 @@
+"""All that agents know of Terraforming Mars."""
+
+from pathlib import Path
+
+from tabletop_agents.bundle import Bundle
+from tabletop_agents.games.terraforming_mars.evaluator import EVALUATOR
+from tabletop_agents.games.terraforming_mars.features import ENCODER
+from tabletop_agents.games.terraforming_mars.heuristic import HEURISTIC
+
+BUNDLE = Bundle(
+    "terraforming_mars_v0",
+    heuristic=HEURISTIC,
+    features=ENCODER,
+    evaluator=EVALUATOR,
+    weights=Path(__file__).parent / "weights",
+)

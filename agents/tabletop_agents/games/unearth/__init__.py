@@ -1,0 +1,16 @@
+"""All that agents know of Unearth."""
+
+from pathlib import Path
+
+from tabletop_agents.bundle import Bundle
+from tabletop_agents.games.unearth.evaluator import EVALUATOR
+from tabletop_agents.games.unearth.features import ENCODER
+from tabletop_agents.games.unearth.heuristic import HEURISTIC
+
+BUNDLE = Bundle(
+    "unearth_v0",
+    heuristic=HEURISTIC,
+    features=ENCODER,
+    evaluator=EVALUATOR,
+    weights=Path(__file__).parent / "weights",
+)

@@ -1,0 +1,1 @@
+"""Trained networks in NumPy, and the files that hold their weights."""
