@@ -119,6 +119,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         answer = self._move_and_look(number) if -1 < number < 2**31 else REFUSED
         if answer == REFUSED:
             self._paid[:] = self._state._move(number)
+            self._moves = len(self._state._log)
             self._mover = mover = self._look()
         else:
             self._state._log.append((mover, number, answer & EVERYONE))

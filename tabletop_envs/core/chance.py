@@ -34,6 +34,7 @@ class Stream(IntEnum):
     WORLD = 3
     SEATING = 4
     TRAINING = 5
+    SUBSTITUTE = 6
 
 
 @compiled

@@ -109,7 +109,7 @@ class Game(Generic[S, T]):
             **self.options,
             "max_steps": Integer(self.max_steps, 1, MAX_STEPS, "decisions before truncation"),
             "reward": Choice(("win", "score"), "the result at the end, or changes of score"),
-            "on_illegal": Choice(("raise", "forfeit"), "what an illegal action does"),
+            "on_illegal": Choice(("raise", "forfeit", "random"), "what an illegal action does"),
         }
 
     @cached_property

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.compiler.rule import Rule
-from tabletop_envs.core.header import Header
+from tabletop_envs.core.header import Header, Status
 from tabletop_envs.core.options import Integer, is_integer, read_option
 from tabletop_envs.core.records import bytes_of, numpy_dtype
 from tabletop_envs.formats.saved_state import LoggedMove
@@ -28,6 +28,7 @@ THREADS = Integer(1, 1, 1024, "threads that step a batch")
 _FIRST_SLOT = Integer(0, 0, 2**62, "")
 #: The byte of a state that holds its mover.
 _PLAYER = Header._kind.fields["player"].offset
+_STATUS = Header._kind.fields["status"].offset
 
 
 class Step(NamedTuple):
@@ -100,6 +101,15 @@ class Batch:
         self._has_started = True
         return self.look()
 
+    def deal(self, index: int, seed: int | None = None, slot: int = 0) -> None:
+        """Replace one game by the first of a seed in that slot, or without a seed by its next."""
+        index, slot = self._index(index), read_option("slot", _FIRST_SLOT, slot)
+        if seed is not None:
+            self._slots[index] = 0, checked_seed(seed), slot, 0
+        self._loop(loops.deal)(self._states, self._slots, index, index + 1)
+        self._logs.pop(index, None)
+        self._look_at(index)
+
     def look(self) -> Step:
         """The pending decisions, without a move. Use it after `set_state`."""
         self._require_reset()
@@ -117,7 +127,10 @@ class Batch:
         actions = self._integers("actions", actions)
         where = self._everywhere if where is None else self._booleans(where)
         index = self._loop(loops.first_illegal)(self._legal, actions, where)
-        if index != loops.ALL_LEGAL:
+        if index != loops.ALL_LEGAL and self.setup.substitutes:
+            actions = actions.copy()
+            self._loop(loops.substitute)(self._states, self._legal, actions)
+        elif index != loops.ALL_LEGAL:
             state = self.get_state(index)
             fault = complaint(self.setup, int(actions[index]), state.player, state.action_mask())
             self._referee.object(f"in game {index}, {fault}")
@@ -191,6 +204,10 @@ class Batch:
             raise ValueError(f"no game has ended at index {index} yet")
         return state
 
+    def final_forfeits(self) -> NDArray[np.bool_]:
+        """[envs]: whether the game that last ended at each index was forfeited."""
+        return np.asarray(self._finals[:, _STATUS] == Status.FORFEITED)
+
     def set_state(self, index: int, state: State) -> None:
         """Replace one game by a copy of `state`, which has the same options and is not over."""
         index = self._index(index)
@@ -198,13 +215,7 @@ class Batch:
         self._states[index] = bytes_of(state.record)
         if self.keep_history:
             self._logs[index] = list(state._log)
-        rows = slice(index, index + 1)
-        if self._reused:
-            shown = [array[rows] for array in self._reused[:3]]
-        else:
-            sizes = self.setup.observation_size, self.setup.num_actions, 1
-            shown = list(map(np.empty, sizes, (np.float32, bool, np.int64)))
-        self._loop(loops.look)(self._states[rows], self._legal[rows], *shown, 0, 1)
+        self._look_at(index)
 
     def close(self) -> None:
         """Stop the threads. They start again if the batch is used."""
@@ -225,6 +236,15 @@ class Batch:
 
         vars(self).update({name: writable(value) for name, value in attributes.items()})
         self._reused = self._reused and tuple(map(writable, self._reused))
+
+    def _look_at(self, index: int) -> None:
+        rows = slice(index, index + 1)
+        if self._reused:
+            shown = [array[rows] for array in self._reused[:3]]
+        else:
+            sizes = self.setup.observation_size, self.setup.num_actions, 1
+            shown = list(map(np.empty, sizes, (np.float32, bool, np.int64)))
+        self._loop(loops.look)(self._states[rows], self._legal[rows], *shown, 0, 1)
 
     def _rows(self, games: ArrayLike | None) -> Integers:
         every = np.arange(self.num_envs)

@@ -6,6 +6,7 @@ from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as
 from tabletop_envs.core.header import Header, Status, is_over
 from tabletop_envs.core.records import Array, Byte, Float32
 from tabletop_envs.runtime import kernels, masks
+from tabletop_envs.runtime.illegal import substitute_key
 from tabletop_envs.runtime.kernels import Rules
 
 ALL_LEGAL = -1
@@ -100,6 +101,19 @@ def first_illegal(rules: Rules, legal: Array[int], actions: Array[int], where: A
         if where[index] and not masks.allows(_legal(rules, legal, index), actions[index]):
             return index
     return ALL_LEGAL
+
+
+@compiled
+def substitute(rules: Rules, states: Array[Byte], legal: Array[int], actions: Array[int]) -> None:
+    """Put a random legal action in the place of each illegal one."""
+    for index in range(len(actions)):
+        words = _legal(rules, legal, index)
+        if not masks.allows(words, actions[index]):
+            s = view_as(Header, _state(rules, states, index))
+            dice = s.rng
+            s.rng = substitute_key(s)
+            actions[index] = masks.random_action(s, words)
+            s.rng = dice
 
 
 @compiled
@@ -202,5 +216,15 @@ def draw_seeds(rules: Rules, slots: Array[Slot], games: Array[int], seeds: Array
 
 
 PROGRAM = Program(
-    "the batch", deal, look, first_illegal, step, observe, score, report, random_actions, draw_seeds
+    "the batch",
+    deal,
+    look,
+    first_illegal,
+    substitute,
+    step,
+    observe,
+    score,
+    report,
+    random_actions,
+    draw_seeds,
 )

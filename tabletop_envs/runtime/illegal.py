@@ -1,13 +1,22 @@
-"""What users are told about an illegal action."""
+"""What becomes of an illegal action, and what users are told about it."""
 
 import warnings
 from typing import Any
 
 from numpy.typing import NDArray
 
+from tabletop_envs.core.chance import Stream, combine
+from tabletop_envs.core.compiler import compiled
+from tabletop_envs.core.header import Header
 from tabletop_envs.runtime.setup import Setup
 
 _SHOWN = 8
+
+
+@compiled
+def substitute_key(s: Header) -> int:
+    """What `on_illegal="random"` draws from. It follows from the position, and uses up no dice."""
+    return combine(combine(s.rng, Stream.SUBSTITUTE), s.steps)
 
 
 def complaint(setup: Setup, action: int, seat: int, mask: NDArray[Any]) -> str:

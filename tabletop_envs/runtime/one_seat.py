@@ -1,6 +1,6 @@
 """A batch as one learner sees it: the other seats are played by opponents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ _MOST_SKIPPED = 1000
 
 
 class Transition(NamedTuple):
-    """What followed the learner's actions. The last five mean something where a game ended."""
+    """What followed the learner's actions. The last six mean something where a game ended."""
 
     #: All that the learner was paid since its decision.
     reward: NDArray[np.float32]
@@ -31,6 +31,8 @@ class Transition(NamedTuple):
     final_win_share: NDArray[np.float64]
     #: The sum of every seat's points.
     final_total: Integers
+    #: Whether an illegal action of the learner ended it.
+    forfeited: NDArray[np.bool_]
 
 
 class OneSeatBatch:
@@ -56,7 +58,7 @@ class OneSeatBatch:
         self._games = np.arange(num_envs)
         self._unpaid = np.zeros(num_envs, np.float32)
         self._step: Step | None = None
-        self._streams: list[np.random.Generator] = []
+        self._streams: dict[int, np.random.Generator] = {}
         #: The learner's seat in each game.
         self.seats = np.zeros(num_envs, np.int64)
         #: On request, the last game that the learner finished at each index.
@@ -88,20 +90,46 @@ class OneSeatBatch:
         """The learner's decisions, to ask an agent what it would do."""
         return self.batch.turns(self._current())
 
-    def reset(self, seed: int | None = None, position: State | None = None) -> None:
-        """Deal new games. With `position`, each is a copy of it, and the learner its mover."""
-        if position is not None:
-            check_position(self.setup, position)
-        if seed is not None or self._step is None:
-            key = combine(checked_seed(seed), Stream.SEATING) % 2**64
-            self._streams = [np.random.default_rng([key, game]) for game in range(len(self.seats))]
-            self.seats = (key % self.setup.num_players + self._games) % self.setup.num_players
-        self._step = self.batch.reset(seed)
-        if position is not None:
-            for game in range(len(self.seats)):
-                self.batch.set_state(game, position)
-        self._unpaid[:] = 0
-        self._start(self._games, position.player if position else None)
+    def reset(
+        self,
+        seed: int | Sequence[int | None] | None = None,
+        position: State | Sequence[State | None] | None = None,
+        where: NDArray[np.bool_] | None = None,
+    ) -> None:
+        """Deal new games: all, or those in the boolean mask `where`.
+
+        One seed deals game i in slot i. With a list, each is dealt as a batch of one would be.
+        A game that is given a position is a copy of it, and the learner is its mover.
+        """
+        games = self._games if where is None else self._games[where]
+        seeds = self._for_each_game("seed", seed)
+        slots = [0] * len(seeds) if isinstance(seed, list | tuple) else self._games.tolist()
+        positions = self._for_each_game("position", position)
+        for own_seed, state in zip(seeds, positions, strict=True):
+            if own_seed is not None:
+                checked_seed(own_seed)
+            if state is not None:
+                check_position(self.setup, state)
+        if len(games) < len(self._games):
+            self._current()
+        elif self._step is None:
+            seeds = [checked_seed(None) if own is None else own for own in seeds]
+            self.batch.reset()
+        if not len(games):
+            return
+        movers = {}
+        for game in games.tolist():
+            if seeds[game] is not None:
+                key = combine(checked_seed(seeds[game]), Stream.SEATING) % 2**64
+                self._streams[game] = np.random.default_rng([key, slots[game]])
+                self.seats[game] = (key + slots[game]) % self.setup.num_players
+            self.batch.deal(game, seeds[game], slots[game])
+            if positions[game] is not None:
+                self.batch.set_state(game, positions[game])
+                movers[game] = positions[game].player
+        self._step = self.batch.look()
+        self._unpaid[games] = 0
+        self._start(games, movers)
         self._play_opponents(np.zeros(len(self._games), bool))
 
     def step(self, actions: ArrayLike, where: NDArray[np.bool_] | None = None) -> Transition:
@@ -116,7 +144,7 @@ class OneSeatBatch:
         about = {
             "slots": self.batch._slots.tolist(),
             "logs": [self.batch._logs.get(game, []) for game in self._games.tolist()],
-            "streams": [stream.bit_generator.state for stream in self._streams],
+            "streams": [stream.bit_generator.state for stream in self._streams.values()],
             "unpaid": self._unpaid.tolist(),
             "table": [[places[key] for key in row] for row in self._seating.table.tolist()],
             "mix": [places[key] for key in self._keys.tolist()],
@@ -147,10 +175,21 @@ class OneSeatBatch:
             raise RuntimeError("call reset() first")
         return self._step
 
-    def _start(self, games: Integers, seat: int | None = None) -> None:
-        seats = self.setup.num_players
-        seat = self._fixed_seat if seat is None else seat
+    def _for_each_game(self, what: str, given: Any) -> list[Any]:
+        if not isinstance(given, list | tuple):
+            return [given] * len(self._games)
+        if len(given) != len(self._games):
+            raise ValueError(
+                f"give a {what} for each of {len(self._games)} games, not {len(given)}"
+            )
+        return list(given)
+
+    def _start(self, games: Integers, movers: Mapping[int, int] | None = None) -> None:
+        """Seat everyone for new games. `movers` has the learner's seat in some of them."""
+        seats, seat = self.setup.num_players, self._fixed_seat
         self.seats[games] = (self.seats[games] + 1) % seats if seat is None else seat
+        if movers:
+            self.seats[list(movers)] = list(movers.values())
         draws = np.array([self._streams[game].random(seats) for game in games.tolist()])
         keys = self._keys[np.searchsorted(self._limits, draws, side="right")]
         keys[np.arange(len(games)), self.seats[games]] = VACANT
@@ -167,6 +206,7 @@ class OneSeatBatch:
             np.zeros(count, np.int64),
             np.zeros(count),
             np.zeros(count, np.int64),
+            np.zeros(count, bool),
         )
         is_open, endings = has_acted.copy(), np.zeros(count, np.int64)
         while True:
@@ -201,6 +241,7 @@ class OneSeatBatch:
         result.final_score[games] = step.final_scores[own]
         result.final_win_share[games] = step.final_win_shares[own]
         result.final_total[games] = step.final_scores[rows].sum(axis=1)
+        result.forfeited[games] = self.batch.final_forfeits()[games]
         if self.keeps_final_states:
             self.final_states |= {game: self.batch.final_state(game) for game in games.tolist()}
         is_open[games] = False

@@ -41,6 +41,7 @@ class Setup:
         self.num_players: int = self._options["num_players"]
         self.pays_score: bool = self._options["reward"] == "score"
         self.forfeits: bool = self._options["on_illegal"] == "forfeit"
+        self.substitutes: bool = self._options["on_illegal"] == "random"
         self.config = configures[self.revision](self.options)
         self.config.tables._memory = self.config.tables._memory.toreadonly()
         self.action_names = tuple(self.config.action_names or self.game.actions.names)

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs.core.chance import checked_seed
+from tabletop_envs.core.chance import Chance, below, checked_seed
 from tabletop_envs.core.drawing.picture import Picture, picture_of_text
 from tabletop_envs.core.header import Status
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.formats import saved_state
 from tabletop_envs.formats.saved_state import SECRET, LoggedMove
 from tabletop_envs.runtime import kernels
-from tabletop_envs.runtime.illegal import Referee, complaint
+from tabletop_envs.runtime.illegal import Referee, complaint, substitute_key
 from tabletop_envs.runtime.setup import Setup
 
 
@@ -166,7 +166,12 @@ class State:
             raise ValueError(f"action {action} is not legal: the game is over")
         seat, mask = self.player, self.action_mask()
         paid = np.empty(self.num_players, np.float32)
-        if 0 <= action < len(mask) and mask[action]:
+        is_legal = 0 <= action < len(mask) and mask[action]
+        if not is_legal and self.setup.substitutes:
+            chance, legal = Chance(), self.legal_actions()
+            chance.rng = substitute_key(self.record)
+            action, is_legal = legal[below(chance, len(legal))], True
+        if is_legal:
             self._log.append((seat, action, self._run(kernels.move, action, paid)))
         else:
             self._referee.object(complaint(self.setup, action, seat, mask))
