@@ -5,16 +5,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from tabletop_agents.bundle import bundle_of
-from tabletop_envs.core import Array, Byte, Header, Record, compiled
+from tabletop_envs.core import Array, Record
 from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.compiler.primitives import call, view_as
 from tabletop_envs.core.options import unknown
 from tabletop_envs.formats import record_json
-from tabletop_envs.runtime.agent import Agent, Integers, Turns
-from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.runtime.agent import Agent, CompiledForm, Integers, Turns
 from tabletop_envs.runtime.setup import Setup
 
 
@@ -55,24 +51,6 @@ class Heuristic:
         return record
 
 
-@compiled
-def _choose_each(
-    rules: Rules,
-    choose: int,
-    settings: Record,
-    worlds: Array[Byte],
-    masks: Array[bool],
-    actions: Array[int],
-) -> None:
-    for row in range(len(actions)):
-        world = view_as(Header, worlds[row * rules.state_size :])
-        mask = masks[row * rules.num_actions : (row + 1) * rules.num_actions]
-        actions[row] = call(choose, world, rules.tables, settings, mask)
-
-
-PROGRAM = Program("the loop for heuristics", _choose_each)
-
-
 class HeuristicAgent(Agent):
     """A game's heuristic, with some of its settings changed."""
 
@@ -89,14 +67,13 @@ class HeuristicAgent(Agent):
         if setup.name != self._game:
             raise ValueError(f"this heuristic plays {self._game}, not {setup.name}")
 
-    def act_batch(self, turns: Turns) -> Integers:
-        setup = turns.setup
+    def compiled_form(self, setup: Setup) -> CompiledForm:
         self.check(setup)
-        choose = self.heuristic.program.load(setup.mode)[self.heuristic.choose].address
-        actions = np.empty(len(turns), np.int64)
-        choose_each = PROGRAM.load(setup.mode)[_choose_each]
-        choose_each(setup.rules, choose, self.settings, turns.worlds(), turns.action_mask, actions)
-        return actions
+        choose = self.heuristic.program.load(setup.mode)[self.heuristic.choose]
+        return CompiledForm(choose, self.settings)
+
+    def act_batch(self, turns: Turns) -> Integers:
+        return self.compiled_form(turns.setup).act_batch(turns)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(HeuristicAgent, self._game, **self._given), ()

@@ -1,20 +1,53 @@
 """The agent interface. It lives here so that an environment can seat opponents."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_envs.core.chance import Stream, checked_seed, combine
-from tabletop_envs.core.records import bytes_of
-from tabletop_envs.runtime import kernels
+from tabletop_envs.core.compiler import Function
+from tabletop_envs.core.compiler.primitives import address_of
+from tabletop_envs.core.compiler.rule import Rule
+from tabletop_envs.core.records import Record, bytes_of
+from tabletop_envs.runtime import agent_kernels
+from tabletop_envs.runtime.masks import words_for
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.state import Move, State
 
 Integers = NDArray[np.int64]
+#: Compiled code comes back after this many decisions, so that Ctrl-C gets through.
+DECISIONS_AT_ONCE = 512
+
+
+class CompiledForm(NamedTuple):
+    """An agent as a compiled `choose(world, tables, settings, mask) -> action`.
+
+    `world` is sampled for the mover, and is the function's to change or to draw numbers from.
+    Threads share `settings`, so it only reads those. With no function, each legal action is as
+    likely as any other.
+    """
+
+    choose: Function | None = None
+    settings: Record | None = None
+
+    def chooser(self) -> agent_kernels.Chooser:
+        """Valid in this process, for as long as the form is kept."""
+        return agent_kernels.Chooser(
+            choose=agent_kernels.UNIFORM if self.choose is None else self.choose.address,
+            settings=0 if self.settings is None else address_of(self.settings),
+        )
+
+    def act_batch(self, turns: "Turns") -> Integers:
+        """The same actions that it takes inside the arena."""
+        setup, actions = turns.setup, np.empty(len(turns), np.int64)
+        room = np.empty(setup.state_size, np.uint8), np.empty(words_for(setup.num_actions), "i8")
+        turns._run(agent_kernels.choose_each, self.chooser(), *room, actions)
+        return actions
 
 
 class Turns:
@@ -31,6 +64,7 @@ class Turns:
         seed: Integers,
         states: NDArray[np.uint8],
         state_of: Callable[[int], State],
+        lock: AbstractContextManager[Any] | None = None,
     ) -> None:
         self.setup = setup
         #: The place of each game in its batch.
@@ -40,7 +74,7 @@ class Turns:
         self.action_mask = action_mask
         #: A fresh seed for each decision, from a stream that is apart from the game's dice.
         self.seed = seed
-        self._states, self._state_of = states, state_of
+        self._states, self._state_of, self._lock = states, state_of, lock or nullcontext()
 
     @classmethod
     def of(cls, state: State, seed: int | None = None) -> Self:
@@ -69,10 +103,29 @@ class Turns:
         return (self.seed >> 10) / 2.0**53
 
     def worlds(self) -> NDArray[np.uint8]:
-        """The bytes of one sampled world for each decision, for compiled agents."""
-        worlds = self._states[self.games]
-        self.setup.kernel(kernels.resample_each)(self.setup.rules, worlds, self.seed)
-        return worlds
+        """The bytes of one sampled world for each decision, for compiled agents.
+
+        After this, compiled code can trust `action_mask` and `seed`.
+        """
+        return self._run(agent_kernels.resample_each)
+
+    def _run(self, loop: Rule, *arguments: Any) -> NDArray[np.uint8]:
+        """Run it on copies of the games. Agents may have edited or replaced any of the arrays."""
+        setup, count = self.setup, len(self)
+        seats, self.seed = (np.ascontiguousarray(row, np.int64) for row in (self.seat, self.seed))
+        self.action_mask = np.ascontiguousarray(self.action_mask, bool)
+        with self._lock:
+            states = self._states.take(self.games, axis=0)
+        given = states, seats, self.action_mask, self.seed
+        shapes = [(count, setup.state_size), (count,), (count, setup.num_actions), (count,)]
+        if [array.shape for array in given] != shapes:
+            raise ValueError(f"the arrays of these turns must keep their shapes, of {count} rows")
+        run, legal = agent_kernels.PROGRAM.load(setup.mode)[loop], np.empty(setup.num_actions, bool)
+        for first in range(0, count, DECISIONS_AT_ONCE):
+            run(
+                setup.rules, *given, legal, *arguments, first, min(first + DECISIONS_AT_ONCE, count)
+            )
+        return states
 
 
 class Turn:
@@ -132,6 +185,10 @@ class Agent:
     def act_batch(self, turns: Turns) -> Integers | Sequence[int]:
         return [turns.setup.action_number(self.act(turns[row])) for row in range(len(turns))]
 
+    def compiled_form(self, setup: Setup) -> CompiledForm | None:
+        """What the arena may run in place of `act_batch`, and that gives the same actions."""
+        return None
+
     def probabilities(self, turns: Turns) -> NDArray[Any] | None:
         """The chance of each action, as [decisions, actions], if the agent can tell."""
         return None
@@ -146,3 +203,17 @@ class Agent:
         if all(mover != seat for mover, _, _ in state._log):
             self.start(state.setup, seat)
         return int(self.act_batch(turns)[0])
+
+
+def has_memory(agent: Agent) -> bool:
+    return type(agent).start is not Agent.start
+
+
+def compiled_form_of(agent: Agent, setup: Setup) -> CompiledForm | None:
+    """A subclass that changes how an agent decides does not inherit the compiled form."""
+    for owner in (agent, *type(agent).__mro__):
+        if "compiled_form" in vars(owner):
+            return agent.compiled_form(setup)
+        if vars(owner).keys() & {"act", "act_batch", "start"}:
+            break
+    return None

@@ -183,14 +183,4 @@ def assess(rules: Rules, s: Header, outcome: Outcome) -> None:
         outcome.scores[seat] = score(rules, s, seat)
 
 
-@compiled
-def resample_each(rules: Rules, states: Array[Byte], seeds: Array[int]) -> None:
-    """Turn each state into a world that its mover could believe in."""
-    for index in range(len(seeds)):
-        s = view_as(Header, states[index * rules.state_size :])
-        resample(rules, s, s.player, seeds[index])
-
-
-PROGRAM = Program(
-    "the core", deal, fill_mask, observe, resample, move, look, move_and_look, assess, resample_each
-)
+PROGRAM = Program("the core", deal, fill_mask, observe, resample, move, look, move_and_look, assess)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tabletop_envs.runtime.agent import Agent, Integers, Turn
+from tabletop_envs.runtime.agent import Agent, Integers, Turn, has_memory
 from tabletop_envs.runtime.batch import Batch, Step
 from tabletop_envs.runtime.illegal import complaint
 from tabletop_envs.runtime.setup import Setup
@@ -110,7 +110,3 @@ class Seating:
                 f"{who}: {complaint(self._batch.setup, int(actions[row]), seat, mask)}"
             )
         return actions
-
-
-def has_memory(agent: Agent) -> bool:
-    return type(agent).start is not Agent.start

@@ -17,8 +17,9 @@ from tabletop_envs.games.tectonica.actions import KEEP, STOP_ROLLING
 from tabletop_envs.games.tectonica.dice import FIRST_ROLL, SETS
 from tabletop_envs.games.tectonica.state import MOST_REROLLS, Phase, TectonicaState
 from tabletop_envs.runtime import batch_kernels
+from tabletop_envs.runtime.agent import has_memory
 from tabletop_envs.runtime.masks import words_for
-from tabletop_envs.runtime.seating import AgentLike, as_agent, has_memory
+from tabletop_envs.runtime.seating import AgentLike, as_agent
 
 #: Decisions that are asked twice, with other seeds, of an agent that gives no probabilities.
 _ASKED_TWICE = 64

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_envs.core.header import Status
-from tabletop_envs.runtime.agent import Integers
-from tabletop_envs.runtime.seating import has_memory
+from tabletop_envs.runtime.agent import Integers, has_memory
 from tabletop_experiments.parallel import Call, ChildLostError
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Decision, Forfeit, verdict

@@ -15,11 +15,10 @@ from tabletop_envs import Agent, Setup, State, Turns
 from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.records import numpy_dtype
 from tabletop_envs.formats.saved_state import LoggedMove
-from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.agent import Integers, has_memory
 from tabletop_envs.runtime.illegal import complaint
 from tabletop_envs.runtime.kernels import NOBODY, REFUSED
 from tabletop_envs.runtime.masks import words_for
-from tabletop_envs.runtime.seating import has_memory
 from tabletop_experiments.entrants import is_ours, load_agent, sources_of
 from tabletop_experiments.tournament import kernels
 from tabletop_experiments.tournament.forfeits import MANY, Cause, Decision, Forfeit, guarded
