@@ -64,8 +64,7 @@ class Policy(Agent):
         write_weights(path, self.about, self.network.arrays())
 
     def check(self, setup: Setup) -> None:
-        trained_on = self.about["game"], self.about["options"], self.about["tables"]
-        fault = setup.differences(*trained_on, free=setup.game.transferable)
+        fault = setup.differences(self.about, free=setup.game.transferable)
         if fault := fault or self.network.mismatch(setup):
             raise ValueError(f"this policy cannot play here: {fault}")
 

@@ -14,7 +14,6 @@ from tabletop_envs.core.header import Status
 from tabletop_envs.core.options import Integer, is_integer, read_option
 from tabletop_envs.formats.files import replacing
 from tabletop_envs.formats.saved_state import check_format
-from tabletop_envs.runtime.setup import restore_setup
 
 FORMAT = "tabletop-envs replay"
 FORMAT_VERSION = 1
@@ -114,7 +113,7 @@ class Replay:
     def from_dict(cls, data: Any, /, **options: Any) -> Self:
         """Play the game through. A `ValueError` names the first place where it goes wrong."""
         check_format(data, FORMAT, FORMAT_VERSION, _PARTS)
-        setup = restore_setup(data["game"], data["options"] | options, data["tables"])
+        setup = Setup.from_identity(data, **options)
         agents = _checked_agents(setup, data["agents"])
         deal = data["seed"], data["slot"], data["episode"]
         state, entries = _deal(setup, *deal), []

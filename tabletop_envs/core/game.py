@@ -1,6 +1,6 @@
 """All that a game tells the rest of the library."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -11,6 +11,7 @@ from tabletop_envs.core.drawing import Picture
 from tabletop_envs.core.header import EVERYONE, MAX_STEPS, Header
 from tabletop_envs.core.options import Choice, Integer, Option
 from tabletop_envs.core.records import Array, Record
+from tabletop_envs.core.saving import Saving
 
 S = TypeVar("S", bound=Header)
 T = TypeVar("T", bound=Record)
@@ -66,6 +67,10 @@ class Game(Generic[S, T]):
     )
     #: Options that a trained agent may be tried under other values of, such as a test deck.
     transferable: tuple[str, ...] = ()
+    #: Given all the options, those that change nothing in such a game, whatever their value.
+    inert_options: Callable[[Mapping[str, Any]], Collection[str]] = lambda _: ()
+    #: How its positions are written in stored files.
+    saving: Saving = field(default_factory=Saving)
 
     #: Set up a game, in a state that is zero but for its header.
     start: Callable[[S, T], None]

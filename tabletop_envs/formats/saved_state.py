@@ -7,7 +7,7 @@ from tabletop_envs.core.header import Header, Status
 from tabletop_envs.core.options import is_integer
 from tabletop_envs.core.records import Array, allocate, kind_of
 from tabletop_envs.formats import record_json
-from tabletop_envs.runtime.setup import Setup, restore_setup
+from tabletop_envs.runtime.setup import Setup
 
 FORMAT = "tabletop-envs state"
 FORMAT_VERSION = 1
@@ -42,7 +42,7 @@ def dump(setup: Setup, record: Header, log: list[LoggedMove]) -> dict[str, Any]:
 
 def load(data: Any) -> tuple[Setup, Header, list[LoggedMove]]:
     check_format(data, FORMAT, FORMAT_VERSION, _PARTS)
-    setup = restore_setup(data["game"], data["options"], data["tables"])
+    setup = Setup.from_identity(data)
     record = setup.game.state()
     record_json.load(record, data["state"], "state")
     check_record(setup, record)

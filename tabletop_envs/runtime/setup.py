@@ -7,6 +7,7 @@ import operator
 from collections.abc import Collection, Mapping
 from copy import deepcopy
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import gymnasium
@@ -16,8 +17,10 @@ from tabletop_envs.core.compiler import Function, current_mode
 from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.observations import ObservationLayout
-from tabletop_envs.core.options import is_integer, read_options, unknown
+from tabletop_envs.core.options import FilePath, Integer, is_integer, read_options, unknown
 from tabletop_envs.core.records import allocate, bytes_of
+from tabletop_envs.formats.exact_json import integer
+from tabletop_envs.formats.identity import packed, unpacked
 from tabletop_envs.runtime import kernels
 from tabletop_envs.runtime.registry import find_game
 
@@ -27,7 +30,14 @@ _MOST_ACTIONS = 2**16 - 1
 class Setup:
     """It never changes, and many states can share it. Making one compiles nothing."""
 
-    def __init__(self, name: str, options: Mapping[str, Any], revision: int | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        options: Mapping[str, Any],
+        revision: int | None = None,
+        files: Mapping[str, str] | None = None,
+    ) -> None:
+        """`revision` and `files` are as in `identity`."""
         self.game = find_game(name)
         self.name = name
         #: The rules revision. It is the newest, except for a game from an older file.
@@ -42,7 +52,17 @@ class Setup:
         self.pays_score: bool = self._options["reward"] == "score"
         self.forfeits: bool = self._options["on_illegal"] == "forfeit"
         self.substitutes: bool = self._options["on_illegal"] == "random"
-        self.config = configures[self.revision](self.options)
+        paths = {
+            key: self._options[key]
+            for key, option in self.game.options.items()
+            if isinstance(option, FilePath) and self._options[key]
+        }
+        self._files = {key: text for key, text in (files or {}).items() if key in paths}
+        with unpacked(self.options, self._files) as usable:
+            self.config = configures[self.revision](usable)
+        for key, path in paths.items():
+            if key not in self._files and Path(path).is_file():
+                self._files[key] = packed(path)
         self.config.tables._memory = self.config.tables._memory.toreadonly()
         self.action_names = tuple(self.config.action_names or self.game.actions.names)
         self.num_actions = len(self.action_names)
@@ -52,6 +72,29 @@ class Setup:
         self.observation_size = self.layout.size
         self.state_size: int = self.game.state._kind.size
         self.mode = current_mode()
+
+    @classmethod
+    def from_identity(cls, parts: Mapping[str, Any], /, **options: Any) -> Self:
+        """The setup that a stored file of any version names. `options` replace the file's."""
+        name, files = parts["game"], parts.get("files", {})
+        if not isinstance(files, dict):
+            raise ValueError(f"files must be an object, not {files!r:.60}")
+        declared = find_game(name).all_options
+        stored = {
+            key: integer(value) if isinstance(declared.get(key), Integer) else value
+            for key, value in parts["options"].items()
+        }
+        kept = {key: text for key, text in files.items() if key not in options}
+        setup = cls(name, stored | options, parts.get("revision", 1), kept)
+        if "tables" in parts and parts["tables"] != setup.tables_hash:
+            raise ValueError(f"this {name} game was saved with other cards or boards than it has")
+        return setup
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What a stored file says of its game. A user's files, such as a deck, are inside it."""
+        parts = {"game": self.name, "options": self.options, "revision": self.revision}
+        return parts | ({"files": dict(self._files)} if self._files else {})
 
     @property
     def options(self) -> dict[str, Any]:
@@ -77,7 +120,9 @@ class Setup:
 
     @cached_property
     def tables_hash(self) -> str:
-        return hashlib.sha256(bytes_of(self.config.tables)).hexdigest()[:16]
+        """What the first release stored in place of a revision. No file is written with it now."""
+        tables = self.game.saving.tables_v1(self._options, self.config)
+        return hashlib.sha256(tables).hexdigest()[:16]
 
     @cached_property
     def rules(self) -> kernels.Rules:
@@ -120,23 +165,39 @@ class Setup:
             raise ValueError(f"seat must be from 0 to {self.num_players - 1}, not {seat!r:.60}")
         return int(seat)
 
-    def differences(
-        self, name: str, options: Mapping[str, Any], tables_hash: str, free: Collection[str] = ()
-    ) -> str:
-        """How another setup's rules differ from these, or "". Rewards and limits do not count.
+    def differences(self, identity: Mapping[str, Any], free: Collection[str] = ()) -> str:
+        """How the game that an `identity` names differs from this one, or "".
 
-        Nor do the options in `free`, or the tables once one of those differs.
+        Revisions, rewards and limits do not count. Nor do the options in `free`, those that are
+        inert in this game, or other ways to say the same.
         """
-        if name != self.name:
-            return f"it is for {name}, not {self.name}"
-        tables_fit = tables_hash == self.tables_hash
+        if identity["game"] != self.name:
+            return f"it is for {identity['game']}, not {self.name}"
+        ignored, files = {*free, *self.game.inert_options(self._options)}, identity.get("files", {})
+        changed = {}
         for key in ("num_players", *self.game.options):
-            theirs = options.get(key, self.game.all_options[key].default)
-            if theirs != self._options[key]:
-                if key not in free:
-                    return f"it has {key}={theirs!r}, not {self._options[key]!r}"
-                tables_fit = True
-        return "" if tables_fit else "it was made with other cards or boards"
+            theirs = identity["options"].get(key, self.game.all_options[key].default)
+            is_same = theirs == self._options[key] and files.get(key) == self._files.get(key)
+            if not is_same and key not in ignored:
+                changed[key] = theirs
+        if not changed or self._is_same_with(changed, files):
+            return ""
+        culprits = (key for key in changed if not self._is_same_with({key: changed[key]}, files))
+        key = next(culprits, next(iter(changed)))
+        if changed[key] == self._options[key]:
+            return f"it was made with other cards or boards: its {key} file has changed since"
+        return f"it has {key}={changed[key]!r}, not {self._options[key]!r}"
+
+    def _is_same_with(self, changed: Mapping[str, Any], files: Mapping[str, str]) -> bool:
+        """Options reach the rules only through what `configure` makes of them."""
+        both = {key: text for key, text in self._files.items() if key not in changed}
+        both |= {key: text for key, text in files.items() if key in changed}
+        try:
+            other = Setup(self.name, {**self._options, **changed}, self.revision, both)
+        except ValueError:
+            return False
+        made = operator.attrgetter("num_players", "config.tables", "layout.extents", "action_names")
+        return made(other) == made(self)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -146,16 +207,7 @@ class Setup:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore_setup, (self.name, self._options, self.tables_hash, self.revision)
+        return Setup, (self.name, self._options, self.revision, self._files)
 
     def __repr__(self) -> str:
         return f"Setup({self.name!r}, {self._options})"
-
-
-def restore_setup(
-    name: str, options: Mapping[str, Any], tables_hash: str, revision: int = 1
-) -> Setup:
-    setup = Setup(name, options, revision)
-    if setup.tables_hash != tables_hash:
-        raise ValueError(f"this {name} game was saved with other cards or boards than it has now")
-    return setup

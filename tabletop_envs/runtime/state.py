@@ -200,8 +200,7 @@ def check_position(setup: Setup, state: object) -> None:
     """Refuse a state that an environment with this setup cannot go on from."""
     if not isinstance(state, State):
         raise ValueError(f"expected a State, as from new_game or load_state, not {state!r:.60}")
-    theirs = state.setup
-    if fault := setup.differences(theirs.name, theirs.options, theirs.tables_hash):
+    if state.setup is not setup and (fault := setup.differences(state.setup.identity)):
         raise ValueError(f"the state does not fit this environment: {fault}")
     if not state.record.player < state.record.num_players == setup.num_players:
         raise ValueError("the state's record was never dealt, or its seats do not fit the game")

@@ -9,6 +9,7 @@ from tabletop_envs.games.tectonica.actions import ACTIONS
 from tabletop_envs.games.tectonica.check import check
 from tabletop_envs.games.tectonica.picture import draw
 from tabletop_envs.games.tectonica.rules_text import RULES_TEXT
+from tabletop_envs.games.tectonica.saving import SAVING
 from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, Board, TectonicaState
 
 
@@ -33,6 +34,7 @@ GAME = Game(
         "middle": Integer(12, 9, LONGEST_BOARD, "spaces from a player's last line to the middle"),
         "start": Integer(4, 0, LONGEST_BOARD - BOUNDARY - 1, "where both plates start"),
     },
+    saving=SAVING,
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,

@@ -10,6 +10,7 @@ from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
 from tabletop_envs.games.terakh.layouts import read_layout
 from tabletop_envs.games.terakh.rules_text import RULES_TEXT
+from tabletop_envs.games.terakh.saving import SAVING
 from tabletop_envs.games.terakh.state import MOST_ROUNDS, PANEL_TILES, TerakhState
 from tabletop_envs.games.terakh.tables import TerakhConfig, read_clans, tables_of
 
@@ -58,6 +59,7 @@ GAME = Game(
         ),
     },
     transferable=("layout", "clans", "max_rounds", "house"),
+    saving=SAVING,
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,

@@ -6,6 +6,7 @@ from tabletop_envs.games.terra.check import check
 from tabletop_envs.games.terra.config import OPTIONS, configure
 from tabletop_envs.games.terra.picture import draw
 from tabletop_envs.games.terra.rules_text import RULES_TEXT
+from tabletop_envs.games.terra.saving import SAVING
 from tabletop_envs.games.terra.spots import ACTIONS
 from tabletop_envs.games.terra.state import TerraState
 
@@ -19,6 +20,7 @@ GAME = Game(
     actions=ACTIONS,
     options=OPTIONS,
     transferable=tuple(OPTIONS),
+    saving=SAVING,
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,

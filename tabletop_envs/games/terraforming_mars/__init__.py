@@ -7,6 +7,7 @@ from tabletop_envs.games.terraforming_mars.check import check
 from tabletop_envs.games.terraforming_mars.picture import draw
 from tabletop_envs.games.terraforming_mars.rules import interpreter, secrets
 from tabletop_envs.games.terraforming_mars.rules_text import RULES_TEXT
+from tabletop_envs.games.terraforming_mars.saving import SAVING
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS
 
@@ -19,6 +20,8 @@ GAME = Game(
     observation=observation.Observation,
     actions=ACTIONS,
     options=options.OPTIONS,
+    inert_options=options.inert_options,
+    saving=SAVING,
     start=interpreter.start,
     legal=interpreter.legal,
     apply=interpreter.apply,

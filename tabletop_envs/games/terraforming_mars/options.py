@@ -80,6 +80,13 @@ OPTIONS: dict[str, Option] = {
 }
 
 
+def inert_options(options: Mapping[str, Any]) -> list[str]:
+    inert = ["draft" if options["num_players"] == 1 else "solo_goal"]
+    if options["corporations"] and all(options["corporations"]):
+        inert.append("beginner")
+    return inert
+
+
 def configure(options: Mapping[str, Any]) -> Config[Tables]:
     tables = Tables()
     tables.content_hash = content_hash()

@@ -10,6 +10,7 @@ from tabletop_envs.games.unearth.check import check
 from tabletop_envs.games.unearth.components import MOST_PLAYERS
 from tabletop_envs.games.unearth.picture import draw
 from tabletop_envs.games.unearth.rules_text import RULES_TEXT
+from tabletop_envs.games.unearth.saving import SAVING
 from tabletop_envs.games.unearth.state import Tables, UnearthState
 
 
@@ -28,6 +29,8 @@ GAME = Game(
     observation=observation.Observation,
     actions=ACTIONS,
     options={"tableaus": Choice(("own", "all"), "whose tableaus are observed hex by hex")},
+    inert_options=lambda _: ["tableaus"],  # it changes only the observation
+    saving=SAVING,
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,

@@ -25,11 +25,9 @@ def test_weights_are_refused_at_another_player_count():
         policy_for(split="train").check(te.Setup("terra_v0", {"num_players": 3}))
 
 
-def test_weights_notice_other_cards_under_the_same_options():
-    policy = policy_for()
-    policy.about["tables"] = "0" * 16
-    with pytest.raises(ValueError, match="other cards"):
-        policy.check(te.Setup("terra_v0", {}))
+def test_weights_play_under_any_revision():
+    for revision in range(1, te.Setup("terra_v0", {}).revision + 1):
+        policy_for().check(te.Setup("terra_v0", {}, revision))
 
 
 def test_a_position_does_not_carry_over_to_other_cards():

@@ -1,0 +1,5 @@
+"""Unearth in stored files."""
+
+from tabletop_envs.core.saving import Saving
+
+SAVING = Saving(tables_v1=lambda options, config: b"")
