@@ -1,6 +1,7 @@
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatistics
 
@@ -106,3 +107,128 @@ def test_gymnasiums_vector_wrappers_work():
     for _ in range(100):
         infos = envs.step(envs.action_space.sample(tuple(infos["action_mask"])))[-1]
     assert set(envs.return_queue) == {-1, 1}
+
+
+KEYS = {"seat", "action_mask", "score", "win_share", "forfeit"}
+every_mode = pytest.mark.parametrize("mode", list(AutoresetMode))
+both_kinds = pytest.mark.parametrize(
+    "make", [lambda: gymnasium.make(ID), lambda: gymnasium.make_vec(ID, 3)], ids=["one", "vector"]
+)
+
+
+def test_info_has_the_same_keys_and_types_at_every_step():
+    env = gymnasium.make(ID)
+    infos, ends = [env.reset(seed=0)[1]], [False]
+    while not any(ends):
+        _, _, *ends, info = env.step(env.action_masks().argmax())
+        infos.append(info)
+    assert set(infos[0]) == KEYS
+    assert len({tuple((key, type(value)) for key, value in i.items()) for i in infos}) == 1
+    assert not any(i["score"] or i["win_share"] or i["forfeit"] for i in infos[:-1])
+    assert (info["score"], info["forfeit"]) == (env.game_state.scores()[env.seat], False)
+
+
+@every_mode
+def test_a_vector_plays_and_reports_as_gymnasiums_own(mode):
+    ours = gymnasium.make_vec(ID, 3, autoreset_mode=mode)
+    theirs = gymnasium.make_vec(ID, 3, "sync", {"autoreset_mode": mode})
+    assert ours.autoreset_mode is mode
+    first, other = ours.reset(seed=[4, 2, 2**100]), theirs.reset(seed=[4, 2, 2**100])
+    assert np.array_equal(first[0], other[0])
+    endings = 0
+    while endings < 9:
+        actions = ours.action_masks().argmax(axis=1)
+        (*arrays, infos), (*expected, told) = ours.step(actions), theirs.step(actions)
+        assert all(map(np.array_equal, arrays, expected))
+        assert set(infos) == set(first[1]) >= KEYS
+        ended = arrays[2] | arrays[3]
+        assert np.array_equal(infos["_score"], ended)
+        assert np.array_equal(infos["seat"], told["seat"])
+        for key in ("score", "win_share", "forfeit"):
+            assert np.array_equal(infos[key], told.get("final_info", told)[key])
+        for game in ended.nonzero()[0] if mode is AutoresetMode.DISABLED else ():
+            with pytest.raises(RuntimeError, match="reset_mask"):
+                ours.step(actions)
+            shown = [e.reset(options={"reset_mask": np.arange(3) == game}) for e in (ours, theirs)]
+            assert np.array_equal(shown[0][0], shown[1][0])
+        endings += ended.sum()
+
+
+@pytest.mark.filterwarnings("ignore:The game is forfeited")
+def test_a_long_run_of_forfeits_is_an_error_unless_the_user_chose_them():
+    def forfeit(env, games):
+        for seed in range(games):
+            env.reset(seed=seed)
+            assert env.step(-1)[4]["forfeit"] is True
+
+    env = gymnasium.make(ID)
+    check_env(env, skip_render_check=True)
+    episode(env)
+    forfeit(env, 99)
+    with pytest.raises(ValueError, match=r"100 games in a row .* action masks"):
+        forfeit(env, 1)
+    episode(env)
+    forfeit(env, 99)
+    forfeit(gymnasium.make(ID, on_illegal="forfeit"), 101)
+
+
+@pytest.mark.filterwarnings("ignore:The game is forfeited")
+@pytest.mark.parametrize(("games", "steps"), [(4, 25), (200, 3)])
+def test_a_vector_counts_the_forfeits_of_all_its_games(games, steps):
+    envs = gymnasium.make_vec(ID, games, autoreset_mode="SameStep")
+    envs.reset(seed=0)
+    for _ in range(steps - 1):
+        infos = envs.step(np.full(games, -1))[4]
+        assert infos["forfeit"].all()
+        assert infos["final_info"]["forfeit"].all()
+    with pytest.raises(ValueError, match="action masks"):
+        envs.step(np.full(games, -1))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_learner_without_masks_can_play_whole_games():
+    env, ends = gymnasium.make(ID, on_illegal="random"), [False]
+    env.reset(seed=0)
+    while not any(ends):
+        _, _, *ends, info = env.step(475)
+    assert not info["forfeit"]
+    assert len(env.game_state.history(0)) > 4
+
+
+def deals(env, **first):
+    """Enough of three deals to tell them from any others."""
+    seen = []
+    for arguments in (first, {}, {}):
+        env.reset(**arguments)
+        seen.append(env._games.batch.get_state(0).record.rng)
+    return seen
+
+
+@both_kinds
+def test_np_random_fixes_unseeded_deals(make):
+    fresh, used = make(), make()
+    used.reset(seed=1)
+    fresh.np_random, used.np_random = np.random.default_rng(0), np.random.default_rng(0)
+    state = fresh.np_random.bit_generator.state
+    expected = deals(fresh)
+    assert len(set(expected)) == 3
+    assert deals(used) == expected
+    fresh.np_random.bit_generator.state = state
+    assert deals(fresh) == expected
+    assert fresh.np_random_seed == -1
+
+
+@both_kinds
+def test_np_random_seed_repeats_an_unseeded_run(make):
+    env = make()
+    expected = deals(env)
+    assert deals(make(), seed=env.np_random_seed) == expected != deals(make())
+
+
+def test_a_seed_deals_the_episodes_of_slot_0():
+    env, other = gymnasium.make(ID, seat=0), te.make("tectonica_v0")
+    for seed in (7, None, None):
+        env.reset(seed=seed)
+        other.reset(seed)
+        assert env.game_state.record == other.game_state.record
+    assert env.np_random_seed == 7
