@@ -12,6 +12,7 @@ from typing import NoReturn
 
 import tabletop_envs as te
 from tabletop_experiments.commands.common import parse_options
+from tabletop_experiments.mistakes import is_mistake
 
 COMMANDS = (
     "list",
@@ -63,8 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("tabletop: interrupted", file=sys.stderr)
         return _INTERRUPTED
-    except (ValueError, OSError, ModuleNotFoundError, MemoryError, FloatingPointError) as error:
-        if os.environ.get("TABLETOP_TRACEBACK"):
+    except Exception as error:
+        if os.environ.get("TABLETOP_TRACEBACK") or not is_mistake(error):
             raise
         print(f"tabletop: {' '.join(str(error).split())}", file=sys.stderr)
         return _MISTAKE

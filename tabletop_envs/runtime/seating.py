@@ -31,15 +31,17 @@ class _FunctionAgent(Agent):
 def as_agent(given: AgentLike, setup: Setup) -> Agent:
     """Names are looked up through the entry points in the group "tabletop_envs.agents"."""
     if isinstance(given, str | os.PathLike):
-        errors = []
+        errors = {}
         for entry in entry_points(group="tabletop_envs.agents"):
             try:
                 agent: Agent = entry.load()(given, setup)
             except ValueError as error:
-                errors.append(str(error))
+                errors[str(error)] = error
             else:
                 return agent
-        raise ValueError(" ".join(dict.fromkeys(errors)) or "install tabletop-envs to name agents")
+        if len(errors) == 1:
+            raise errors.popitem()[1]  # with its traceback
+        raise ValueError(" ".join(errors) or "install tabletop-envs to name agents")
     if isinstance(given, Agent):
         given.check(setup)
         return given

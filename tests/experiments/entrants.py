@@ -61,6 +61,26 @@ class Faulty(Steady):
         os._exit(3)
 
 
+class Careless(Steady):
+    def __init__(self, how):
+        self.how = how
+        if how == "unknown":
+            raise ValueError("no such way")
+
+    def check(self, setup):
+        if self.how == "refuses":
+            raise ValueError("not this game")
+
+    def act(self, turn):
+        if self.how == "misuses_numpy":
+            np.stack([])
+        if self.how == "misuses_us":
+            turn.sample_world().describe(7)
+        if self.how == "opens":
+            Path("no such file").read_text()
+        raise ValueError("my own bug")
+
+
 class FaultyInBatches(Steady):
     def act_batch(self, turns):
         if (turns.seat == 1).any():

@@ -2,14 +2,18 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tabletop_envs as te
+from examples.kuhn_poker import kuhn_poker
 from tabletop_agents.settings import Settings
 from tabletop_experiments.cli import main
 from tabletop_experiments.commands.common import parse_options
+from tests.experiments.runs import USERS
 from tests.games.terra.positions import EXAMPLE_DECK
 
 
@@ -100,6 +104,40 @@ def test_a_mistake_gets_one_clear_line(line, complaint, capsys, monkeypatch):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert complaint in err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "match tectonica_v0 random {}:Careless:how=raises",
+        "match tectonica_v0 random {}:Careless:how=misuses_numpy",
+        "match tectonica_v0 random {}:Careless:how=misuses_us",
+        "match tectonica_v0 random {}:Careless:how=opens",
+        "match tectonica_v0 random {}:Careless:how=unknown",
+    ],
+)
+def test_a_bug_in_an_agent_keeps_its_traceback(line):
+    with pytest.raises((ValueError, OSError)) as caught:
+        main(line.format(USERS).split())
+    assert "entrants.py" in [entry.path.name for entry in caught.traceback]
+
+
+@pytest.mark.parametrize("bug", [int, np.zeros(2).__add__, np.stack, json.loads])
+def test_a_bug_of_ours_keeps_its_traceback(monkeypatch, bug):
+    given = {int: "x", np.stack: [], json.loads: "{"}.get(bug, np.zeros(3))
+    monkeypatch.setattr(te, "games", partial(bug, given))
+    with pytest.raises(ValueError, match=r"literal|broadcast|stack|Expecting"):
+        main(["list"])
+
+
+def test_a_refusal_by_an_agent_or_an_outside_game_gets_one_line(add_game, capsys):
+    def configure(options):
+        raise ValueError("a bad mix")
+
+    game = add_game(kuhn_poker.GAME, configure=configure)
+    assert main(["match", game, "random", "random"]) == 2
+    assert main(["match", "tectonica_v0", "random", f"{USERS}:Careless:how=refuses"]) == 2
+    assert capsys.readouterr().err == "tabletop: a bad mix\ntabletop: not this game\n"
 
 
 @pytest.mark.parametrize("name", ["a,b.csv", "2024", "1.50", "true"])

@@ -60,12 +60,13 @@ def test_after_a_signal(whole, tmp_path, blow, status):
     gate.touch()
     try:
         heed_ctrl_c = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-        with start(agents, tmp_path, **heed_ctrl_c) as process:
+        with start(agents, tmp_path, process_group=0, **heed_ctrl_c) as process:
             wait_for((tmp_path / journal.FILE).exists)
             children = psutil.Process(process.pid).children()
-            os.kill(process.pid, getattr(signal, blow))
+            workers = [child for child in children if "--pipe" in child.cmdline()]
+            os.killpg(process.pid, getattr(signal, blow))  # as a terminal does
             assert "Traceback" not in process.communicate()[1]
-        assert (process.returncode, len(children)) == (status, 2)
+        assert (process.returncode, len(workers)) == (status, 2)
         wait_for(lambda: all(map(is_gone, children)))
     finally:
         gate.unlink()

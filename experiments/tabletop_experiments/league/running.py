@@ -6,10 +6,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from tqdm import tqdm
-
 from tabletop_agents.settings import Settings
 from tabletop_envs.core.options import Integer, read_option, unknown
+from tabletop_envs.runtime.progress import progress_bar
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.league import analysis
 from tabletop_experiments.league.analysis import Facts
@@ -143,7 +142,7 @@ class League:
         total = len(plans) * self.training.steps
         with (
             open_pool(folder, workers, cluster, isolate=False) as pool,
-            tqdm(total=total, unit="step", unit_scale=True, disable=not progress) as bar,
+            progress_bar(total=total, unit="step", unit_scale=True, show=progress) as bar,
         ):
 
             def tick() -> None:

@@ -1,4 +1,4 @@
-"""A Dask cluster. Each thread of its workers drives one child process."""
+"""A Dask cluster. Each thread of its workers drives one process of ours."""
 
 import contextlib
 import sys
@@ -10,12 +10,13 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
-from tabletop_experiments.parallel.children import Children, Origin
+from tabletop_envs import __version__
+from tabletop_experiments.parallel.workers import Origin, Workers
 
 _CONNECT_SECONDS = 15
 
-#: In a worker: the children of each run that it serves.
-_children: dict[Origin, Children] = {}
+#: In a Dask worker: the processes of each run that it serves.
+_processes: dict[Origin, Workers] = {}
 _lock = threading.Lock()
 
 
@@ -33,7 +34,7 @@ def connect(address: str, origin: Origin) -> Iterator[tuple[Callable[..., Any], 
             print(f"Waiting for a worker to join {address}", file=sys.stderr)
         try:
             client.run(_dismiss, origin.folder, on_error="ignore")  # left by a killed command
-            submit = partial(client.submit, _run, origin, pure=False)
+            submit = partial(client.submit, _run, __version__, origin, pure=False)
             yield submit, lambda: sum(client.nthreads().values())
         except (CancelledError, KilledWorker) as error:
             raise ConnectionError(f"the cluster at {address} failed: {error}") from None
@@ -43,15 +44,17 @@ def connect(address: str, origin: Origin) -> Iterator[tuple[Callable[..., Any], 
                     client.run(_dismiss, origin.folder, on_error="ignore")
 
 
-def _run(origin: Origin, task: Callable[..., Any], item: Any) -> Any:
+def _run(release: str, origin: Origin, task: Callable[..., Any], item: Any) -> Any:
+    if release != __version__:
+        raise ConnectionError(f"a worker has release {__version__} of tabletop-envs, not {release}")
     with _lock:
-        children = _children.setdefault(origin, Children(origin))
-    return task(children.call, item)
+        processes = _processes.setdefault(origin, Workers(origin))
+    return task(processes.call, item)
 
 
 def _dismiss(folder: str) -> None:
-    """The closed `Children` stay, to refuse tasks that are still on their way."""
+    """The closed `Workers` stay, to refuse tasks that are still on their way."""
     with _lock:
-        for origin, children in _children.items():
+        for origin, processes in _processes.items():
             if origin.folder == folder:
-                children.close()
+                processes.close()

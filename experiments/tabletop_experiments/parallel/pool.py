@@ -1,7 +1,6 @@
 """Tasks handed out to threads or to Dask, with the results taken in order."""
 
 import contextlib
-import os
 import sys
 import uuid
 from collections import deque
@@ -11,11 +10,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_experiments.extras import require_extra
-from tabletop_experiments.parallel.children import Call, Children, Origin
+from tabletop_experiments.parallel.workers import Call, Origin, Workers
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,7 +36,7 @@ class Pool:
         tick: Callable[[], object] = lambda: None,
     ) -> Iterator[R]:
         """`task(call, item)` for each item, in order. `tick` is called now and then meanwhile."""
-        with threadpool_limits(1, user_api="blas"):  # as in a child
+        with threadpool_limits(1, user_api="blas"):  # as in a worker
             for item in items:
                 yield task(_call_here, item)
 
@@ -71,8 +71,8 @@ class FuturesPool(Pool):
 
 
 def cores() -> int:
-    """Those that this process may use, which on a shared machine can be fewer than it has."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """Those that this process may use, which in a container can be fewer than the machine has."""
+    return int(cpu_count())
 
 
 @contextlib.contextmanager
@@ -91,13 +91,13 @@ def open_pool(
         yield Pool()
     else:
         size = workers or cores()
-        children, threads = Children(origin), ThreadPoolExecutor(size)
+        processes, threads = Workers(origin), ThreadPoolExecutor(size)
         try:
             yield FuturesPool(
-                lambda task, item: threads.submit(task, children.call, item), lambda: size
+                lambda task, item: threads.submit(task, processes.call, item), lambda: size
             )
         finally:
-            children.close()
+            processes.close()
             threads.shutdown(cancel_futures=True)
 
 

@@ -5,10 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from tabletop_envs import Setup
 from tabletop_envs.core.options import unknown
+from tabletop_envs.runtime.progress import progress_bar
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.entrants import is_ours
 from tabletop_experiments.parallel import check_pool, open_pool
@@ -86,7 +85,7 @@ def play(
             open_pool(
                 folder, workers, cluster, isolate=not all(map(is_ours, field.agents))
             ) as pool,
-            tqdm(total=plan.total, initial=done, unit="game", disable=not progress) as bar,
+            progress_bar(total=plan.total, initial=done, unit="game", show=progress) as bar,
         ):
             journal.record(header, _counted(pool.map(play_chunk, tasks), bar))
     journal.publish()

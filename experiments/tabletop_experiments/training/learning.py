@@ -11,12 +11,12 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from threadpoolctl import threadpool_limits
 from torch.utils.tensorboard import SummaryWriter
-from tqdm import tqdm
 
 from tabletop_agents.policy import WEIGHTS_FILE
 from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model, to_policy
 from tabletop_envs import Agent, Setup
 from tabletop_envs.core.chance import Stream, combine
+from tabletop_envs.runtime.progress import progress_bar
 from tabletop_envs.runtime.seating import AgentLike, as_agent
 from tabletop_experiments.match import play_match
 from tabletop_experiments.run_folder import Run
@@ -47,8 +47,8 @@ def learn(plan: TrainingPlan, run: Run, progress: bool) -> None:
     with (
         threadpool_limits(1, user_api="blas"),  # or two libraries' idle threads spin at each other
         contextlib.closing(Logger(None, [_Board(run.folder / LOG_FOLDER, done)])) as logger,
-        tqdm(
-            total=plan.steps, initial=done, unit="step", unit_scale=True, disable=not progress
+        progress_bar(
+            total=plan.steps, initial=done, unit="step", unit_scale=True, show=progress
         ) as bar,
     ):
         model.set_logger(logger)
