@@ -19,7 +19,7 @@ from tabletop_envs.runtime.agent import Integers, has_memory
 from tabletop_envs.runtime.illegal import complaint
 from tabletop_envs.runtime.kernels import NOBODY, REFUSED
 from tabletop_envs.runtime.masks import words_for
-from tabletop_experiments.entrants import is_ours, load_agent, sources_of
+from tabletop_experiments.entrants import is_ours
 from tabletop_experiments.tournament import kernels
 from tabletop_experiments.tournament.forfeits import MANY, Cause, Decision, Forfeit, guarded
 from tabletop_experiments.tournament.plan import Plan
@@ -39,12 +39,8 @@ class Field:
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
-        setup = Setup(plan.game, plan.options)
-        agents = [load_agent(spec, setup) for spec in plan.agents]
-        found = sources_of(setup, dict(zip(plan.agents, agents, strict=True)))
-        if changed := [name for name in found if found[name] != plan.sources.get(name)]:
-            raise ValueError(f"these differ from what the run began with: {', '.join(changed)}")
-        return cls(plan, setup, agents, set())
+        setup = plan.setup()
+        return cls(plan, setup, plan.load_agents(setup), set())
 
     def choosers(self) -> Integers:
         return np.array([self._chooser(agent) for agent in self.agents])

@@ -88,6 +88,17 @@ class Plan:
             sources_of(setup, {spec: load_agent(spec, setup) for spec in named.values()}),
         )
 
+    def setup(self) -> te.Setup:
+        return te.Setup(self.game, self.options)
+
+    def load_agents(self, setup: te.Setup) -> list[te.Agent]:
+        """It refuses agents whose files are not those that the run began with."""
+        agents = [load_agent(spec, setup) for spec in self.agents]
+        found = sources_of(setup, dict(zip(self.agents, agents, strict=True)))
+        if changed := [name for name in found if found[name] != self.sources.get(name)]:
+            raise ValueError(f"these differ from what the run began with: {', '.join(changed)}")
+        return agents
+
     @property
     def seats(self) -> int:
         return int(self.options["num_players"])
