@@ -125,7 +125,7 @@ def test_it_answers_what_stable_baselines_asks():
     assert env.get_attr("render_mode") == [None] * 4
     assert np.array_equal(get_action_masks(env), env.action_masks())
     with pytest.raises(ValueError, match="only some of them"):
-        env.set_attr("shaping", 1.0, indices=[0])
+        env.env_method("set_opponents", "heuristic", indices=[0])
     with pytest.raises(ValueError, match="shaping must be a number from 0"):
         SelfPlayVecEnv("tectonica_v0", shaping=-1)
 

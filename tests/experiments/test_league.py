@@ -21,7 +21,7 @@ def test_a_scheme_draws_its_opponents(name, shares):
     setup, rng = Setup(GAME, {}), np.random.default_rng(0)
     scheme = Scheme(name, setup, 1)
     *scheme.snapshots, latest = pool = RandomAgent(), make_agent("heuristic", setup), RandomAgent()
-    mixes = [dict(scheme.share_out(latest, rng)) for _ in range(25)]
+    mixes = [dict(scheme.snapshot_mix(latest, rng)) for _ in range(25)]
     drawn = [np.mean([mix.get(agent, 0) for mix in mixes]) for agent in pool]
     assert drawn == pytest.approx(shares, abs=0.11)
 

@@ -20,6 +20,11 @@ class LeanBuffer(MaskableRolloutBuffer):
             self.action_masks = self.action_masks.astype(bool)
         self.pos, self.full = 0, False
 
+    def add(self, *args: Any, action_masks: Any = None, **kwargs: Any) -> None:
+        if action_masks is None:
+            self.action_masks[self.pos] = True
+        super().add(*args, action_masks=action_masks, **kwargs)
+
     def get(  # type: ignore[override]
         self, batch_size: int | None = None
     ) -> Generator[MaskableRolloutBufferSamples, None, None]:

@@ -27,16 +27,20 @@ class SparseCategorical(MaskableCategoricalDistribution):
         logits, width = self._logits, self.action_dim
         legal = np.flatnonzero(as_array(masks, (len(logits), width)))
         places = torch.as_tensor(legal, device=logits.device)
-        self.among(len(logits), places // width, places % width, logits.reshape(-1)[places])
+        self.from_legal_logits(
+            len(logits), places // width, places % width, logits.reshape(-1)[places]
+        )
 
-    def among(self, decisions: int, rows: Tensor, actions: Tensor, logits: Tensor) -> Self:
+    def from_legal_logits(
+        self, decisions: int, rows: Tensor, actions: Tensor, logits: Tensor
+    ) -> Self:
         """From the row, the number and the logit of each action that can be played."""
         self._decisions, self._rows, self._actions = decisions, rows, actions
         lowered = logits - self._by_row(logits.detach(), "amax").index_select(0, rows)
         log_total = self._sum(lowered.exp()).log()
         if not log_total.isfinite().all():
             raise FloatingPointError("the policy's output is not finite, or no action is legal")
-        self._log_odds = lowered - log_total.index_select(0, rows)
+        self._log_probs = lowered - log_total.index_select(0, rows)
         self._is_ready = True
         return self
 
@@ -44,20 +48,20 @@ class SparseCategorical(MaskableCategoricalDistribution):
         """An action that cannot be played gets 0, and so teaches nothing."""
         self._prepare()
         is_taken = self._actions == actions.view(-1).index_select(0, self._rows)
-        return self._sum(self._log_odds * is_taken)
+        return self._sum(self._log_probs * is_taken)
 
     def entropy(self) -> Tensor:
         self._prepare()
-        return -self._sum(self._log_odds.exp() * self._log_odds)
+        return -self._sum(self._log_probs.exp() * self._log_probs)
 
     def sample(self) -> Tensor:
         self._prepare()
-        noise = torch.rand_like(self._log_odds).clamp_(min=1e-30).log_().neg_().log_()
-        return self._best(self._log_odds - noise)
+        noise = torch.rand_like(self._log_probs).clamp_(min=1e-30).log_().neg_().log_()
+        return self._best(self._log_probs - noise)
 
     def mode(self) -> Tensor:
         self._prepare()
-        return self._best(self._log_odds)
+        return self._best(self._log_probs)
 
     def _prepare(self) -> None:
         if not self._is_ready:

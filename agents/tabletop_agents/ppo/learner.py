@@ -6,83 +6,86 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback, CallbackList
+from stable_baselines3.common.type_aliases import MaybeCallback
 from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
 from tabletop_agents.bundle import bundle_of
+from tabletop_agents.encoder import Encoding
 from tabletop_agents.ppo.buffer import LeanBuffer
 from tabletop_agents.ppo.network import ScorerPolicy, SparseMaskPolicy
-from tabletop_agents.ppo.optimizer import MuonWithAdam
-from tabletop_agents.ppo.vec_env import SelfPlayVecEnv
+from tabletop_agents.ppo.wrappers import require_raw_observations, unwrap
 from tabletop_agents.settings import Settings
-from tabletop_envs import Agent
+from tabletop_envs import Agent, Setup
 from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.one_seat import OneSeatBatch
 from tabletop_envs.runtime.seating import as_agent
 
 #: Labels bear larger steps than rewards do.
 _IMITATION_RATE = 4e-3
+_PASSED_ON = "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda", "ent_coef"
 
 
-class Lessons(BaseCallback):
-    """What a teacher would have done at each of the learner's decisions in a rollout."""
+class ExpertLabels(BaseCallback):
+    """What an expert would have done at each of the learner's decisions in a rollout.
 
-    def __init__(self, teacher: Agent) -> None:
+    It has none for a rollout that starts after the first `steps` steps.
+    """
+
+    def __init__(self, expert: Agent, games: OneSeatBatch, steps: int) -> None:
         super().__init__()
-        self._teacher = teacher
+        self._expert, self._games, self._steps = expert, games, steps
         self.actions: list[Integers] = []
 
     def _on_rollout_start(self) -> None:
-        self.actions = []
-        self._on_step()
+        self.actions = [self._label()] if self.model.num_timesteps < self._steps else []
 
     def _on_step(self) -> bool:
         assert isinstance(self.model, Learner)
-        if self.model.is_imitating and len(self.actions) < self.model.n_steps:
-            turns = self.model.vec_env.games.turns()
-            self.actions.append(np.asarray(self._teacher.act_batch(turns)))
+        if 0 < len(self.actions) < self.model.n_steps:
+            self.actions.append(self._label())
         return True
+
+    def _label(self) -> Integers:
+        return np.asarray(self._expert.act_batch(self._games.turns()))
 
 
 class Learner(MaskablePPO):
     """For its first `imitation_steps` it plays its own moves but learns the heuristic's (DAgger).
 
-    The critic learns as usual all along. The entropy bonus falls to 0 over the run.
-    `make_model` builds it.
+    The critic learns as usual all along. The entropy bonus falls from `ent_coef` to 0 over the
+    run. `make_model` builds it, and `Learner.load` brings it back.
     """
 
     rollout_buffer: LeanBuffer
     settings: Settings
-
-    @property
-    def vec_env(self) -> SelfPlayVecEnv:
-        assert self.env is not None
-        assert isinstance(self.env.unwrapped, SelfPlayVecEnv)
-        return self.env.unwrapped
-
-    @property
-    def is_imitating(self) -> bool:
-        """Whether the rollout that is being collected, or was last, began in those steps."""
-        began = self.num_timesteps - self.rollout_buffer.pos * self.n_envs
-        return began < self.settings.imitation_steps
+    _labels: ExpertLabels | None = None
+    #: The games that have been given the settings' shaping.
+    _shaped: VecEnv | None = None
 
     def train(self) -> None:
-        self.ent_coef = self.settings.ent_coef * max(self._current_progress_remaining, 0)
-        if self.is_imitating:
-            self._imitate()
-        else:
-            super().train()
+        initial = self.ent_coef
+        self.ent_coef *= max(self._current_progress_remaining, 0)
+        try:
+            if self._labels and self._labels.actions:
+                self._imitate(np.concatenate(self._labels.actions))
+            else:
+                super().train()
+        finally:
+            self.ent_coef = initial
 
-    def _imitate(self) -> None:
+    def _imitate(self, expert_actions: Integers) -> None:
         buffer, policy, losses = self.rollout_buffer, self.policy, []
-        lessons = torch.from_numpy(np.concatenate(self._lessons.actions))
         policy.set_training_mode(True)
         for group in policy.optimizer.param_groups:
             group["lr"] = _IMITATION_RATE
         for _ in range(self.n_epochs):
             for rows in buffer.shuffled(self.batch_size):
                 batch = buffer.take(rows)
+                labels = torch.as_tensor(expert_actions[rows], device=self.device)
                 values, log_prob, _ = policy.evaluate_actions(
-                    batch.observations, lessons[rows], batch.action_masks
+                    batch.observations, labels, batch.action_masks
                 )
                 loss = self.vf_coef * nn.functional.mse_loss(values.flatten(), batch.returns)
                 policy.optimizer.zero_grad()
@@ -92,56 +95,68 @@ class Learner(MaskablePPO):
                 losses.append(-log_prob.mean().item())
         self.logger.record("train/imitation_loss", np.mean(losses))
 
-    def _setup_model(self) -> None:
-        super()._setup_model()
-        if self.settings.optimizer == "muon":
-            self.policy.optimizer = MuonWithAdam(self.policy, self.lr_schedule(1))
-
-    def _setup_learn(self, *args: Any, **kwargs: Any) -> tuple[int, BaseCallback]:
-        before = self._last_obs
-        steps, callback = super()._setup_learn(*args, **kwargs)
-        if self._last_obs is not before:
-            self._last_obs = self.vec_env.stagger()
-        if self.num_timesteps < self.settings.imitation_steps:
-            self._lessons = Lessons(as_agent("heuristic", self.vec_env.setup))
-            self._lessons.init_callback(self)
-            callback = CallbackList([callback, self._lessons])
+    def _setup_learn(
+        self,
+        total_timesteps: int,
+        callback: MaybeCallback = None,
+        reset_num_timesteps: bool = True,
+        *args: Any,
+        **kwargs: Any,
+    ) -> tuple[int, BaseCallback]:
+        env = unwrap(self.env, "this model")
+        if env is not self._shaped and not np.any(env.shaping):  # after `load` or `set_env`
+            env.shaping = self.settings.shaping
+        self._shaped = env
+        if reset_num_timesteps or self._last_obs is None:
+            env.stagger_next_reset()
+        total_timesteps, callback = super()._setup_learn(
+            total_timesteps, callback, reset_num_timesteps, *args, **kwargs
+        )
+        self._fit_scorer(env.setup)
+        self._labels = None
+        if self.num_timesteps < (steps := self.settings.imitation_steps):
+            self._labels = ExpertLabels(as_agent("heuristic", env.setup), env.games, steps)
+            self._labels.init_callback(self)
+            callback = CallbackList([callback, self._labels])
             callback.model = self
-        return steps, callback
+        return total_timesteps, callback
+
+    def _fit_scorer(self, setup: Setup) -> None:
+        """Its features read the raw observation, with the tables of the games at hand."""
+        if isinstance(self.policy, ScorerPolicy):
+            require_raw_observations(self, setup, 'the scorer needs them raw. Use network="mlp"')
+            self.policy.encoding, self.policy_kwargs["setup"] = Encoding(setup), setup
 
     def _excluded_save_params(self) -> list[str]:
-        return [*super()._excluded_save_params(), "_lessons"]
+        return [*super()._excluded_save_params(), "_labels", "_shaped"]
 
 
-def make_model(env: SelfPlayVecEnv, settings: Settings, seed: int, **extra: Any) -> MaskablePPO:
-    """It also sets the environment's `shaping`. `extra` goes to MaskablePPO."""
-    has_encoder = bundle_of(env.setup.name).features is not None
+def make_model(env: VecEnv, settings: Settings, seed: int, **extra: Any) -> Learner:
+    """For a `SelfPlayVecEnv`, wrapped or not, whose `shaping` it sets.
+
+    `extra` goes to MaskablePPO, and wins over the settings. Its `policy_kwargs` are added to ours.
+    """
+    games = unwrap(env, "make_model")
+    has_encoder = bundle_of(games.setup.name).features is not None
     is_scorer = settings.network == "scorer" or (settings.network == "auto" and has_encoder)
-    shape = {"setup": env.setup, "action_width": settings.action_width} if is_scorer else {}
-    env.shaping = settings.shaping
-    model = Learner(
-        ScorerPolicy if is_scorer else SparseMaskPolicy,
-        env,
-        learning_rate=LinearSchedule(settings.learning_rate, settings.learning_rate / 10, 1.0),
-        n_steps=settings.n_steps,
-        batch_size=settings.batch_size,
-        n_epochs=settings.n_epochs,
-        gamma=settings.gamma,
-        gae_lambda=settings.gae_lambda,
-        ent_coef=settings.ent_coef,
-        rollout_buffer_class=LeanBuffer,
-        policy_kwargs={
-            "net_arch": [settings.width] * settings.depth,
-            "activation_fn": nn.ReLU,
-            "optimizer_kwargs": {"eps": 1e-5, "fused": True},
-            "bfloat16": settings.bfloat16,
-            **shape,
-        },
-        seed=seed,
-        device="cpu",
-        _init_setup_model=False,
-        **extra,
-    )
+    given = extra.pop("policy_kwargs", None) or {}
+    policy_kwargs = {
+        "net_arch": [settings.width] * settings.depth,
+        "activation_fn": nn.ReLU,
+        "optimizer_kwargs": {} if "optimizer_class" in given else {"eps": 1e-5, "fused": True},
+        "bfloat16": settings.bfloat16,
+        "muon": settings.optimizer == "muon",
+        **({"setup": games.setup, "action_width": settings.action_width} if is_scorer else {}),
+    }
+    arguments = {
+        "policy": ScorerPolicy if is_scorer else SparseMaskPolicy,
+        "learning_rate": LinearSchedule(settings.learning_rate, settings.learning_rate / 10, 1.0),
+        **{name: getattr(settings, name) for name in _PASSED_ON},
+        "rollout_buffer_class": LeanBuffer,
+        "device": "cpu",
+    }
+    model = Learner(env=env, seed=seed, policy_kwargs=policy_kwargs | given, **arguments | extra)
     model.settings = settings
-    model._setup_model()
+    model._fit_scorer(games.setup)
+    games.shaping, model._shaped = settings.shaping, games
     return model

@@ -5,9 +5,10 @@ from typing import Any, cast
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.distributions import MaybeMasks
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor, MlpExtractor
 from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
 from torch import Tensor, nn
@@ -16,6 +17,8 @@ from tabletop_agents.encoder import Encoded, Encoding
 from tabletop_agents.networks.models import Layers, Perceptron, Scorer
 from tabletop_agents.policy import Policy
 from tabletop_agents.ppo.distribution import SparseCategorical, as_array
+from tabletop_agents.ppo.optimizer import MuonWithAdam
+from tabletop_agents.ppo.wrappers import require_raw_observations
 from tabletop_envs import Setup
 
 _ACTIVATIONS: dict[type, str] = {nn.Tanh: "tanh", nn.ReLU: "relu"}
@@ -24,44 +27,57 @@ _ACTIVATIONS: dict[type, str] = {nn.Tanh: "tanh", nn.ReLU: "relu"}
 class SparseMaskPolicy(MaskableActorCriticPolicy):
     """An "MlpPolicy" with a quicker distribution. It learns the same thing.
 
-    With `bfloat16` it multiplies in that type, and keeps its weights in float32.
+    With `bfloat16` it multiplies in that type, and keeps its weights in float32. With `muon` its
+    optimizer is `MuonWithAdam`.
     """
 
-    def __init__(self, *args: Any, bfloat16: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, bfloat16: bool = False, muon: bool = False, **kwargs: Any
+    ) -> None:
+        if muon and kwargs.get("optimizer_class", torch.optim.Adam) is not torch.optim.Adam:
+            raise ValueError('give either optimizer="muon" or an optimizer_class')
         super().__init__(*args, **kwargs)
         self._is_bfloat16 = bfloat16
+        if muon:
+            self.optimizer = MuonWithAdam(self, self.optimizer.param_groups[0]["lr"])
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: MaybeMasks = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        distribution, values = self.assess(obs, action_masks)
+        distribution, values = self.distribution_and_values(obs, action_masks)
         actions = distribution.get_actions(deterministic)
         return actions, values, distribution.log_prob(actions)
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: MaybeMasks = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        distribution, values = self.assess(obs, action_masks)
+        distribution, values = self.distribution_and_values(obs, action_masks)
         return values, distribution.log_prob(actions), distribution.entropy()
 
     def get_distribution(
         self, obs: PyTorchObs, action_masks: MaybeMasks = None
     ) -> SparseCategorical:
-        return self.assess(cast(Tensor, obs), action_masks)[0]
+        return self.distribution_and_values(cast(Tensor, obs), action_masks)[0]
 
-    def assess(self, obs: Tensor, masks: MaybeMasks) -> tuple[SparseCategorical, Tensor]:
-        """The distribution of the actions, and the values."""
-        with self._arithmetic():
-            for_actor, for_critic = self.mlp_extractor(self._tensor(obs))
-            logits = self.action_net(for_actor)
+    def distribution_and_values(
+        self, obs: Tensor, masks: MaybeMasks
+    ) -> tuple[SparseCategorical, Tensor]:
+        with self._autocast():
+            features = self.extract_features(obs)
+            if isinstance(features, Tensor):
+                latent_pi, latent_vf = self.mlp_extractor(self._tensor(features))
+            else:
+                latent_pi = self.mlp_extractor.forward_actor(self._tensor(features[0]))
+                latent_vf = self.mlp_extractor.forward_critic(self._tensor(features[1]))
+            logits = self.action_net(latent_pi)
         distribution = self._new_distribution().proba_distribution(logits.float())
         distribution.apply_masking(masks)
-        return distribution, self.value_net(for_critic.float())
+        return distribution, self.value_net(latent_vf.float())
 
     def _new_distribution(self) -> SparseCategorical:
         return SparseCategorical(int(self.action_space.n))  # type: ignore[attr-defined]
 
-    def _arithmetic(self) -> torch.autocast:
+    def _autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self._is_bfloat16)
 
     def _tensor(self, values: Any) -> Tensor:
@@ -69,13 +85,16 @@ class SparseMaskPolicy(MaskableActorCriticPolicy):
         return torch.as_tensor(values, dtype=kind, device=self.device)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return {**super()._get_constructor_parameters(), "bfloat16": self._is_bfloat16}
+        own = {"bfloat16": self._is_bfloat16, "muon": isinstance(self.optimizer, MuonWithAdam)}
+        return {**super()._get_constructor_parameters(), **own}
 
 
 class ScorerPolicy(SparseMaskPolicy):
     """A `networks.Scorer` on the game's encoder, with a critic that reads the context."""
 
     def __init__(self, *args: Any, setup: Setup, action_width: int = 64, **kwargs: Any) -> None:
+        if kwargs.get("features_extractor_class", FlattenExtractor) is not FlattenExtractor:
+            raise ValueError('the scorer has its own features: a features extractor needs "mlp"')
         self.encoding, self.action_width = Encoding(setup), action_width
         super().__init__(*args, **kwargs)
 
@@ -94,23 +113,25 @@ class ScorerPolicy(SparseMaskPolicy):
         settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
         self.optimizer = self.optimizer_class(self.parameters(), **settings)
 
-    def assess(self, obs: Tensor, masks: MaybeMasks) -> tuple[SparseCategorical, Tensor]:
+    def distribution_and_values(
+        self, obs: Tensor, masks: MaybeMasks
+    ) -> tuple[SparseCategorical, Tensor]:
         encoded = self._encode(obs, masks)
         rows, actions, kinds = (torch.as_tensor(part, device=self.device) for part in encoded[1:4])
-        with self._arithmetic():
-            for_actor, for_critic = self.mlp_extractor(self._tensor(encoded.context))
-            shift, query = self.action_net(for_actor).float().chunk(2, dim=1)
+        with self._autocast():
+            latent_pi, latent_vf = self.mlp_extractor(self._tensor(encoded.context))
+            shift, query = self.action_net(latent_pi).float().chunk(2, dim=1)
             hidden = self.projection(self._tensor(encoded.views)).float()
         hidden += self.embedding.index_select(0, kinds)
         hidden += shift.contiguous().index_select(0, rows)
         logits = (hidden.relu_() * query.contiguous().index_select(0, rows)).sum(dim=1)
-        distribution = self._new_distribution().among(len(obs), rows, actions, logits)
-        return distribution, self.value_net(for_critic.float())
+        distribution = self._new_distribution().from_legal_logits(len(obs), rows, actions, logits)
+        return distribution, self.value_net(latent_vf.float())
 
     def predict_values(self, obs: PyTorchObs) -> Tensor:
         shape = len(obs), self.encoding.setup.num_actions
         encoded = self.encoding(cast(Tensor, obs).cpu().numpy(), np.zeros(shape, bool))
-        with self._arithmetic():
+        with self._autocast():
             latent = self.mlp_extractor.forward_critic(self._tensor(encoded.context))
         return cast(Tensor, self.value_net(latent.float()))
 
@@ -125,11 +146,17 @@ class ScorerPolicy(SparseMaskPolicy):
         return {**super()._get_constructor_parameters(), **own}
 
 
-def to_policy(model: MaskablePPO, setup: Setup, **notes: Any) -> Policy:
+def to_policy(model: BaseAlgorithm, setup: Setup, **notes: Any) -> Policy:
     """A frozen copy of a model that plays without torch. `notes` are saved with it."""
     source = model.policy
-    if type(source.pi_features_extractor) is not FlattenExtractor or model.get_vec_normalize_env():
-        raise ValueError("only an MlpPolicy on the raw observations can become plain arrays")
+    if (
+        not isinstance(source, ActorCriticPolicy | MaskableActorCriticPolicy)
+        or type(source.pi_features_extractor) is not FlattenExtractor
+        or type(source.mlp_extractor) is not MlpExtractor
+        or hasattr(source, "lstm_actor")
+    ):
+        raise ValueError("only an actor-critic MlpPolicy or the scorer can become plain arrays")
+    require_raw_observations(model, setup, "plain arrays would get them unchanged")
     if source.activation_fn not in _ACTIVATIONS:
         raise ValueError("only a network with Tanh or ReLU can become plain arrays")
     activation = _ACTIVATIONS[source.activation_fn]

@@ -16,6 +16,9 @@ class MuonWithAdam(Optimizer):
         )
         super().__init__([part.param_groups[0] for part in self._parts], {})
 
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_parts": self._parts}
+
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for part, group in zip(self._parts, self.param_groups, strict=True):
             part.param_groups, part.state = [group], self.state  # loading replaces both

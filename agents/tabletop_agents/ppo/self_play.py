@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 
 from tabletop_agents.ppo.network import to_policy
-from tabletop_agents.ppo.vec_env import SelfPlayVecEnv
+from tabletop_agents.ppo.wrappers import require_raw_observations, unwrap
 from tabletop_envs import Agent
 from tabletop_envs.runtime.seating import AgentLike, as_agent
 
@@ -38,16 +37,14 @@ class SelfPlay(BaseCallback):
         self.snapshots: list[Agent] = []
         self.rollouts = 0
 
-    def share_out(self, latest: Agent, rng: np.random.Generator) -> list[tuple[Agent, float]]:
+    def snapshot_mix(self, latest: Agent, rng: np.random.Generator) -> list[tuple[Agent, float]]:
         """The snapshots to play next, with shares that sum to 1. Override it for another scheme."""
         older = self.snapshots[rng.integers(len(self.snapshots))] if self.snapshots else latest
         return [(latest, self._latest_share), (older, 1 - self._latest_share)]
 
     def _init_callback(self) -> None:
-        env = self.training_env.unwrapped
-        if not isinstance(env, SelfPlayVecEnv):
-            raise ValueError("SelfPlay needs a model that trains on a SelfPlayVecEnv")
-        self._env = env
+        self._env = env = unwrap(self.training_env, "SelfPlay")
+        require_raw_observations(self.model, env.setup, "SelfPlay's snapshots get them unchanged")
         self._bots = [as_agent(bot, env.setup) for bot in self._given_bots]
 
     def _on_rollout_start(self) -> None:
@@ -55,10 +52,9 @@ class SelfPlay(BaseCallback):
         self.rollouts += 1
         if is_between:
             return
-        assert isinstance(self.model, MaskablePPO)
         rng = np.random.default_rng(None if self.model.seed is None else [self.model.seed, taken])
         latest = to_policy(self.model, self._env.setup)
-        mix = [(agent, (1 - self._bot_share) * x) for agent, x in self.share_out(latest, rng)]
+        mix = [(agent, (1 - self._bot_share) * x) for agent, x in self.snapshot_mix(latest, rng)]
         mix += [(bot, self._bot_share / len(self._bots)) for bot in self._bots]
         self._env.set_opponents([agent for agent, _ in mix], [share for _, share in mix])
         if taken < _MOST_SNAPSHOTS:

@@ -22,7 +22,7 @@ class Scheme(SelfPlay):
         super().__init__(every, **bots)
         self._name, self._setup = name, setup
 
-    def share_out(self, latest: Agent, rng: np.random.Generator) -> list[tuple[Agent, float]]:
+    def snapshot_mix(self, latest: Agent, rng: np.random.Generator) -> list[tuple[Agent, float]]:
         if self._name == "latest":
             return [(latest, 1.0)]
         pool = [*self.snapshots, latest]
