@@ -1,6 +1,5 @@
 """A study: one or more runs, described by a small TOML file. See docs/studies.md."""
 
-import codecs
 import re
 import sys
 import tomllib
@@ -11,6 +10,7 @@ from typing import Any, Self
 
 from tabletop_agents.settings import Settings
 from tabletop_envs.core.options import is_integer, unknown
+from tabletop_envs.formats.files import decoded
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.league import League
 from tabletop_experiments.parallel import check_pool
@@ -124,11 +124,8 @@ def _read(path: Path) -> dict[str, Any]:
         content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise ValueError(f"a study has at most {MOST_BYTES:,} bytes")
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # PowerShell's
     try:
-        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    except UnicodeError:
-        raise ValueError("it is not UTF-8 text: save it as that") from None
+        return tomllib.loads(decoded(content))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(f"it is not valid TOML: {error}") from None
 

@@ -65,7 +65,7 @@ def test_the_shipped_studies_are_valid(file):
     assert Study.load(file).runs
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_file_from_windows_is_read(tmp_path, encoding):
     text = f'title = "Café"\n{START}{AGENTS}games = 1e3\n'.replace("\n", "\r\n")
     (file := tmp_path / "study.toml").write_bytes(text.encode(encoding))
