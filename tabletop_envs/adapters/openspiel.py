@@ -1,14 +1,16 @@
 """The games as OpenSpiel's Python games. Call `register_games`, then `pyspiel.load_game`."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 import pyspiel
 
 from tabletop_envs.core.game import Game
-from tabletop_envs.core.options import Custom, FilePath, Option, parse_value
+from tabletop_envs.core.options import Choice, Custom, FilePath, Option, parse_value
 from tabletop_envs.runtime.registry import find_game, game_names
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.state import State
@@ -17,6 +19,8 @@ from tabletop_envs.runtime.state import State
 _SEED_BYTES = 4
 _OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
 _Type = pyspiel.GameType
+#: Text that OpenSpiel would split, or take for a number or a switch, in a game's string form.
+_MISREAD = re.compile(r"[-+.\d]+|[tT]rue|[fF]alse|'.*|.*[,()=\n].*", re.DOTALL)
 
 
 def register_games() -> None:
@@ -26,7 +30,18 @@ def register_games() -> None:
         if f"tabletop_{game.name}" not in known:
             # OpenSpiel frees what it is given after Python has shut down. A class survives that.
             loader = type(game.name, (_Game,), {"rules": game})
-            pyspiel.register_game(_game_type(game, game.players[0]), loader)
+            seats = game.all_options["num_players"].default
+            pyspiel.register_game(_game_type(game, seats), loader)
+
+
+def _load_game(text: str) -> Any:
+    """For unpickling, which may be the first that a process hears of our games."""
+    register_games()
+    return pyspiel.load_game(text)
+
+
+def _load_state(game: "_Game", text: str) -> Any:
+    return game.deserialize_state(text)
 
 
 def _parameters(game: Game[Any, Any]) -> dict[str, Option]:
@@ -35,7 +50,7 @@ def _parameters(game: Game[Any, Any]) -> dict[str, Option]:
 
 
 def _is_typed(option: Option) -> bool:
-    """OpenSpiel has no lists and no None. Other options are text, and "" is their default."""
+    """OpenSpiel has no lists and no None. Other options are text, and "" means their default."""
     return isinstance(option.default, int | float) and not isinstance(option, Custom)
 
 
@@ -43,10 +58,24 @@ def _options(game: Game[Any, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     declared, options = _parameters(game), {}
     for key, value in given.items():
         if value != "":
-            is_ready = _is_typed(declared[key]) or isinstance(declared[key], FilePath)
+            is_ready = _is_typed(declared[key]) or isinstance(declared[key], Choice | FilePath)
             name = "num_players" if key == "players" else key
-            options[name] = value if is_ready else parse_value(value)
+            options[name] = _unquoted(value) if is_ready else parse_value(_unquoted(value))
     return options
+
+
+def _quoted(option: Option, value: Any) -> Any:
+    """A parameter in a form that `str(game)`, and so OpenSpiel's serialisation, brings back."""
+    if not isinstance(value, str) or not value:
+        return value
+    text = _unquoted(value)
+    text = option.read(text) if isinstance(option, FilePath) else text
+    return f"""'{quote(text, safe='/:[]{}" ')}'""" if _MISREAD.fullmatch(text) else text
+
+
+def _unquoted(value: Any) -> Any:
+    is_quoted = isinstance(value, str) and re.fullmatch("'.*'", value)
+    return unquote(value[1:-1]) if is_quoted else value
 
 
 def _game_type(game: Game[Any, Any], seats: int) -> Any:
@@ -66,7 +95,7 @@ def _game_type(game: Game[Any, Any], seats: int) -> Any:
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification={
-            key: option.default if _is_typed(option) else ""
+            key: option.default if _is_typed(option) or isinstance(option, Choice) else ""
             for key, option in _parameters(game).items()
         },
     )
@@ -86,24 +115,42 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0 if setup.num_players > 1 else None,
             max_game_length=setup.options["max_steps"],
         )
+        declared = _parameters(self.rules)
+        params = {key: _quoted(declared[key], value) for key, value in params.items()}
         super().__init__(_game_type(self.rules, setup.num_players), info, params)
 
     def new_initial_state(self) -> "_State":
         return _State(self)
 
-    def make_py_observer(self, kind: Any = None, params: Any = None) -> "_Observer":
-        is_own_view = kind is None or (
+    def max_chance_nodes_in_history(self) -> int:
+        return _SEED_BYTES
+
+    def make_py_observer(self, kind: Any = None, params: Any = None) -> "_Observer | None":
+        """None for any kind but one seat's whole view."""
+        if isinstance(kind, Mapping):  # without a kind, C++ passes the parameters first
+            kind, params = None, kind
+        if params:
+            raise ValueError(f"the observer has no parameters, but was given {params}")
+        if kind is None:
+            return _Observer(self.setup, has_recall=False)
+        is_own_view = (
             kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         )
-        if params or not is_own_view:
-            raise ValueError("the only observer is one seat's whole view, with no parameters")
-        return _Observer(self.setup, kind is not None and kind.perfect_recall)
+        return _Observer(self.setup, kind.perfect_recall) if is_own_view else None
+
+    def make_observer(self, *args: Any, **kwargs: Any) -> Any:
+        """OpenSpiel's own would wrap a None."""
+        kinds = [a for a in (*args, *kwargs.values()) if isinstance(a, pyspiel.IIGObservationType)]
+        return self.make_py_observer(*kinds) and super().make_observer(*args, **kwargs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load_game, (str(self),)
 
 
 class _State(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
-        self._setup, self._seed = game.setup, b""
+        self._seed = b""
         #: Our own `State`, once the seed is drawn.
         self.game_state: State | None = None
         #: For each seat, a digest of all that it has seen.
@@ -118,10 +165,10 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self.game_state is not None and self.game_state.is_over
 
     def returns(self) -> list[float]:
-        return self.game_state.returns() if self.game_state else [0.0] * self._setup.num_players
+        return self.game_state.returns() if self.game_state else [0.0] * self.num_players()
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        return list(_OUTCOMES)
+        return [] if self.game_state else list(_OUTCOMES)
 
     def resample_from_infostate(self, seat: int, sampler: Callable[[], float]) -> "_State":
         """`sample_world`. OpenSpiel's `history` starts empty there, since it holds the seed."""
@@ -142,12 +189,13 @@ class _State(pyspiel.State):  # type: ignore[misc]
             return
         self._seed += bytes([action])
         if len(self._seed) == _SEED_BYTES:
-            self.game_state = State.deal(self._setup, int.from_bytes(self._seed))
+            self.game_state = State.deal(self.get_game().setup, int.from_bytes(self._seed))
             self._remember(None)
 
     def _action_to_string(self, seat: int, action: int) -> str:
-        is_chance = seat == pyspiel.PlayerId.CHANCE
-        return f"seed byte {action}" if is_chance else self._setup.action_names[action]
+        if seat == pyspiel.PlayerId.CHANCE:
+            return f"seed byte {action}"
+        return str(self.get_game().setup.action_names[action])
 
     def _remember(self, move: tuple[int, int, int] | None) -> None:
         assert self.game_state
@@ -156,6 +204,12 @@ class _State(pyspiel.State):  # type: ignore[misc]
             news = repr(seen).encode() + self.game_state.observe(seat).tobytes()
             self.memories[seat] = hashlib.sha256(memory + news).digest()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load_state, (self.get_game(), self.serialize())
+
+    def __deepcopy__(self, _: Any) -> Any:
+        return self.clone()
+
     def __str__(self) -> str:
         if self.game_state is None:
             return f"Drawing the seed: {list(self._seed)}"
@@ -163,13 +217,16 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
+    """With perfect recall it has no tensor, since the observation forgets."""
+
     def __init__(self, setup: Setup, has_recall: bool) -> None:
         self._has_recall = has_recall
-        self.tensor = np.zeros(setup.observation_size, np.float32)
-        self.dict = {"observation": self.tensor}
+        self.tensor = None if has_recall else np.zeros(setup.observation_size, np.float32)
+        self.dict = {} if has_recall else {"observation": self.tensor}
 
     def set_from(self, state: _State, player: int) -> None:
-        self.tensor[:] = state.game_state.observe(player) if state.game_state else 0
+        if self.tensor is not None:
+            self.tensor[:] = state.game_state.observe(player) if state.game_state else 0
 
     def string_from(self, state: _State, player: int) -> str:
         text = state.game_state.describe(player) if state.game_state else "Not yet dealt."
