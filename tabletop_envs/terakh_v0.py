@@ -17,7 +17,7 @@ __all__ = ["GAME", "adjacency", "env", "raw_env"]
 
 def adjacency(state: State) -> NDArray[np.bool_]:
     """Which tiles are adjacent, portals included, as a symmetric matrix. It holds all game."""
-    if not isinstance(state, State) or state.setup.game is not GAME:
+    if not isinstance(state, State) or state.setup.name != GAME.name:
         raise ValueError(f"expected a State of {GAME.name}, not {state!r:.60}")
     s = state.record
     matrix = np.zeros((tile_count(s), tile_count(s)), bool)

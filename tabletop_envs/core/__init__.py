@@ -5,7 +5,7 @@ from tabletop_envs.core.bit_sets import are_apart, has, set_of
 from tabletop_envs.core.chance import Chance, below, roll, shuffle, uniform
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.compiler.primitives import clear, lowest_bit, popcount
-from tabletop_envs.core.game import Config, Game, require
+from tabletop_envs.core.game import Config, Game, RulesText, require
 from tabletop_envs.core.header import (
     EVERYONE,
     MAX_SEATS,
@@ -42,6 +42,7 @@ __all__ = [
     "Leaders",
     "Range",
     "Record",
+    "RulesText",
     "Seat",
     "Signed",
     "Status",

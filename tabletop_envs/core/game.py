@@ -1,9 +1,10 @@
 """All that a game tells the rest of the library."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from tabletop_envs.core.actions import Actions
 from tabletop_envs.core.compiler import Program, compiled
@@ -27,6 +28,22 @@ class Config(Generic[T]):
     sections: Mapping[str, int] = field(default_factory=dict)
     #: For options that change how many actions there are, or their names.
     action_names: Sequence[str] | None = None
+
+
+class RulesText(str):
+    """A `rules_text` that depends on the options. `write` gets them all, checked."""
+
+    write: Callable[[Mapping[str, Any]], str]
+
+    def __new__(
+        cls, write: Callable[[Mapping[str, Any]], str], options: Mapping[str, Any] | None = None
+    ) -> Self:
+        text = super().__new__(cls, "" if options is None else write(options))
+        text.write = write
+        return text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
 
 
 def require(holds: object, rule: str) -> None:
@@ -100,7 +117,23 @@ class Game(Generic[S, T]):
     #: A seat's view as a picture, of one size all through a game. Without it, the text is drawn.
     draw: Callable[[S, Any, int], Picture] | None = None
     #: Enough of the rules to play by, for people and language models.
+    #: A `RulesText` is for the default options here, and for its own in a `Setup`'s game.
     rules_text: str = ""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.rules_text, RulesText):
+            defaults = {name: option.default for name, option in self.all_options.items()}
+            vars(self)["rules_text"] = RulesText(self.rules_text.write, defaults)
+
+    def under(self, options: Mapping[str, Any]) -> Self:
+        """This game, with the rules text for those options."""
+        if not isinstance(self.rules_text, RulesText):
+            return self
+        game = copy(self)
+        vars(game).update(
+            program=self.program, rules_text=RulesText(self.rules_text.write, options)
+        )
+        return game
 
     @property
     def has_secrets(self) -> bool:

@@ -63,6 +63,7 @@ class Setup:
         for key, path in paths.items():
             if key not in self._files and Path(path).is_file():
                 self._files[key] = packed(path)
+        self.game = self.game.under(self.options)
         self.config.tables._memory = self.config.tables._memory.toreadonly()
         self.action_names = tuple(self.config.action_names or self.game.actions.names)
         self.num_actions = len(self.action_names)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tabletop_envs.core import Config, Game, Integer
+from tabletop_envs.core import Config, Game, Integer, RulesText
 from tabletop_envs.games.tectonica import observation, rules, text
 from tabletop_envs.games.tectonica.actions import ACTIONS
 from tabletop_envs.games.tectonica.check import check
 from tabletop_envs.games.tectonica.picture import draw
-from tabletop_envs.games.tectonica.rules_text import RULES_TEXT
+from tabletop_envs.games.tectonica.rules_text import write_rules
 from tabletop_envs.games.tectonica.saving import SAVING
 from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, Board, TectonicaState
 
@@ -45,5 +45,5 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=draw,
-    rules_text=RULES_TEXT,
+    rules_text=RulesText(write_rules),
 )

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tabletop_envs.core import Custom, Game, Integer
+from tabletop_envs.core import Custom, Game, Integer, RulesText
 from tabletop_envs.games.terakh import deck, observation, picture, rules, text
 from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS
 from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
 from tabletop_envs.games.terakh.layouts import read_layout
-from tabletop_envs.games.terakh.rules_text import RULES_TEXT
+from tabletop_envs.games.terakh.rules_text import write_rules
 from tabletop_envs.games.terakh.saving import SAVING
 from tabletop_envs.games.terakh.state import MOST_ROUNDS, PANEL_TILES, TerakhState
 from tabletop_envs.games.terakh.tables import TerakhConfig, read_clans, tables_of
@@ -71,5 +71,5 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=picture.draw,
-    rules_text=RULES_TEXT,
+    rules_text=RulesText(write_rules),
 )

@@ -1,11 +1,11 @@
 """Terra, a geography guessing game. See docs/games/terra.md."""
 
-from tabletop_envs.core import Game
+from tabletop_envs.core import Game, RulesText
 from tabletop_envs.games.terra import observation, rules, text, worlds
 from tabletop_envs.games.terra.check import check
 from tabletop_envs.games.terra.config import OPTIONS, configure
 from tabletop_envs.games.terra.picture import draw
-from tabletop_envs.games.terra.rules_text import RULES_TEXT
+from tabletop_envs.games.terra.rules_text import write_rules
 from tabletop_envs.games.terra.saving import SAVING
 from tabletop_envs.games.terra.spots import ACTIONS
 from tabletop_envs.games.terra.state import TerraState
@@ -32,5 +32,5 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=draw,
-    rules_text=RULES_TEXT,
+    rules_text=RulesText(write_rules),
 )

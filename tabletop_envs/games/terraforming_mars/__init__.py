@@ -1,12 +1,12 @@
 """Terraforming Mars and its expansions. See docs/games/terraforming_mars.md."""
 
-from tabletop_envs.core import Game
+from tabletop_envs.core import Game, RulesText
 from tabletop_envs.games.terraforming_mars import observation, options, text
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.check import check
 from tabletop_envs.games.terraforming_mars.picture import draw
 from tabletop_envs.games.terraforming_mars.rules import interpreter, secrets
-from tabletop_envs.games.terraforming_mars.rules_text import RULES_TEXT
+from tabletop_envs.games.terraforming_mars.rules_text import write_rules
 from tabletop_envs.games.terraforming_mars.saving import SAVING
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS
@@ -34,5 +34,5 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=draw,
-    rules_text=RULES_TEXT,
+    rules_text=RulesText(write_rules),
 )
