@@ -1,13 +1,14 @@
 """The same work in other libraries. They come with the `bench` extra."""
 
 import os
-from itertools import count, cycle
+from itertools import cycle
 from random import Random
 from typing import Any
 
 from tabletop_experiments.bench.loops import BATCH, Work, aec_loop
 
 _PEER_SIMULATIONS = 20
+_PEER_GAMES = 100
 
 
 def pettingzoo() -> Work:
@@ -47,12 +48,21 @@ def open_spiel_playouts() -> Work:
     """Whole games in C++. The players' decisions are counted, and the dice are not."""
     import pyspiel
 
-    game, seeds = pyspiel.load_game("backgammon"), count()
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+    game = pyspiel.load_game("backgammon")
+
+    def played(seed: int) -> Any:
+        bots = [pyspiel.make_uniform_random_bot(seat, 2 * seed + seat) for seat in range(2)]
+        pyspiel.evaluate_bots(state := game.new_initial_state(), bots, seed)
+        return state
+
+    # Counted beforehand, so that the peer is not timed on it. Doubles give two decisions.
+    histories = (played(seed).full_history() for seed in range(_PEER_GAMES))
+    upcoming = cycle(enumerate([sum(step.player >= 0 for step in steps) for steps in histories]))
 
     def play() -> int:
-        pyspiel.evaluate_bots(state := game.new_initial_state(), bots, next(seeds))
-        return len(state.history()) // 2  # a roll comes before each decision
+        seed, decisions = next(upcoming)
+        played(seed)
+        return decisions
 
     return play
 
