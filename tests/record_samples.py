@@ -6,7 +6,7 @@ A released game's samples are never rewritten, except to correct a wrong result.
 import json
 import sys
 
-from tabletop_envs.formats.saved_state import FORMAT_VERSION
+from tabletop_envs.formats.saved_state import STATE
 from tabletop_envs.testing.playthrough import playthrough
 from tests.every_game import SAMPLES
 
@@ -15,6 +15,4 @@ if __name__ == "__main__":
         text, state = playthrough(name)
         (SAMPLES / f"{name}.playthrough.txt").write_text(text, encoding="utf-8")
         saved = json.dumps(state.to_dict(), separators=(",", ":"))
-        (SAMPLES / f"{name}.state-v{FORMAT_VERSION}.json").write_text(
-            saved + "\n", encoding="utf-8"
-        )
+        (SAMPLES / f"{name}.state-v{STATE.version}.json").write_text(saved + "\n", encoding="utf-8")

@@ -19,7 +19,7 @@ from tabletop_envs import State
 from tabletop_envs.core.drawing import Picture
 from tabletop_envs.core.drawing.lettering import font_file, printable
 from tabletop_envs.core.options import Integer, read_option
-from tabletop_experiments.replays import FORMAT, FORMAT_VERSION, Replay
+from tabletop_experiments.replays import REPLAY, Replay
 
 FRAMES = Integer(200, 2, 2000, "the most frames in a GIF")
 PAGES = files("tabletop_experiments") / "pages"
@@ -52,7 +52,7 @@ def gif_of(
         append_images=rest,
         duration=[_MILLISECONDS] * len(rest) + [_LAST_MILLISECONDS] if rest else _LAST_MILLISECONDS,
         loop=0,
-        comment=f"{FORMAT} {FORMAT_VERSION}",
+        comment=f"{REPLAY.name} {REPLAY.version}",
     )
     return file.getvalue()
 
@@ -68,7 +68,7 @@ def html_of(replay: Replay, seat: int = 0, *, progress: bool = False) -> str:
         **_frames(_counted(replay.states(), len(replay) + 1, progress), seats),
     }
     return Template((PAGES / "replay.html").read_text("utf-8")).substitute(
-        format=f"{FORMAT} {FORMAT_VERSION}",
+        format=f"{REPLAY.name} {REPLAY.version}",
         title=escape(replay.setup.game.title),
         style=(PAGES / "page.css").read_text("utf-8"),
         script="".join((PAGES / name).read_text("utf-8") for name in ("page.js", "replay.js")),

@@ -12,27 +12,16 @@ from typing import Any, NamedTuple, Self
 from tabletop_envs import Setup, State
 from tabletop_envs.core.header import Status
 from tabletop_envs.core.options import Integer, is_integer, read_option
+from tabletop_envs.formats.envelope import Format, read_json, reading
 from tabletop_envs.formats.files import replacing
-from tabletop_envs.formats.saved_state import check_format
+from tabletop_envs.formats.identity import IDENTITY, first_revision
 
-FORMAT = "tabletop-envs replay"
-FORMAT_VERSION = 1
 MOST_BYTES = 20_000_000
 
 _COUNT = Integer(0, 0, 2**63 - 1, "")
-_PARTS = {
-    "game": str,
-    "options": dict,
-    "tables": str,
-    "seed": int,
-    "slot": int,
-    "episode": int,
-    "agents": list,
-    "is_over": bool,
-    "scores": list,
-    "win_shares": list,
-    "moves": list,
-}
+_DEAL = {"seed": int, "slot": int, "episode": int}
+_GAME = {"agents": list, "is_over": bool, "scores": list, "win_shares": list, "moves": list}
+REPLAY = Format("tabletop-envs replay", IDENTITY | _DEAL | _GAME, [first_revision])
 
 
 class _Entry(NamedTuple):
@@ -98,21 +87,13 @@ class Replay:
     @classmethod
     def load(cls, path: str | os.PathLike[str], /, **options: Any) -> Self:
         """Read a file and check it. `options` replace the file's, such as a deck that has moved."""
-        try:
-            with Path(path).open("rb") as file:
-                content = file.read(MOST_BYTES + 1)
-            if len(content) > MOST_BYTES:
-                raise ValueError(f"a replay has at most {MOST_BYTES:,} bytes")
-            return cls.from_dict(json.loads(content.decode("utf-8-sig")), **options)
-        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
-            raise ValueError(f"{path} is damaged, or is not JSON: {error}") from None
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
+        with reading(path):
+            return cls.from_dict(read_json(path, MOST_BYTES), **options)
 
     @classmethod
     def from_dict(cls, data: Any, /, **options: Any) -> Self:
         """Play the game through. A `ValueError` names the first place where it goes wrong."""
-        check_format(data, FORMAT, FORMAT_VERSION, _PARTS)
+        data = REPLAY.open(data)
         setup = Setup.from_identity(data, **options)
         agents = _checked_agents(setup, data["agents"])
         deal = data["seed"], data["slot"], data["episode"]
@@ -131,12 +112,8 @@ class Replay:
         return cls(setup, *deal, agents, tuple(entries), state)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "format_version": FORMAT_VERSION,
-            "game": self.setup.name,
-            "options": self.setup.options,
-            "tables": self.setup.tables_hash,
+        parts = {
+            **self.setup.identity,
             "seed": self.seed,
             "slot": self.slot,
             "episode": self.episode,
@@ -144,6 +121,7 @@ class Replay:
             **_result(self.final),
             "moves": [list(entry) for entry in self._entries],
         }
+        return REPLAY.wrap(parts)
 
     def to_json(self) -> str:
         """One part or one move on each line."""

@@ -81,14 +81,16 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         return self._state
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start the next game of this seed, or a copy of `options["state"]`."""
-        position = given_position(options)
+        """Start the next game of this seed, or a copy of `options["state"]` under its revision."""
+        position, setup = given_position(options), self.setup
         if position is not None:
-            check_position(self.setup, position)
+            if isinstance(position, State) and position.setup.name == setup.name:
+                setup = setup.under(position.setup.revision)
+            position = check_position(setup, position)
         if seed is not None or self._seed is None:
             self._seed, self._episode = checked_seed(seed), 0
-        if self._is_shared:
-            self._state, self._is_shared = State(self.setup), False
+        if self._is_shared or self._state.setup is not setup:
+            self._state, self._is_shared = State(setup), False
             self._bind()
         if position is None:
             self._deal(self._seed, 0, self._episode)
@@ -203,7 +205,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         return spaces.Dict({"observation": self.setup.observation_space(), "action_mask": mask})
 
     def _bind(self) -> None:
-        kernel, rules, record = self.setup.kernel, self.setup.rules, self._state.record
+        kernel, rules, record = self.setup.kernel, self._state.setup.rules, self._state.record
         decision = rules, record, self._mask, self._observation
         self._other = np.zeros_like(self._observation)
         self._deal = kernel(kernels.deal).bind(rules, np.frombuffer(bytes_of(record), np.uint8))

@@ -1,27 +1,73 @@
-"""The saved form of a state, and the checks that keep a damaged one from compiled code."""
+"""The saved form of a state: its position and its history. See docs/stored-files.md."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
-from tabletop_envs.core.header import Header, Status
-from tabletop_envs.core.options import is_integer
-from tabletop_envs.core.records import Array, allocate, kind_of
-from tabletop_envs.formats import record_json
-from tabletop_envs.runtime.setup import Setup
-
-FORMAT = "tabletop-envs state"
-FORMAT_VERSION = 1
+from tabletop_envs.core.game import Config, Game
+from tabletop_envs.core.header import Header
+from tabletop_envs.core.records import Array, Record
+from tabletop_envs.formats.envelope import Format, Parts, refusing_damage
+from tabletop_envs.formats.identity import IDENTITY, first_revision
+from tabletop_envs.formats.record_json import RecordJson
 
 #: The mover, the action, and the set of seats that saw it.
 LoggedMove = tuple[int, int, int]
 #: The action of a move that a sampled world does not know.
 SECRET = -1
 
-_PARTS = {"game": str, "options": dict, "tables": str, "state": dict, "history": list}
+
+def _from_version_1(parts: Parts) -> Parts:
+    """Only the game knows what its numbers stood for, so `read_position` does the rest."""
+    return first_revision(parts) | {"is_numbered": True}
 
 
-def dump(setup: Setup, record: Header, log: list[LoggedMove]) -> dict[str, Any]:
-    history = [
+STATE = Format(
+    "tabletop-envs state", {**IDENTITY, "state": dict, "history": list}, [_from_version_1]
+)
+
+
+class Setup(Protocol):
+    """What is needed here of the runtime's setup."""
+
+    @property
+    def game(self) -> Game[Any, Any]: ...
+    @property
+    def config(self) -> Config[Any]: ...
+    @property
+    def num_players(self) -> int: ...
+    @property
+    def action_names(self) -> Sequence[str]: ...
+    def action_number(self, action: Any) -> int: ...
+    def checked_seat(self, seat: Any) -> int: ...
+
+
+def _json_of(setup: Setup) -> RecordJson:
+    return RecordJson(setup.game.saving.forms(setup.config), setup.game.saving.keys)
+
+
+def write_position(setup: Setup, record: Header) -> Parts:
+    position, players = _json_of(setup).dump(record), getattr(record, "players", None)
+    if isinstance(players, Array) and isinstance(players[0], Record):
+        rows = position.setdefault("players", [])  # each seat keeps a row, for those who edit it
+        rows += [{} for _ in range(len(rows), min(setup.num_players, len(players)))]
+    return position
+
+
+def read_position(setup: Setup, parts: Mapping[str, Any]) -> Header:
+    """Each value is in its range. Whether they fit together has still to be checked."""
+    saving, record, position = setup.game.saving, setup.game.state(), parts["state"]
+    with refusing_damage():
+        if parts.get("is_numbered"):
+            position = saving.position_v1(position)
+        _json_of(setup).load(record, position, "state")
+        if record.num_players != setup.num_players:
+            raise ValueError(f"state.num_players does not fit a game of {setup.num_players} seats")
+        saving.derive(record, setup.config)
+    return record  # type: ignore[no-any-return]
+
+
+def write_history(setup: Setup, log: list[LoggedMove]) -> list[Parts]:
+    return [
         {
             "seat": seat,
             "action": None if action == SECRET else setup.action_names[action],
@@ -29,61 +75,10 @@ def dump(setup: Setup, record: Header, log: list[LoggedMove]) -> dict[str, Any]:
         }
         for seat, action, audience in log
     ]
-    return {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "game": setup.name,
-        "options": setup.options,
-        "tables": setup.tables_hash,
-        "state": record_json.dump(record),
-        "history": history,
-    }
 
 
-def load(data: Any) -> tuple[Setup, Header, list[LoggedMove]]:
-    check_format(data, FORMAT, FORMAT_VERSION, _PARTS)
-    setup = Setup.from_identity(data)
-    record = setup.game.state()
-    record_json.load(record, data["state"], "state")
-    check_record(setup, record)
-    return setup, record, [_move(setup, *numbered) for numbered in enumerate(data["history"])]
-
-
-def check_format(data: Any, name: str, version: int, parts: Mapping[str, type]) -> None:
-    """Refuse what is not this format, is newer than `version`, or lacks one of its parts."""
-    if not isinstance(data, dict) or data.get("format") != name:
-        raise ValueError(f'this is not a {name} file: it lacks "format": "{name}"')
-    found = data.get("format_version")
-    if not is_integer(found) or found not in range(1, version + 1):
-        raise ValueError(
-            f"format_version is {found!r:.40}, and this release reads up to {version}."
-            " A newer release of tabletop-envs may read it."
-        )
-    for part, kind in parts.items():
-        if not isinstance(data.get(part), kind):
-            raise ValueError(f"{part} is missing, or is not of type {kind.__name__}")
-
-
-def check_record(setup: Setup, record: Header) -> None:
-    """Run the game's own check, and then its read-only rules in Python, where faults are safe."""
-    seats = setup.num_players
-    if record.num_players != seats or record.player >= seats or record.winners >> seats:
-        raise ValueError(f"num_players, player and winners do not fit a game of {seats} seats")
-    if record.winners and record.status in (Status.RUNNING, Status.TRUNCATED):
-        raise ValueError("a game that has not ended has no winners")
-    game, tables = setup.game, setup.config.tables
-    try:
-        game.check(record, setup.config)
-        if record.status == Status.RUNNING:
-            mask = Array[bool](kind_of(bool), setup.num_actions, allocate(setup.num_actions), 0)
-            game.legal(record, tables, mask)
-            if not any(mask._memory):
-                raise ValueError("no action is legal")
-        for seat in range(seats):
-            game.observe(record, tables, seat, setup.layout.blank())
-            game.score(record, tables, seat)
-    except (ValueError, LookupError, ArithmeticError, AssertionError) as error:
-        raise ValueError(f"this is not a possible position of {setup.name}: {error}") from error
+def read_history(setup: Setup, history: list[Any]) -> list[LoggedMove]:
+    return [_move(setup, *numbered) for numbered in enumerate(history)]
 
 
 def _move(setup: Setup, index: int, move: Any) -> LoggedMove:
@@ -96,3 +91,7 @@ def _move(setup: Setup, index: int, move: Any) -> LoggedMove:
         raise ValueError(f"history[{index}] needs a seat, an action and seen_by") from None
     except ValueError as error:
         raise ValueError(f"history[{index}]: {error}") from None
+
+
+def check_format(data: Any, name: str, version: int, parts: Mapping[str, type]) -> None:
+    Format(name, parts, [dict] * (version - 1)).open(data)

@@ -211,7 +211,7 @@ class Batch:
     def set_state(self, index: int, state: State) -> None:
         """Replace one game by a copy of `state`, which has the same options and is not over."""
         index = self._index(index)
-        check_position(self.setup, state)
+        state = check_position(self.setup, state)
         self._states[index] = bytes_of(state.record)
         if self.keep_history:
             self._logs[index] = list(state._log)

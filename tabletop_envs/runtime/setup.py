@@ -37,7 +37,10 @@ class Setup:
         revision: int | None = None,
         files: Mapping[str, str] | None = None,
     ) -> None:
-        """`revision` and `files` are as in `identity`."""
+        """`revision`, which may also be among the options, and `files` are as in `identity`."""
+        options = dict(options)
+        if "revision" not in find_game(name).options:
+            revision = options.pop("revision", revision)
         self.game = find_game(name)
         self.name = name
         #: The rules revision. It is the newest, except for a game from an older file.
@@ -90,6 +93,12 @@ class Setup:
         if "tables" in parts and parts["tables"] != setup.tables_hash:
             raise ValueError(f"this {name} game was saved with other cards or boards than it has")
         return setup
+
+    def under(self, revision: int) -> Setup:
+        """The same game under a given revision of its rules."""
+        if revision == self.revision:
+            return self
+        return Setup(self.name, self._options, revision, self._files)
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from tabletop_envs.core.drawing.picture import Picture, picture_of_text
 from tabletop_envs.core.header import Status
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.formats import saved_state
-from tabletop_envs.formats.saved_state import SECRET, LoggedMove
+from tabletop_envs.formats.saved_state import SECRET, STATE, LoggedMove
 from tabletop_envs.runtime import kernels
 from tabletop_envs.runtime.illegal import Referee, complaint, substitute_key
 from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime.validity import check_record
 
 
 class Move(NamedTuple):
@@ -147,11 +148,13 @@ class State:
 
     def check(self) -> None:
         """Raise a `ValueError` if the position breaks the game's invariants."""
-        saved_state.check_record(self.setup, self.record)
+        check_record(self.setup, self.record)
 
     def to_dict(self) -> dict[str, Any]:
         """The whole state as JSON values, for `load_state`."""
-        return saved_state.dump(self.setup, self.record, self._log)
+        position = saved_state.write_position(self.setup, self.record)
+        history = saved_state.write_history(self.setup, self._log)
+        return STATE.wrap({**self.setup.identity, "state": position, "history": history})
 
     def __repr__(self) -> str:
         turn = "over" if self.is_over else f"seat {self.player} to move"
@@ -196,8 +199,8 @@ class State:
         return f"The game is {how}. Won by {' and '.join(winners) or 'nobody'}."
 
 
-def check_position(setup: Setup, state: object) -> None:
-    """Refuse a state that an environment with this setup cannot go on from."""
+def check_position(setup: Setup, state: object) -> State:
+    """The state as an environment with this setup goes on from it. It never changes its course."""
     if not isinstance(state, State):
         raise ValueError(f"expected a State, as from new_game or load_state, not {state!r:.60}")
     if state.setup is not setup and (fault := setup.differences(state.setup.identity)):
@@ -206,6 +209,21 @@ def check_position(setup: Setup, state: object) -> None:
         raise ValueError("the state's record was never dealt, or its seats do not fit the game")
     if state.is_over:
         raise ValueError("the state's game is already over")
+    own = state.setup
+    if own is setup or own.config.tables == setup.config.tables:
+        return state
+    if own.revision != setup.revision:
+        revised = setup.under(own.revision)
+        state = check_position(revised, state)
+        if not setup.game.saving.plays_alike(state.record, revised.config, setup.config):
+            raise ValueError(
+                f"the state is of rules revision {own.revision}, and would go on differently under"
+                f" this environment's {setup.revision}. Make one with revision={own.revision}."
+            )
+    position = saved_state.write_position(own, state.record)
+    record = saved_state.read_position(setup, {"state": position})
+    check_record(setup, record)
+    return State(setup, bytes_of(record), state._log)
 
 
 def given_position(options: object) -> Any:
@@ -222,5 +240,8 @@ def new_game(name: str, seed: int | None = None, **options: Any) -> State:
 
 def load_state(data: Any) -> State:
     """The state that `to_dict` described. A `ValueError` names any damage."""
-    setup, record, log = saved_state.load(data)
-    return State(setup, bytes_of(record), log)
+    parts = STATE.open(data)
+    setup = Setup.from_identity(parts)
+    record = saved_state.read_position(setup, parts)
+    check_record(setup, record)
+    return State(setup, bytes_of(record), saved_state.read_history(setup, parts["history"]))

@@ -59,7 +59,7 @@ def nothing_leaks(name: str, options: Options, seed: int) -> None:
         other = state.sample_world(seat, seed + 1)
         assert other.record.rng not in (world.record.rng, state.record.rng), "the dice are kept"
         again = other.sample_world(seat, seed).to_dict()["state"]
-        kept = [key for key, value in world.to_dict()["state"].items() if value != again[key]]
+        kept = [key for key, value in world.to_dict()["state"].items() if value != again.get(key)]
         assert not kept, f"for seat {seat}, the sampled {kept} depend on the true secrets"
         known = {move.action for move in state.history(seat)} | {None}
         for anyone in range(state.num_players):
@@ -147,7 +147,7 @@ def damage_is_refused(name: str, options: Options, seed: int) -> None:
     for junk in values:
         data = state.to_dict()
         holder, key = data, "state"
-        while isinstance(part := holder[key], dict | list):
+        while isinstance(part := holder[key], dict | list) and part:
             holder, key = part, rng.choice([*part] if isinstance(part, dict) else range(len(part)))  # type: ignore[assignment]
         was_float, holder[key] = isinstance(holder[key], float), junk
         try:
@@ -155,7 +155,7 @@ def damage_is_refused(name: str, options: Options, seed: int) -> None:
                 loaded = load_state(data)
         except ValueError:
             continue
-        assert was_float or junk in range(-1, 8), f"{key} = {junk!r} was accepted"
+        assert was_float or junk in (None, [[]], *range(-1, 8)), f"{key} = {junk!r} was accepted"
         for _ in islice(random_play(loaded, rng), 30):
             pass
 

@@ -83,9 +83,9 @@ def test_golden_playthrough(name):
 
 @every_game
 def test_a_stored_state_still_opens_and_plays_on(name):
-    data = json.loads((SAMPLES / f"{name}.state-v1.json").read_text(encoding="utf-8"))
+    data = json.loads(min(SAMPLES.glob(f"{name}.state-v*.json")).read_text(encoding="utf-8"))
     state, (_, expected) = te.load_state(data), playthrough(name)
-    assert state.to_dict() == expected.to_dict()
+    assert state.to_dict() == expected.to_dict() | {"revision": state.setup.revision}
     for twin in (state, expected):
         twin.apply(twin.legal_actions()[0])
     assert state.record == expected.record

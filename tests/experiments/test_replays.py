@@ -43,7 +43,7 @@ def test_a_game_comes_back_whole(name, tmp_path):
 def test_the_stored_sample_still_opens():
     replay = Replay.load(SAMPLE)
     assert (replay.agents, replay.final.scores()) == (("random", "heuristic"), [-1, 0])
-    assert replay.to_json() == SAMPLE.read_text(encoding="utf-8")
+    assert replay.to_dict()["moves"] == sample()["moves"]
 
 
 def test_a_match_saves_each_game_with_its_seating(tmp_path, monkeypatch):
@@ -90,7 +90,7 @@ def test_captions_keep_secrets():
     ("part", "value", "message"),
     [
         ("format", "other", "not a tabletop-envs replay"),
-        ("format_version", 2, "newer release"),
+        ("format_version", 3, "newer release"),
         ("game", "os.system", "not a known game"),
         ("options", {"middle": 99}, "middle"),
         ("options", {"middle": 13}, "other cards or boards"),
@@ -140,19 +140,18 @@ def test_a_file_that_is_no_replay(content, message, tmp_path, monkeypatch):
         Replay.load(tmp_path / "game.json")
 
 
-def test_a_deck_that_has_moved_can_be_named(tmp_path, capsys):
+def test_a_deck_that_has_moved_can_be_named(tmp_path):
     deck, file = shutil.copy(DECK, tmp_path), tmp_path / "game.json"
     Replay.of(played("terra_v0", deck=deck), 0).save(file)
     Path(deck).unlink()
-    assert main(["replay", str(file)]) == 2
-    assert "terra-deck.csv" in capsys.readouterr().err
+    assert main(["replay", str(file)]) == 0, "the deck is inside the file"
     assert main(["replay", str(file), "-o", f"deck={DECK}"]) == 0
 
 
 def test_a_gif_runs_from_the_first_position_to_the_last():
     replay = Replay.load(SAMPLE)
     gif = Image.open(io.BytesIO(gif_of(replay, seat=1, frames=3)))
-    assert (gif.n_frames, gif.info["comment"]) == (3, b"tabletop-envs replay 1")
+    assert (gif.n_frames, gif.info["comment"]) == (3, b"tabletop-envs replay 2")
     states = [*replay.states()]
     for frame, number in enumerate((0, 8, 15)):
         gif.seek(frame)
@@ -169,7 +168,7 @@ def test_the_command(tmp_path, capsys):
     report = json.loads(capsys.readouterr().out)
     assert (report["moves"], report["written"]) == (len(Replay.load(file)), [str(gif), str(html)])
     assert Image.open(gif).n_frames == 2
-    assert 'content="tabletop-envs replay 1"' in html.read_text(encoding="utf-8")
+    assert 'content="tabletop-envs replay 2"' in html.read_text(encoding="utf-8")
     before = file.read_bytes()
     for wrong, message in ((f"--html {file}", "ends in .html"), ("--seat 2", "seat must be")):
         assert main(f"replay {file} {wrong}".split()) == 2

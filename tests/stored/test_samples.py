@@ -31,6 +31,7 @@ def test_a_replay_ends_as_it_did(path):
     for note, stored in samples_in(path).items():
         replay = Replay.from_dict(stored["file"])
         assert sequel(replay.final) == stored["sequel"], note
+        assert te.load_state(replay.final.to_dict()).record == replay.final.record, note
 
 
 @pytest.mark.parametrize("label", ["tectonica", "unearth", "terra", "terakh", "mars"])

@@ -1,6 +1,18 @@
 """Terakh in stored files."""
 
-from tabletop_envs.core.saving import Saving, in_layout
+from tabletop_envs.core.saving import Forms, Names, Rows, Saving, in_layout
+from tabletop_envs.games.terakh.actions import tile_name
+from tabletop_envs.games.terakh.state import MOST_TILES, Card, TileNumber
+
+_TILES = Names("tile", map(tile_name, range(MOST_TILES)))
+_BY_CARD = Rows(Names("card", Card.__members__))
+
+FORMS: Forms = {
+    TileNumber: _TILES,
+    "TerakhState.tiles": Rows(_TILES),
+    "Player.hand": _BY_CARD,
+    "Player.seen": _BY_CARD,
+}
 
 _AROUND_V1 = [("within", "u1", 4), ("nearest_first", "i1", 96), ("distance", "u1", 96)]
 _TABLES_V1 = [
@@ -17,4 +29,6 @@ _TABLES_V1 = [
     ("boards", [("joins", "i1", (6, 3)), ("around", _AROUND_V1, 96)], 94),
 ]
 
-SAVING = Saving(tables_v1=lambda _, config: in_layout(config.tables, _TABLES_V1))
+SAVING = Saving(
+    forms=lambda _: FORMS, tables_v1=lambda _, config: in_layout(config.tables, _TABLES_V1)
+)

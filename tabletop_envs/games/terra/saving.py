@@ -1,6 +1,40 @@
 """Terra in stored files."""
 
-from tabletop_envs.core.saving import Saving, in_layout
+from dataclasses import dataclass
+from typing import Any
+
+from tabletop_envs.core import Array
+from tabletop_envs.core.saving import Form, Forms, Names, Saving, in_layout
+from tabletop_envs.games.terra.config import TerraConfig
+from tabletop_envs.games.terra.spots import NUM_AREAS, NUM_SPOTS, AreaNumber, Spot, actions_on
+from tabletop_envs.games.terra.state import TerraState
+
+
+@dataclass(frozen=True)
+class _Topics(Form):
+    names: Names
+
+    def write(self, value: Array[int], owner: Any) -> list[Any]:
+        return [self.names.write(card) for card in value]
+
+    def read(self, data: Any, owner: Any) -> list[int]:
+        return [self.names.read(topic) for topic in data]
+
+
+def forms(config: TerraConfig) -> Forms:
+    spots = actions_on(config.side).names[:NUM_SPOTS]
+    return {
+        AreaNumber: Names("area", spots[:NUM_AREAS]),
+        Spot: Names("spot", spots),
+        "TerraState.dealt": _Topics(Names("card", (card.topic for card in config.cards))),
+    }
+
+
+def plays_alike(s: TerraState, own: TerraConfig, other: TerraConfig) -> bool:
+    """If none of the cards that were dealt has been corrected."""
+    cards = {card.topic: other.tables.cards[number] for number, card in enumerate(other.cards)}
+    return all(cards.get(own.cards[card].topic) == own.tables.cards[card] for card in s.dealt)
+
 
 _NOISE_V1 = [
     ("r", "f8"),
@@ -22,4 +56,8 @@ _TABLES_V1 = [
     ("wording", "i8"),
 ]
 
-SAVING = Saving(tables_v1=lambda _, config: in_layout(config.tables, _TABLES_V1))
+SAVING = Saving(
+    forms=forms,
+    plays_alike=plays_alike,
+    tables_v1=lambda _, config: in_layout(config.tables, _TABLES_V1),
+)

@@ -265,7 +265,7 @@ def test_too_few_cards_are_refused(path):
 @pytest.mark.parametrize(
     ("old", "new"), [("139", "140"), ("Giza", "Khufu"), ("How high", "How tall")]
 )
-def test_a_saved_game_notices_that_its_deck_has_changed_or_gone(path, monkeypatch, old, new):
+def test_a_saved_game_keeps_its_deck_when_that_has_changed_or_gone(path, monkeypatch, old, new):
     path.write_text(TEXT, encoding="utf-8")
     monkeypatch.chdir(path.parent)
     saved = json.loads(json.dumps(te.new_game("terra_v0", 0, deck=path.name).to_dict()))
@@ -273,8 +273,6 @@ def test_a_saved_game_notices_that_its_deck_has_changed_or_gone(path, monkeypatc
     path.write_bytes(GERMAN.encode("cp1252"))
     assert te.load_state(saved).to_dict() == saved
     path.write_text(TEXT.replace(old, new), encoding="utf-8")
-    with pytest.raises(ValueError, match="saved with other cards"):
-        te.load_state(saved)
+    assert te.load_state(saved).to_dict() == saved
     path.unlink()
-    with pytest.raises(ValueError, match=r"cards\.csv: there is no such deck file"):
-        te.load_state(saved)
+    assert te.load_state(saved).to_dict() == saved

@@ -14,8 +14,9 @@ import tabletop_envs as te
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PROJECTS
 from tabletop_envs.games.terraforming_mars.features import Feature
 from tabletop_envs.games.terraforming_mars.observation import QUESTIONS
-from tabletop_envs.games.terraforming_mars.terms import Resource
+from tabletop_envs.games.terraforming_mars.terms import Op, Resource
 from tabletop_envs.games.terraforming_mars.text_decision import decision
+from tests.editing import edit
 from tests.games.terraforming_mars.tables import THARSIS_SEA, game, play, player, seas, senate, tile
 from tests.mars_vectors.checking import faults_of
 from tests.mars_vectors.positions import GAME, read_position
@@ -105,7 +106,7 @@ def test_an_observation_is_from_its_seat():
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        (["task", "step", "op"], "GAIN"),
+        (["task", "step", "op"], Op.GAIN),
         (["task", "step", "what"], 99),
         (["task", "seat"], 4),
         (["depth"], 0),
@@ -122,13 +123,9 @@ def test_an_observation_is_from_its_seat():
     ],
 )
 def test_damage_is_refused(path, value):
-    data = te.new_game(GAME, 0, **EVERY_MODULE).to_dict()
-    holder = data["state"]
-    for key in path[:-1]:
-        holder = holder[key]
-    holder[path[-1]] = value
+    state = edit(te.new_game(GAME, 0, **EVERY_MODULE), path, value)
     with pytest.raises(ValueError, match="not a possible position"):
-        te.load_state(data)
+        state.check()
 
 
 @pytest.fixture
