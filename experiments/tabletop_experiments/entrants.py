@@ -5,7 +5,7 @@ import inspect
 from pathlib import Path
 
 from tabletop_agents import make_agent
-from tabletop_agents.naming import weights_named
+from tabletop_agents.naming import imports_code, weights_named
 from tabletop_envs import Agent, Setup, __version__
 
 
@@ -21,10 +21,6 @@ def load_agent(spec: str, setup: Setup) -> Agent:
         raise ValueError(f"cannot make the agent {spec}: {error!r}") from error
 
 
-def is_ours(agent: Agent) -> bool:
-    return type(agent).__module__.partition(".")[0] == "tabletop_agents"
-
-
 def sources_of(setup: Setup, agents: dict[str, Agent]) -> dict[str, str]:
     """What a run's names stand for: the release, the cards and boards, and the agents' files."""
     files = {spec: _file_of(spec, agent) for spec, agent in agents.items()}
@@ -36,7 +32,7 @@ def sources_of(setup: Setup, agents: dict[str, Agent]) -> dict[str, str]:
 
 
 def _file_of(spec: str, agent: Agent) -> Path | None:
-    if is_ours(agent):
+    if not imports_code(spec):
         return weights_named(spec)
     source = getattr(inspect.getmodule(type(agent)), "__file__", None)
     return Path(source) if source and Path(source).is_file() else None

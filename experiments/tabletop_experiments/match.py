@@ -1,26 +1,32 @@
-"""Agents against each other, with seats rotated."""
+"""Agents against each other: every deal is played once in each rotation of the seats."""
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
+from numpy.typing import NDArray
 
-from tabletop_envs import Batch, Setup
+from tabletop_envs import Agent, Setup
+from tabletop_envs.core.chance import checked_seed
+from tabletop_envs.core.header import Status
 from tabletop_envs.core.options import Integer, read_option
-from tabletop_envs.runtime.agent import Agent
+from tabletop_envs.runtime.arena import Arena
+from tabletop_envs.runtime.opponents import AgentLike, as_agent
+from tabletop_envs.runtime.progress import progress_bar
 from tabletop_envs.runtime.registry import find_game
-from tabletop_envs.runtime.seating import AgentLike, Seating, as_agent
+from tabletop_envs.runtime.schedule import Schedule, paired
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.run_folder import require_unused
 
 GAMES = Integer(1000, 1, 10**12, "games in a match")
-_BATCH = 1024
+#: Games at once. Every number of seats divides it, so no deal is split.
+_BATCH = 1020
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -46,12 +52,74 @@ class MatchResult:
     truncated: int
 
 
-def wilson_interval(rate: float, games: int) -> tuple[float, float]:
-    """Shares and rotated seats only lower the variance, so it errs on the wide side."""
-    weight = _Z**2 / games
-    centre = (rate + weight / 2) / (1 + weight)
-    reach = math.sqrt(max(weight * rate * (1 - rate), 0) + weight**2 / 4) / (1 + weight)
-    return min(max(centre - reach, 0.0), rate), max(min(centre + reach, 1.0), rate)
+class WinRate:
+    """One agent's wins, by deal: games of the same deal are not independent."""
+
+    def __init__(self) -> None:
+        #: Over the deals, the sums of the products of any two of 1, its games and its wins.
+        self._sums = np.zeros((3, 3))
+
+    def add(self, games: NDArray[Any], wins: NDArray[Any]) -> None:
+        columns = np.array([np.ones(len(games)), games, wins])
+        self._sums += columns @ columns.T
+
+    def estimate(self) -> tuple[float, float, float]:
+        """The rate and its 95% interval. For deals of one game that is Wilson's.
+
+        As in Wilson's, each end is judged by the variance that there would be if it were the truth:
+        that of the deals so far, mixed with enough deals that are all won, or all lost.
+        """
+        (_, games, wins), (_, games_squared, product), (*_, wins_squared) = self._sums.tolist()
+        rate, weight = min(wins / games, 1.0), _Z**2 * games_squared / games**2
+        variance = max((wins_squared - 2 * rate * product) / games_squared + rate**2, 0.0)
+
+        def reach(room: float) -> float:
+            if room <= 0:
+                return 0.0
+            half = weight * (room - variance / room) / 2
+            root = math.sqrt(half**2 + (1 + weight) * weight * variance)
+            return min((half + root) / (1 + weight), room)
+
+        return rate, rate - reach(rate), rate + reach(1 - rate)
+
+
+class Lineup:
+    """One agent for each seat of a game."""
+
+    def __init__(self, name: str, agents: Sequence[AgentLike], options: Mapping[str, Any]) -> None:
+        if "num_players" not in options:
+            seats = find_game(name).all_options["num_players"]
+            count = read_option("the number of agents", seats, len(agents))
+            options = {**options, "num_players": count}
+        self.setup = setup = Setup(name, options)
+        if len(agents) != setup.num_players:
+            raise ValueError(
+                f"give one agent for each of {setup.num_players} seats, not {len(agents)}"
+            )
+        self.agents = [as_agent(agent, setup) for agent in agents]
+        self.names = [name_of(agent) for agent in agents]
+
+    def play(
+        self,
+        schedule_of: Callable[[range], Schedule],
+        games: int,
+        *,
+        keep_history: bool = False,
+        progress: bool = False,
+    ) -> Iterator[tuple[Schedule, Arena]]:
+        """The first games of a schedule, in parts that have been played to their end."""
+        every = range(read_option("games", GAMES, games))
+        with progress_bar(total=games, unit="game", leave=False, show=progress) as bar:
+            for first in every[::_BATCH]:
+                schedule = schedule_of(part := every[first : first + _BATCH])
+                arena = Arena(self.setup, len(part), self.agents, keep_history=keep_history)
+                yield schedule, arena.start(schedule).play(lambda _, ended: bar.update(len(ended)))
+
+    def replays(self, schedule: Schedule, arena: Arena) -> Iterator[Replay]:
+        for row, seated in enumerate(schedule.seated.tolist()):
+            seed, slot = int(schedule.seed[row]) % 2**64, int(schedule.slot[row])
+            names = [self.names[number] for number in seated]
+            yield Replay.of(arena.get_state(row), seed, slot=slot, agents=names)
 
 
 def play_match(
@@ -64,64 +132,34 @@ def play_match(
     replays: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> MatchResult:
-    """One agent per seat. In game g, agent a has seat a + g, and the deal is the seed's slot g.
+    """One agent per seat. The games are the first of a tournament of these agents and this seed.
 
     With `replays`, a folder that is new or empty, each game is saved there.
     """
-    games = read_option("games", GAMES, games)
-    if "num_players" not in options:
-        seats = find_game(name).all_options["num_players"]
-        options["num_players"] = read_option("the number of agents", seats, len(agents))
-    setup = Setup(name, options)
-    if len(agents) != setup.num_players:
-        raise ValueError(f"give one agent for each of {setup.num_players} seats, not {len(agents)}")
-    seated = [as_agent(agent, setup) for agent in agents]
-    names = [name_of(agent) for agent in agents]
+    games, lineup = read_option("games", GAMES, games), Lineup(name, agents, options)
+    seats = range(len(agents))
+    schedule_of = partial(paired, checked_seed(seed) % 2**64, [seats], len(seats))
     folder = None if replays is None else Path(replays)
     if folder:
         require_unused(folder)
         folder.mkdir(parents=True, exist_ok=True)
-    totals, truncated = np.zeros((2, len(agents))), 0
-    with tqdm(total=games, unit="game", leave=False, disable=None if progress else True) as bar:
-        for first in range(0, games, _BATCH):
-            batch = Batch(setup, min(_BATCH, games - first), reuse_arrays=True)
-            batch.keep_history = folder is not None
-            truncated += _play_once(batch, seated, seed, first, totals, bar)
-            if folder:
-                _save_replays(batch, names, seed, first, folder)
+    rates, scores, truncated = [WinRate() for _ in seats], np.zeros(len(seats)), 0
+    played = lineup.play(schedule_of, games, keep_history=bool(folder), progress=progress)
+    for schedule, arena in played:
+        deal = schedule.deal - schedule.deal[0]
+        for agent, rate in enumerate(rates):
+            own = schedule.seated == agent
+            rate.add(np.bincount(deal), np.bincount(deal, arena.outcome("win_shares")[own]))
+            scores[agent] += arena.outcome("scores")[own].sum()
+        truncated += int((arena.records["status"] == Status.TRUNCATED).sum())
+        if folder:
+            for game, replay in zip(schedule.number, lineup.replays(schedule, arena), strict=True):
+                replay.save(folder / f"game-{game:04d}.json")
     standings = [
-        Standing(agent, rate, *wilson_interval(rate, games), score)
-        for agent, rate, score in zip(names, *(totals / games).tolist(), strict=True)
+        Standing(agent, *rate.estimate(), score / games)
+        for agent, rate, score in zip(lineup.names, rates, scores.tolist(), strict=True)
     ]
     return MatchResult(games, standings, truncated)
-
-
-def _play_once(
-    batch: Batch, agents: list[Agent], seed: int, first: int, totals: Any, bar: Any
-) -> int:
-    """Play only the first game of each slot, so that short games count no more than long ones."""
-    seating, games = Seating(batch), np.arange(batch.num_envs)
-    keys = np.array([seating.add(agent) for agent in agents])
-    step = batch.reset(seed, first_slot=first)
-    seated = (np.arange(len(agents)) - (first + games)[:, None]) % len(agents)
-    seating.start(games, keys[seated])
-    live, truncated = np.ones(batch.num_envs, bool), 0
-    while live.any():
-        step = batch.step(seating.actions(step, live.nonzero()[0]), live)
-        np.add.at(totals[0], seated[step.finished], step.final_win_shares)
-        np.add.at(totals[1], seated[step.finished], step.final_scores)
-        live[step.finished] = False
-        truncated += int(step.truncated.sum())
-        bar.update(len(step.finished))
-    return truncated
-
-
-def _save_replays(batch: Batch, names: list[str], seed: int, first: int, folder: Path) -> None:
-    for index in range(batch.num_envs):
-        game = first + index
-        seated = [names[(seat - game) % len(names)] for seat in range(len(names))]
-        replay = Replay.of(batch.final_state(index), seed, slot=game, agents=seated)
-        replay.save(folder / f"game-{game:04d}.json")
 
 
 def name_of(agent: AgentLike) -> str:

@@ -60,9 +60,6 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self._is_shared = False
         # While it is shared: how many moves the environment knows of.
         self._moves = 0
-        self._mask = np.zeros(setup.num_actions, np.int8)
-        self._observation = np.zeros(setup.observation_size, np.float32)
-        self._paid = np.zeros(setup.num_players, np.float32)
         self._mover = NOBODY
         self._bind()
 
@@ -78,6 +75,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self._require_reset()
         if not self._is_shared:
             self._is_shared, self._moves = True, len(self._state._log)
+            self._state.vouched()
         return self._state
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -89,22 +87,20 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
             position = check_position(setup, position)
         if seed is not None or self._seed is None:
             self._seed, self._episode = checked_seed(seed), 0
-        if self._is_shared or self._state.setup is not setup:
-            self._state, self._is_shared = State(setup), False
+        if position or self._is_shared or self._state.setup is not setup:
+            self._state, self._is_shared = position or State(setup), False
             self._bind()
         if position is None:
-            self._deal(self._seed, 0, self._episode)
+            self._mover, self._state._log = self._deal_and_look(self._seed, self._episode), []
             self._episode += 1
         else:
-            bytes_of(self._state.record)[:] = bytes_of(position.record)
-        self._state._log = [] if position is None else list(position._log)
+            self._mover = self._look()
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = self.terminations.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._mover = self._look()
         self.agent_selection = self.agents[self._mover]
         if self.render_mode == "human":
             self.render()
@@ -196,19 +192,24 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         self.__dict__.update(attributes)
-        for name in ("_mask", "_observation", "_paid"):  # they may have come in read-only memory
-            setattr(self, name, np.array(attributes[name]))
         self._bind()
+        if self._mover != NOBODY:
+            self._look()
 
     def _new_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self.setup.num_actions,), np.int8)
         return spaces.Dict({"observation": self.setup.observation_space(), "action_mask": mask})
 
     def _bind(self) -> None:
+        """Each state gets a mask of its own, so no thread can judge a move by another's."""
         kernel, rules, record = self.setup.kernel, self._state.setup.rules, self._state.record
+        self._mask = np.zeros(self.setup.num_actions, np.int8)
+        self._observation = np.zeros(self.setup.observation_size, np.float32)
+        self._paid = np.zeros(self.setup.num_players, np.float32)
         decision = rules, record, self._mask, self._observation
+        memory = np.frombuffer(bytes_of(record), np.uint8)
         self._other = np.zeros_like(self._observation)
-        self._deal = kernel(kernels.deal).bind(rules, np.frombuffer(bytes_of(record), np.uint8))
+        self._deal_and_look = kernel(kernels.deal_and_look).bind(rules, memory, *decision[2:])
         self._look = kernel(kernels.look).bind(*decision)
         self._move_and_look = kernel(kernels.move_and_look).bind(*decision, self._paid)
         self._observe = kernel(kernels.observe).bind(rules, record, self._other)

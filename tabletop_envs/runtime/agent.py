@@ -209,6 +209,10 @@ def has_memory(agent: Agent) -> bool:
     return type(agent).start is not Agent.start
 
 
+def is_batched(agent: Agent) -> bool:
+    return type(agent).act_batch is not Agent.act_batch
+
+
 def compiled_form_of(agent: Agent, setup: Setup) -> CompiledForm | None:
     """A subclass that changes how an agent decides does not inherit the compiled form."""
     for owner in (agent, *type(agent).__mro__):

@@ -1,38 +1,30 @@
 """Many games that step together."""
 
 import contextlib
-from collections.abc import Callable
-from copy import deepcopy
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tabletop_envs.core.chance import checked_seed
-from tabletop_envs.core.compiler.rule import Rule
-from tabletop_envs.core.header import Header, Status
-from tabletop_envs.core.options import Integer, is_integer, read_option
-from tabletop_envs.core.records import bytes_of, numpy_dtype
+from tabletop_envs.core.chance import Stream, checked_seed, combine
+from tabletop_envs.core.header import Status
+from tabletop_envs.core.options import Integer, read_option
 from tabletop_envs.formats.saved_state import LoggedMove
 from tabletop_envs.runtime import batch_kernels as loops
 from tabletop_envs.runtime.agent import Integers, Turns
-from tabletop_envs.runtime.illegal import Referee, complaint
-from tabletop_envs.runtime.masks import words_for
-from tabletop_envs.runtime.recycling import Recycler
+from tabletop_envs.runtime.buffer_pool import BufferPool
 from tabletop_envs.runtime.setup import Setup
-from tabletop_envs.runtime.state import State, check_position
-from tabletop_envs.runtime.workers import Workers
+from tabletop_envs.runtime.state import State, as_seen_by
+from tabletop_envs.runtime.state_array import Booleans, StateArray
 
-NUM_ENVS = Integer(1, 1, 2**24, "games in a batch")
-THREADS = Integer(1, 1, 1024, "threads that step a batch")
 _FIRST_SLOT = Integer(0, 0, 2**62, "")
-#: The byte of a state that holds its mover.
-_PLAYER = Header._kind.fields["player"].offset
-_STATUS = Header._kind.fields["status"].offset
+_TRIAL_GAMES = 16
+#: In decisions of each seat.
+_LONGEST_STAGGER = 400
 
 
 class Step(NamedTuple):
-    """The pending decision of each game. A game that has ended is already replaced by the next."""
+    """The pending decision of each game. With `auto_reset`, one that ended is already replaced."""
 
     #: [envs, size], as `player` sees it.
     observation: NDArray[np.float32]
@@ -43,7 +35,7 @@ class Step(NamedTuple):
     rewards: NDArray[np.float32]
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
-    #: The indices of the games that ended. The rest is for those games only.
+    #: The indices of the games that this step ended. The rest is for those games only.
     finished: Integers
     #: [finished, seats, size]
     final_observation: NDArray[np.float32]
@@ -53,8 +45,10 @@ class Step(NamedTuple):
     final_win_shares: NDArray[np.float64]
 
 
-class Batch:
-    """See `make_batch`. Use it from one thread at a time."""
+class Batch(StateArray):
+    """See `make_batch`."""
+
+    _KEPT = (*StateArray._KEPT, "_finals")
 
     def __init__(
         self,
@@ -64,187 +58,159 @@ class Batch:
         threads: int = 1,
         reuse_arrays: bool = False,
         keep_history: bool = False,
+        auto_reset: bool = True,
     ) -> None:
-        self.setup = setup
-        self.num_envs: int = read_option("num_envs", NUM_ENVS, num_envs)
-        self.num_players = setup.num_players
-        self.keep_history = keep_history
-        self._workers = Workers(read_option("threads", THREADS, threads), self.num_envs)
-        self._states = np.zeros((num_envs, setup.state_size), np.uint8)
-        self._finals = np.zeros((num_envs, setup.state_size), np.uint8)
-        self._legal = np.zeros((num_envs, words_for(setup.num_actions)), np.int64)
-        self._slots = np.zeros(num_envs, numpy_dtype(loops.Slot))
-        self._audiences = np.zeros(num_envs, np.uint8)
-        self._everywhere = np.ones(num_envs, bool)
-        self._logs: dict[int, list[LoggedMove]] = {}
+        self._reuses_arrays, self._auto_reset = reuse_arrays, bool(auto_reset)
         self._final_logs: dict[int, list[LoggedMove]] = {}
-        self._referee = Referee(setup)
-        self._loops: dict[Rule, Callable[..., int]] = {}
-        self._observations = Recycler((self.num_envs, setup.observation_size), np.float32)
-        self._masks = Recycler((self.num_envs, setup.num_actions), bool)
-        self._reused = self._new_arrays() if reuse_arrays else None
-        self._has_started = False
+        super().__init__(setup, num_envs, threads=threads, keep_history=keep_history)
 
     def reset(self, seed: int | None = None, *, first_slot: int | None = None) -> Step:
         """Deal new games: a seed's first ones, or without a seed the next ones.
 
         Game i is dealt as in slot `first_slot + i`, so small batches can stand in for a large one.
         """
-        start = read_option("first_slot", _FIRST_SLOT, first_slot or 0)
-        is_fresh = seed is not None or not self._has_started
-        if is_fresh:
-            self._slots["seed"], self._slots["episode"] = checked_seed(seed), 0
-        if is_fresh or first_slot is not None:
-            self._slots["number"] = start + np.arange(self.num_envs)
-        self._workers.run(self._loop(loops.deal), self._states, self._slots)
-        self._logs.clear()
-        self._has_started = True
-        return self.look()
-
-    def deal(self, index: int, seed: int | None = None, slot: int = 0) -> None:
-        """Replace one game by the first of a seed in that slot, or without a seed by its next."""
-        index, slot = self._index(index), read_option("slot", _FIRST_SLOT, slot)
-        if seed is not None:
-            self._slots[index] = 0, checked_seed(seed), slot, 0
-        self._loop(loops.deal)(self._states, self._slots, index, index + 1)
-        self._logs.pop(index, None)
-        self._look_at(index)
+        slots = read_option("first_slot", _FIRST_SLOT, first_slot or 0) + np.arange(self.num_envs)
+        with self._lock:
+            if seed is not None or not self._has_started:
+                self._seed(..., seed, slots)
+            elif first_slot is not None:
+                self._slots["number"] = slots
+            self._replaced(...)
+            self._deal(self._everywhere)
+            self._has_started = True
+            return self.look()
 
     def look(self) -> Step:
-        """The pending decisions, without a move. Use it after `set_state`."""
-        self._require_reset()
-        observation, mask, player, *rest = arrays = self._reused or self._new_arrays()
-        self._workers.run(
-            self._loop(loops.look), self._states, self._legal, observation, mask, player
-        )
-        for array in rest:
-            array.fill(0)
-        return self._finish_step(*arrays)
+        """The pending decisions, without a move. Use it after games were set or copied."""
+        with self._lock:
+            observation, mask, player, *rest = arrays = self._reused or self._new_arrays()
+            self._run(loops.look, self._states, self._legal, observation, mask, player)
+            for array in rest:
+                array.fill(0)
+            return self._finish_step(*arrays)
 
     def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
         """One action for each game. Games outside the boolean mask `where` stay as they are."""
-        self._require_reset()
-        actions = self._integers("actions", actions)
-        where = self._everywhere if where is None else self._booleans(where)
-        index = self._loop(loops.first_illegal)(self._legal, actions, where)
-        if index != loops.ALL_LEGAL and self.setup.substitutes:
-            actions = actions.copy()
-            self._loop(loops.substitute)(self._states, self._legal, actions)
-        elif index != loops.ALL_LEGAL:
-            state = self.get_state(index)
-            fault = complaint(self.setup, int(actions[index]), state.player, state.action_mask())
-            self._referee.object(f"in game {index}, {fault}")
-        moves = self._legal_moves(actions, where) if self.keep_history else []
-        arrays = self._reused or self._new_arrays()
-        kept = self._states, self._legal, self._slots, self._finals, self._audiences
-        rewrite_all = self._reused is None
-        self._workers.run(self._loop(loops.step), *kept, actions, where, *arrays, rewrite_all)
-        step = self._finish_step(*arrays)
-        for index, seat, action in moves:
-            self._logs.setdefault(index, []).append((seat, action, int(self._audiences[index])))
-        if self.keep_history:
-            for index in step.finished.tolist():
-                self._final_logs[index] = self._logs.pop(index, [])
-        return step
+        with self._lock:
+            self._require_reset()
+            where = self._where(where)
+            if not self._auto_reset:
+                where = where & (self._headers["status"] == Status.RUNNING)
+            actions = self._judged(actions, where)
+            moves = self._legal_moves(actions, where) if self.keep_history else ()
+            arrays = self._reused or self._new_arrays()
+            kept = self._states, self._legal, self._slots, self._finals, self._audiences
+            flags = self._auto_reset, not self._is_shown
+            self._workers.run(self._loop(loops.step), *kept, actions, where, *arrays, *flags)
+            step = self._finish_step(*arrays)
+            for index, seat, action in moves:
+                self._logs.setdefault(index, []).append((seat, action, int(self._audiences[index])))
+            if self.keep_history and self._auto_reset:
+                for index in step.finished.tolist():
+                    self._final_logs[index] = self._logs.pop(index, [])
+            return step
 
-    def random_actions(self) -> Integers:
-        """A legal action for each game, drawn evenly from a stream apart from the game's dice."""
-        self._require_reset()
-        actions = np.empty(self.num_envs, np.int64)
-        self._workers.run(self._loop(loops.random_actions), self._legal, self._slots, actions)
-        return actions
+    def stagger(self) -> Step:
+        """Move each game on at random, by another part of a game's length.
 
-    def observe(self, seats: ArrayLike) -> NDArray[np.float32]:
-        """[envs, size]: each game as one seat sees it. Give a seat per game, or one for all."""
-        self._require_reset()
-        seats = self._integers(
-            "seats", np.full(self.num_envs, seats) if np.ndim(seats) == 0 else seats
-        )
-        for extreme in (seats.min(), seats.max()):
-            self.setup.checked_seat(int(extreme))
-        observation = self._observations.take()
-        self._workers.run(self._loop(loops.observe), self._states, seats, observation)
-        return observation
-
-    def scores(self) -> Integers:
-        """[envs, seats]: the points if each game ended now, in the referee's view."""
-        self._require_reset()
-        scores = np.empty((self.num_envs, self.num_players), np.int64)
-        self._workers.run(self._loop(loops.score), self._states, scores)
-        return scores
+        Games that start together stay in step, and a short rollout would see only one stage.
+        """
+        moves = np.arange(self.num_envs) * usual_length(self.setup) // self.num_envs
+        with self._lock:
+            for move in range(moves[-1]):
+                self.step(self.random_actions(), moves > move)
+            return self.look()
 
     def turns(self, step: Step, games: ArrayLike | None = None) -> Turns:
         """The latest step's decisions in some games, by their indices, to hand to an agent."""
-        self._require_reset()
-        rows = self._rows(games)
-        mask = self._pending_mask(step, rows)
-        seeds = np.empty(len(rows), np.int64)
-        self._loop(loops.draw_seeds)(self._slots, rows, seeds)
-        return Turns(
-            self.setup,
-            games=rows,
-            seat=step.player[rows],
-            observation=step.observation[rows],
-            action_mask=mask,
-            seed=seeds,
-            states=self._states,
-            state_of=self.get_state,
-        )
-
-    def get_state(self, index: int) -> State:
-        """A copy of one game. It has a history only with `keep_history`."""
-        index = self._index(index)
-        return State(self.setup, self._states[index].data, self._logs.get(index))
+        with self._lock:
+            self._require_reset()
+            rows = self._rows(games)
+            mask, seeds = self._pending_mask(step, rows), np.empty(len(rows), np.int64)
+            self._loop(loops.draw_seeds)(self._slots, rows, seeds)
+            return Turns(
+                self.setup,
+                games=rows,
+                seat=step.player[rows],
+                observation=step.observation[rows],
+                action_mask=mask,
+                seed=seeds,
+                states=self._states,
+                state_of=self.get_state,
+                lock=self._lock,
+            )
 
     def final_state(self, index: int) -> State:
         """A copy of the game that last ended at this index."""
-        index = self._index(index)
-        state = State(self.setup, self._finals[index].data, self._final_logs.get(index))
+        index, logs = self._index(index), self._final_logs if self._auto_reset else self._logs
+        with self._lock:
+            state = State(self.setup, self._finals[index].data, logs.get(index)).vouched()
         if not state.is_over:
             raise ValueError(f"no game has ended at index {index} yet")
         return state
 
-    def final_forfeits(self) -> NDArray[np.bool_]:
-        """[envs]: whether the game that last ended at each index was forfeited."""
-        return np.asarray(self._finals[:, _STATUS] == Status.FORFEITED)
+    def copy_from(self, source: "Batch", indices: ArrayLike) -> None:
+        """Game i becomes a copy of the source's game `indices[i]`. The source may be this batch."""
+        if not isinstance(source, Batch):
+            raise ValueError(f"the source must be a batch, not {source!r:.60}")
+        if source.setup is not self.setup and source.setup is not self._fitting_setup:
+            if fault := self.setup.differences(source.setup.identity):
+                raise ValueError(f"the source does not fit this batch: {fault}")
+            if source.setup.config.tables != self.setup.config.tables:
+                raise ValueError("the source has other cards than this batch, or older rules")
+            self._fitting_setup = source.setup
+        indices = self._integers("indices", np.array(indices))
+        first, second = sorted((self._lock, source._lock), key=id)
+        with first, second:
+            source._index(int(indices.min()))
+            source._index(int(indices.max()))
+            if self._auto_reset and source._headers["status"][indices].any():
+                raise ValueError("a game that is over fits only a batch with auto_reset=False")
+            if not self._has_started:
+                self.reset(combine(int(source._slots["seed"][0]), Stream.WORLD) % 2**64)
+            originals = source._states, source._legal
+            originals = (self._states.copy(), self._legal.copy()) if source is self else originals
+            self._replaced(...)
+            self._run(loops.copy, *originals, indices, self._states, self._legal)
+            logs = enumerate(map(source._logs.get, indices.tolist())) if self.keep_history else ()
+            self._logs = {index: list(log) for index, log in logs if log}
 
-    def set_state(self, index: int, state: State) -> None:
-        """Replace one game by a copy of `state`, which has the same options and is not over."""
-        index = self._index(index)
-        state = check_position(self.setup, state)
-        self._states[index] = bytes_of(state.record)
-        if self.keep_history:
-            self._logs[index] = list(state._log)
-        self._look_at(index)
+    def sample_worlds(self, seats: ArrayLike, seed: int | None = None) -> None:
+        """Draw afresh, in place, all that a seat cannot know. Each game has a draw of its own."""
+        seats, key = self._seats(seats), checked_seed(seed)
+        with self._lock:
+            self._require_reset()
+            self._replaced(...)
+            loop = self._loop(loops.sample_worlds)
+            self._workers.run(loop, self._states, self._legal, seats, key, room=self._new_mask)
+            self._logs = {game: as_seen_by(seats[game], log) for game, log in self._logs.items()}
 
-    def close(self) -> None:
-        """Stop the threads. They start again if the batch is used."""
-        self._workers.close()
+    def keys(self, seats: ArrayLike) -> NDArray[np.uint64]:
+        """A hash of what a seat sees in each game: equal where it cannot tell two games apart."""
+        seats, keys = self._seats(seats), np.empty(self.num_envs, np.uint64)
 
-    def __copy__(self) -> Self:
-        return deepcopy(self)
+        def room() -> tuple[NDArray[np.float32]]:
+            return (np.empty(self.setup.observation_size, np.float32),)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_loops": {}}
+        with self._lock:
+            self._require_reset()
+            self._workers.run(
+                self._loop(loops.keys), self._states, self._legal, seats, keys, room=room
+            )
+        return keys
 
-    def __setstate__(self, attributes: dict[str, Any]) -> None:
-        """Process pools may hand over arrays in read-only memory, which native code would write."""
+    def _allocate(self) -> None:
+        super()._allocate()
+        self._finals = np.zeros(self._states.shape, np.uint8) if self._auto_reset else self._states
+        self._audiences = np.zeros(self.num_envs, np.uint8)
+        self._mask_pool = BufferPool((self.num_envs, self.setup.num_actions), bool)
+        self._reused = self._new_arrays() if self._reuses_arrays else None
+        #: Whether the reused arrays hold every game's pending decision.
+        self._is_shown = False
+        self._fitting_setup = self.setup
 
-        def writable(value: Any) -> Any:
-            is_frozen = isinstance(value, np.ndarray) and not value.flags.writeable
-            return np.array(value) if is_frozen else value
-
-        vars(self).update({name: writable(value) for name, value in attributes.items()})
-        self._reused = self._reused and tuple(map(writable, self._reused))
-
-    def _look_at(self, index: int) -> None:
-        rows = slice(index, index + 1)
-        if self._reused:
-            shown = [array[rows] for array in self._reused[:3]]
-        else:
-            sizes = self.setup.observation_size, self.setup.num_actions, 1
-            shown = list(map(np.empty, sizes, (np.float32, bool, np.int64)))
-        self._loop(loops.look)(self._states[rows], self._legal[rows], *shown, 0, 1)
+    def _replaced(self, games: Any) -> None:
+        self._is_shown = False
 
     def _rows(self, games: ArrayLike | None) -> Integers:
         every = np.arange(self.num_envs)
@@ -258,32 +224,27 @@ class Batch:
             f"games must be a list of indices below {self.num_envs}, not {games!r:.60}"
         )
 
-    def _pending_mask(self, step: Step, rows: Integers) -> NDArray[np.bool_]:
-        """Compiled agents trust a step's arrays, so they must be those of these very decisions."""
-        sizes = self.setup.observation_size, self.setup.num_actions
+    def _pending_mask(self, step: Step, rows: Integers) -> Booleans:
+        sizes, headers = (self.setup.observation_size, self.setup.num_actions), self._headers
+        if headers["status"][rows].any():
+            raise ValueError("a game that is over has nothing to decide: name the others in games")
         found = [(array.shape, array.dtype.char) for array in (step.observation, step.action_mask)]
         if found == [((self.num_envs, sizes[0]), "f"), ((self.num_envs, sizes[1]), "?")]:
             mask = step.action_mask[rows]
             offered = np.packbits(mask, axis=1, bitorder="little")
             legal = self._legal[rows].view(np.uint8)[:, : offered.shape[1]]
-            if not (offered & ~legal).any() and (step.player[rows] == self._movers(rows)).all():
+            if not (offered & ~legal).any() and (step.player == headers["player"])[rows].all():
                 return mask
         raise ValueError("that is not this batch's latest step, which look() gives")
 
-    def _movers(self, games: Integers) -> NDArray[Any]:
-        return self._states[:, _PLAYER][games]
-
-    def _loop(self, rule: Rule) -> Callable[..., int]:
-        """With its first argument, the rules, filled in."""
-        if rule not in self._loops:
-            self._loops[rule] = loops.PROGRAM.load(self.setup.mode)[rule].bind(self.setup.rules)
-        return self._loops[rule]
+    def _new_mask(self) -> tuple[Booleans]:
+        return (np.empty(self.setup.num_actions, bool),)
 
     def _new_arrays(self) -> tuple[NDArray[Any], ...]:
         count = self.num_envs
         return (
-            self._observations.take(),
-            self._masks.take(),
+            self._observation_pool.take(),
+            self._mask_pool.take(),
             np.empty(count, np.int64),
             np.empty((count, self.num_players), np.float32),
             np.empty(count, bool),
@@ -293,50 +254,30 @@ class Batch:
     def _finish_step(self, *arrays: NDArray[Any]) -> Step:
         *_, terminated, truncated = arrays
         finished = (terminated | truncated).nonzero()[0]
-        shape = len(finished), self.num_players
-        final = (
-            np.empty((*shape, self.setup.observation_size), np.float32),
-            np.empty(shape, np.int64),
-            np.empty(shape, np.float64),
-        )
-        if len(finished):
-            self._loop(loops.report)(self._finals, finished, *final)
-        return Step._make((*arrays, finished, *final))
+        self._is_shown = self._reuses_arrays
+        if not self._auto_reset:
+            truncated[:] = self._headers["status"] == Status.TRUNCATED
+            terminated[:] = (self._headers["status"] != Status.RUNNING) & ~truncated
+        return Step._make((*arrays, finished, *self._endings(self._finals, finished)))
 
-    def _legal_moves(self, actions: Integers, where: NDArray[np.bool_]) -> list[LoggedMove]:
+    def _legal_moves(self, actions: Integers, where: Booleans) -> list[LoggedMove]:
         """The game, the mover and the action of each move that will not forfeit."""
         games = (where & (actions >= 0) & (actions < self.setup.num_actions)).nonzero()[0]
         word, bit = np.divmod(actions[games], 64)
         games = games[self._legal[games, word] >> bit & 1 == 1]
-        movers = self._movers(games)
+        movers = self._headers["player"][games]
         return list(zip(games.tolist(), movers.tolist(), actions[games].tolist(), strict=True))
 
-    def _require_reset(self) -> None:
-        if not self._has_started:
-            raise RuntimeError("call reset() first")
 
-    def _index(self, index: int) -> int:
-        self._require_reset()
-        if not is_integer(index) or not 0 <= index < self.num_envs:
-            raise ValueError(f"index must be from 0 to {self.num_envs - 1}, not {index!r:.60}")
-        return int(index)
-
-    def _integers(self, name: str, values: ArrayLike) -> Integers:
-        array = np.asarray(values)
-        if array.shape != (self.num_envs,) or array.dtype.kind not in "iu":
-            raise ValueError(
-                f"{name} must be {self.num_envs} whole numbers,"
-                f" not {array.dtype} of shape {array.shape}"
-            )
-        return np.ascontiguousarray(array, np.int64)
-
-    def _booleans(self, where: ArrayLike) -> NDArray[np.bool_]:
-        array = np.asarray(where)
-        if array.shape != (self.num_envs,) or array.dtype != bool:
-            raise ValueError(
-                f"where must be {self.num_envs} booleans, not {array.dtype} of shape {array.shape}"
-            )
-        return array.copy()  # it may be one of the arrays that this step overwrites
+def usual_length(setup: Setup) -> int:
+    """About how many decisions a random game has, up to a limit."""
+    batch, ended = Batch(setup, _TRIAL_GAMES, reuse_arrays=True), set()
+    batch.reset(0)
+    for decisions in range(_LONGEST_STAGGER * setup.num_players):
+        ended.update(batch.step(batch.random_actions()).finished.tolist())
+        if 2 * len(ended) >= _TRIAL_GAMES:
+            return decisions
+    return _LONGEST_STAGGER * setup.num_players
 
 
 def make_batch(
@@ -346,14 +287,20 @@ def make_batch(
     threads: int = 1,
     reuse_arrays: bool = False,
     keep_history: bool = False,
+    auto_reset: bool = True,
     **options: Any,
 ) -> Batch:
     """`num_envs` games with the same options. The results do not depend on `threads`.
 
     With `reuse_arrays`, each step overwrites the arrays of the step before, and skips the rows
-    outside `where`. With `keep_history`, states taken from the batch have their history.
+    outside `where`. With `keep_history`, states taken from the batch have their history. Without
+    `auto_reset`, a game that has ended stays as it is.
     """
-    setup = Setup(name, options)
     return Batch(
-        setup, num_envs, threads=threads, reuse_arrays=reuse_arrays, keep_history=keep_history
+        Setup(name, options),
+        num_envs,
+        threads=threads,
+        reuse_arrays=reuse_arrays,
+        keep_history=keep_history,
+        auto_reset=auto_reset,
     )

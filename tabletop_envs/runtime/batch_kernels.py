@@ -2,7 +2,7 @@
 
 from tabletop_envs.core.chance import Chance, Stream, combine, random_bits
 from tabletop_envs.core.compiler import Program, compiled
-from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as
+from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as, wrapping_add
 from tabletop_envs.core.header import Header, Status, is_over
 from tabletop_envs.core.records import Array, Byte, Float32
 from tabletop_envs.runtime import kernels, masks
@@ -12,6 +12,8 @@ from tabletop_envs.runtime.kernels import Rules
 ALL_LEGAL = -1
 _SEED_BITS = 2**63 - 1
 _CACHE_LINE = 64
+#: Observed values that differ by one part in this many have different keys.
+_RESOLUTION = 2.0**30
 #: Twice this many bytes of the next state are fetched while one game is stepped.
 _FETCHED_AT_ONCE = 3072
 
@@ -26,12 +28,18 @@ class Slot(Chance):
 
 
 @compiled
-def _state(rules: Rules, states: Array[Byte], index: int) -> Array[Byte]:
+def draw_seed(slot: Slot) -> int:
+    """For one decision of an agent."""
+    return random_bits(slot) & _SEED_BITS
+
+
+@compiled
+def state_at(rules: Rules, states: Array[Byte], index: int) -> Array[Byte]:
     return states[index * rules.state_size : (index + 1) * rules.state_size]
 
 
 @compiled
-def _legal(rules: Rules, legal: Array[int], index: int) -> Array[int]:
+def legal_at(rules: Rules, legal: Array[int], index: int) -> Array[int]:
     width = masks.words_for(rules.num_actions)
     return legal[index * width : (index + 1) * width]
 
@@ -45,7 +53,7 @@ def _observation(rules: Rules, observations: Array[Float32], index: int) -> Arra
 def _fetch_ahead(rules: Rules, states: Array[Byte], index: int, start: int) -> None:
     """A large batch outgrows the cache, and a game would wait for each line that it reads."""
     if (index + 1) * rules.state_size <= len(states):
-        memory = _state(rules, states, index)
+        memory = state_at(rules, states, index)
         for offset in range(start, min(start + _FETCHED_AT_ONCE, len(memory)), _CACHE_LINE):
             prefetch(memory[offset:])
 
@@ -58,7 +66,7 @@ def _deal(rules: Rules, memory: Array[Byte], slot: Slot) -> None:
 
 
 @compiled
-def _look(
+def look_at(
     rules: Rules,
     s: Header,
     legal: Array[int],
@@ -69,14 +77,27 @@ def _look(
     """Users get the mask, and may change it. Legality is judged by a packed copy."""
     mask = action_masks[index * rules.num_actions : (index + 1) * rules.num_actions]
     player = kernels.look(rules, s, mask, _observation(rules, observations, index))
-    masks.pack(mask, _legal(rules, legal, index))
+    if player == kernels.NOBODY:
+        clear(_observation(rules, observations, index))
+    masks.pack(mask, legal_at(rules, legal, index))
     return player
 
 
 @compiled
-def deal(rules: Rules, states: Array[Byte], slots: Array[Slot], first: int, stop: int) -> None:
+def deal(
+    rules: Rules,
+    states: Array[Byte],
+    legal: Array[int],
+    slots: Array[Slot],
+    where: Array[bool],
+    first: int,
+    stop: int,
+) -> None:
+    """Nothing is legal in the new games until they have been looked at."""
     for index in range(first, stop):
-        _deal(rules, _state(rules, states, index), slots[index])
+        if where[index]:
+            clear(legal_at(rules, legal, index))
+            _deal(rules, state_at(rules, states, index), slots[index])
 
 
 @compiled
@@ -91,14 +112,14 @@ def look(
     stop: int,
 ) -> None:
     for index in range(first, stop):
-        s = view_as(Header, _state(rules, states, index))
-        players[index] = _look(rules, s, legal, observations, action_masks, index)
+        s = view_as(Header, state_at(rules, states, index))
+        players[index] = look_at(rules, s, legal, observations, action_masks, index)
 
 
 @compiled
 def first_illegal(rules: Rules, legal: Array[int], actions: Array[int], where: Array[bool]) -> int:
     for index in range(len(actions)):
-        if where[index] and not masks.allows(_legal(rules, legal, index), actions[index]):
+        if where[index] and not masks.allows(legal_at(rules, legal, index), actions[index]):
             return index
     return ALL_LEGAL
 
@@ -107,9 +128,9 @@ def first_illegal(rules: Rules, legal: Array[int], actions: Array[int], where: A
 def substitute(rules: Rules, states: Array[Byte], legal: Array[int], actions: Array[int]) -> None:
     """Put a random legal action in the place of each illegal one."""
     for index in range(len(actions)):
-        words = _legal(rules, legal, index)
+        words = legal_at(rules, legal, index)
         if not masks.allows(words, actions[index]):
-            s = view_as(Header, _state(rules, states, index))
+            s = view_as(Header, state_at(rules, states, index))
             dice = s.rng
             s.rng = substitute_key(s)
             actions[index] = masks.random_action(s, words)
@@ -132,31 +153,34 @@ def step(
     rewards: Array[Float32],
     terminated: Array[bool],
     truncated: Array[bool],
+    auto_reset: int,
     rewrite_all: int,
     first: int,
     stop: int,
 ) -> None:
-    """Move where asked. A game that ends is copied to `finals`, and the next one is dealt."""
+    """Move where asked. With `auto_reset`, a game that ends goes to `finals` and is replaced."""
     for index in range(first, stop):
-        memory = _state(rules, states, index)
+        memory = state_at(rules, states, index)
         s = view_as(Header, memory)
         paid = rewards[index * rules.num_players : (index + 1) * rules.num_players]
         terminated[index] = truncated[index] = False
         _fetch_ahead(rules, states, index + 1, 0)
         if where[index]:
-            is_legal = masks.allows(_legal(rules, legal, index), actions[index])
-            action = actions[index] if is_legal else kernels.REFUSED
+            action = actions[index]
+            if not masks.allows(legal_at(rules, legal, index), action):
+                action = kernels.REFUSED
             audiences[index] = kernels.move(rules, s, action, paid)
             if is_over(s):
                 truncated[index] = s.status == Status.TRUNCATED
                 terminated[index] = s.status != Status.TRUNCATED
-                _state(rules, finals, index)[:] = memory
-                _deal(rules, memory, slots[index])
+                if auto_reset:
+                    state_at(rules, finals, index)[:] = memory
+                    _deal(rules, memory, slots[index])
         else:
             clear(paid)
         _fetch_ahead(rules, states, index + 1, _FETCHED_AT_ONCE)
         if where[index] or rewrite_all:
-            players[index] = _look(rules, s, legal, observations, action_masks, index)
+            players[index] = look_at(rules, s, legal, observations, action_masks, index)
 
 
 @compiled
@@ -169,14 +193,14 @@ def observe(
     stop: int,
 ) -> None:
     for index in range(first, stop):
-        s = view_as(Header, _state(rules, states, index))
+        s = view_as(Header, state_at(rules, states, index))
         kernels.observe(rules, s, _observation(rules, observations, index), seats[index])
 
 
 @compiled
 def score(rules: Rules, states: Array[Byte], scores: Array[int], first: int, stop: int) -> None:
     for index in range(first, stop):
-        s = view_as(Header, _state(rules, states, index))
+        s = view_as(Header, state_at(rules, states, index))
         for seat in range(rules.num_players):
             scores[index * rules.num_players + seat] = kernels.score(rules, s, seat)
 
@@ -189,11 +213,13 @@ def report(
     observations: Array[Float32],
     scores: Array[int],
     win_shares: Array[float],
+    first: int,
+    stop: int,
 ) -> None:
     """How the finished games ended, for each seat."""
-    row = 0
-    for index in finished:
-        s = view_as(Header, _state(rules, finals, index))
+    row = first * rules.num_players
+    for index in finished[first:stop]:
+        s = view_as(Header, state_at(rules, finals, index))
         for seat in range(rules.num_players):
             kernels.observe(rules, s, _observation(rules, observations, row), seat)
             scores[row] = kernels.score(rules, s, seat)
@@ -206,13 +232,73 @@ def random_actions(
     rules: Rules, legal: Array[int], slots: Array[Slot], actions: Array[int], first: int, stop: int
 ) -> None:
     for index in range(first, stop):
-        actions[index] = masks.random_action(slots[index], _legal(rules, legal, index))
+        action = masks.random_action(slots[index], legal_at(rules, legal, index))
+        actions[index] = action if action < rules.num_actions else 0  # if the game is over
 
 
 @compiled
 def draw_seeds(rules: Rules, slots: Array[Slot], games: Array[int], seeds: Array[int]) -> None:
     for row in range(len(games)):
-        seeds[row] = random_bits(slots[games[row]]) & _SEED_BITS
+        seeds[row] = draw_seed(slots[games[row]])
+
+
+@compiled
+def copy(
+    rules: Rules,
+    source_states: Array[Byte],
+    source_legal: Array[int],
+    indices: Array[int],
+    states: Array[Byte],
+    legal: Array[int],
+    first: int,
+    stop: int,
+) -> None:
+    for index in range(first, stop):
+        state_at(rules, states, index)[:] = state_at(rules, source_states, indices[index])
+        legal_at(rules, legal, index)[:] = legal_at(rules, source_legal, indices[index])
+
+
+@compiled
+def sample_worlds(
+    rules: Rules,
+    states: Array[Byte],
+    legal: Array[int],
+    seats: Array[int],
+    seed: int,
+    mask: Array[bool],
+    first: int,
+    stop: int,
+) -> None:
+    for index in range(first, stop):
+        s = view_as(Header, state_at(rules, states, index))
+        kernels.resample(rules, s, seats[index], combine(seed, index))
+        if seats[index] != s.player:  # then what the mover may do was one of the secrets
+            kernels.fill_mask(rules, s, mask)
+            masks.pack(mask, legal_at(rules, legal, index))
+
+
+@compiled
+def keys(
+    rules: Rules,
+    states: Array[Byte],
+    legal: Array[int],
+    seats: Array[int],
+    hashes: Array[int],
+    observation: Array[Float32],
+    first: int,
+    stop: int,
+) -> None:
+    for index in range(first, stop):
+        s, seat = view_as(Header, state_at(rules, states, index)), seats[index]
+        key = combine(combine(seat, s.status), s.winners if is_over(s) else s.player)
+        if seat == s.player:
+            for word in legal_at(rules, legal, index):
+                key = combine(key, word)
+        kernels.observe(rules, s, observation, seat)
+        for place, value in enumerate(observation):
+            if value != 0:
+                key = wrapping_add(key, combine(place, int(value * _RESOLUTION)))
+        hashes[index] = key
 
 
 PROGRAM = Program(
@@ -227,4 +313,7 @@ PROGRAM = Program(
     report,
     random_actions,
     draw_seeds,
+    copy,
+    sample_worlds,
+    keys,
 )

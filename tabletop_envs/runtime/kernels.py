@@ -150,6 +150,15 @@ def move(rules: Rules, s: Header, action: int, paid: Array[Float32]) -> int:
 
 
 @compiled
+def move_if_legal(
+    rules: Rules, s: Header, mask: Array[bool], paid: Array[Float32], action: int
+) -> int:
+    """As `move`, or gives `REFUSED`. Being one call, no other thread can move in between."""
+    fill_mask(rules, s, mask)
+    return move(rules, s, action, paid) if 0 <= action < len(mask) and mask[action] else REFUSED
+
+
+@compiled
 def look(rules: Rules, s: Header, mask: Array[bool], observation: Array[Float32]) -> int:
     """The pending decision. Gives the seat that makes it."""
     fill_mask(rules, s, mask)
@@ -157,6 +166,19 @@ def look(rules: Rules, s: Header, mask: Array[bool], observation: Array[Float32]
         return NOBODY
     observe(rules, s, observation, s.player)
     return s.player
+
+
+@compiled
+def deal_and_look(
+    rules: Rules,
+    memory: Array[Byte],
+    mask: Array[bool],
+    observation: Array[Float32],
+    seed: int,
+    episode: int,
+) -> int:
+    deal(rules, memory, seed, 0, episode)
+    return look(rules, view_as(Header, memory), mask, observation)
 
 
 @compiled
@@ -183,4 +205,10 @@ def assess(rules: Rules, s: Header, outcome: Outcome) -> None:
         outcome.scores[seat] = score(rules, s, seat)
 
 
-PROGRAM = Program("the core", deal, fill_mask, observe, resample, move, look, move_and_look, assess)
+#: These are short, and keep the GIL, so that threads that share a game never see half a move.
+PROGRAM = Program(
+    "the core",
+    *(deal, fill_mask, observe, resample, move, move_if_legal, look, assess),
+    *(deal_and_look, move_and_look),
+    keeps_gil=True,
+)

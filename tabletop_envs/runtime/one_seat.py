@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tabletop_envs.core.chance import Stream, checked_seed, combine
+from tabletop_envs.core.header import Status
 from tabletop_envs.runtime.agent import Agent, Integers, Turns
-from tabletop_envs.runtime.batch import Batch, Step
-from tabletop_envs.runtime.seating import VACANT, AgentLike, Seating, as_agent
+from tabletop_envs.runtime.arena import Arena
+from tabletop_envs.runtime.opponents import AgentLike, as_agent
+from tabletop_envs.runtime.schedule import OPEN, unpaired
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.state import State, check_position, load_state
+from tabletop_envs.runtime.workers import Lock
 
 Opponents = AgentLike | Sequence[AgentLike]
 #: Games in a row that may end before the learner's first decision.
@@ -52,12 +55,12 @@ class OneSeatBatch:
         threads: int = 1,
     ) -> None:
         self.setup = setup
-        self.batch = Batch(setup, num_envs, threads=threads, reuse_arrays=True)
+        self.batch = Arena(setup, num_envs, threads=threads)
         self._fixed_seat = None if seat is None else setup.checked_seat(seat)
-        self._seating = Seating(self.batch)
         self._games = np.arange(num_envs)
-        self._unpaid = np.zeros(num_envs, np.float32)
-        self._step: Step | None = None
+        #: The part of its return in each game that the learner has been given.
+        self._paid = np.zeros(num_envs)
+        self._is_ready, self._lock = False, Lock()
         self._streams: dict[int, np.random.Generator] = {}
         #: The learner's seat in each game.
         self.seats = np.zeros(num_envs, np.int64)
@@ -73,22 +76,23 @@ class OneSeatBatch:
         odds = np.ones(len(agents)) if weights is None else np.asarray(weights, float)
         if odds.shape != (len(agents),) or not (odds >= 0).all() or not 0 < odds.sum() < np.inf:
             raise ValueError("give at least one opponent, and a weight of 0 or more for each")
-        known = {id(agent): key for key, agent in self._seating.agents.items()}
-        keys = [known[id(a)] if id(a) in known else self._seating.add(a) for a in agents]
-        self._seating.forget_all_but(keys)
-        self._keys, self._limits = np.array(keys), np.cumsum(odds / odds.sum())[:-1]
+        with self._lock:
+            known = {id(agent): key for key, agent in self.batch.agents.items()}
+            keys = [known[id(a)] if id(a) in known else self.batch.add(a) for a in agents]
+            self.batch.forget_all_but(keys)
+            self._keys, self._limits = np.array(keys), np.cumsum(odds / odds.sum())[:-1]
 
     @property
     def observation(self) -> NDArray[np.float32]:
-        return self._current().observation.copy()
+        return self._ready().observation
 
     @property
     def action_mask(self) -> NDArray[np.bool_]:
-        return self._current().action_mask.copy()
+        return self._ready().action_mask
 
     def turns(self) -> Turns:
         """The learner's decisions, to ask an agent what it would do."""
-        return self.batch.turns(self._current())
+        return self._ready().open_turns()
 
     def reset(
         self,
@@ -110,70 +114,70 @@ class OneSeatBatch:
                 checked_seed(own_seed)
             if state is not None:
                 check_position(self.setup, state)
-        if len(games) < len(self._games):
-            self._current()
-        elif self._step is None:
-            seeds = [checked_seed(None) if own is None else own for own in seeds]
-            self.batch.reset()
-        if not len(games):
-            return
-        movers = {}
-        for game in games.tolist():
-            if seeds[game] is not None:
-                key = combine(checked_seed(seeds[game]), Stream.SEATING) % 2**64
-                self._streams[game] = np.random.default_rng([key, slots[game]])
-                self.seats[game] = (key + slots[game]) % self.setup.num_players
-            self.batch.deal(game, seeds[game], slots[game])
-            if positions[game] is not None:
-                self.batch.set_state(game, positions[game])
-                movers[game] = positions[game].player
-        self._step = self.batch.look()
-        self._unpaid[games] = 0
-        self._start(games, movers)
-        self._play_opponents(np.zeros(len(self._games), bool))
+        with self._lock:
+            if len(games) < len(self._games):
+                self._ready()
+            elif not self._is_ready:
+                seeds = [checked_seed(None) if own is None else own for own in seeds]
+                self.batch.start(unpaired(0, [OPEN] * self.setup.num_players, range(len(games))))
+            if not len(games):
+                return
+            self._is_ready = False
+            for game in games.tolist():
+                if seeds[game] is not None:
+                    key = combine(checked_seed(seeds[game]), Stream.SEATING) % 2**64
+                    self._streams[game] = np.random.default_rng([key, slots[game]])
+                    self.seats[game] = (key + slots[game]) % self.setup.num_players
+                    self.batch.reseed(game, seeds[game], slots[game])
+            self._start(games, {g: positions[g] for g in games.tolist() if positions[g]})
+            self._play_opponents(np.zeros(len(self._games), bool))
 
     def step(self, actions: ArrayLike, where: NDArray[np.bool_] | None = None) -> Transition:
-        self._current()
-        self._step = self.batch.step(actions, where)
-        return self._play_opponents(np.ones(len(self._games), bool) if where is None else where)
+        with self._lock:
+            self._ready().move(actions, where)
+            has_acted = np.ones(len(self._games), bool) if where is None else np.array(where)
+            return self._play_opponents(has_acted)
 
     def save(self) -> tuple[dict[str, Any], NDArray[np.uint8], list[Agent]]:
         """All that `restore` needs: JSON values, the states' bytes, and the opponents."""
-        self._current()
-        places = {VACANT: VACANT} | {key: place for place, key in enumerate(self._seating.agents)}
+        arena = self._ready()
+        places = {OPEN: OPEN} | {key: place for place, key in enumerate(arena.agents)}
         about = {
-            "slots": self.batch._slots.tolist(),
-            "logs": [self.batch._logs.get(game, []) for game in self._games.tolist()],
+            "slots": arena._slots.tolist(),
+            "logs": [list(arena._logs.get(game, [])) for game in self._games.tolist()],
             "streams": [stream.bit_generator.state for stream in self._streams.values()],
-            "unpaid": self._unpaid.tolist(),
-            "table": [[places[key] for key in row] for row in self._seating.table.tolist()],
+            "unpaid": (self._returns() - self._paid).tolist(),
+            "table": [[places[key] for key in row] for row in arena.seated.tolist()],
             "mix": [places[key] for key in self._keys.tolist()],
             "limits": self._limits.tolist(),
         }
-        return about, self.batch._states.copy(), [*self._seating.agents.values()]
+        return about, arena._states.copy(), [*arena.agents.values()]
 
     def restore(
         self, about: dict[str, Any], states: NDArray[np.uint8], opponents: Sequence[Agent]
     ) -> None:
         """Go on exactly as the saved games would have. Only opponents' memories start afresh."""
         self.reset(0)
-        keys = np.array([*map(self._seating.add, opponents), VACANT])
+        arena, self._is_ready = self.batch, False
+        keys = np.array([*map(arena.add, opponents), OPEN])
         saved = self._games.tolist(), states, about["logs"], about["streams"]
         for game, content, log, stream in zip(*saved, strict=True):
             state = State(self.setup, content.data, [*map(tuple, log)])
-            self.batch.set_state(game, load_state(state.to_dict()))  # which refuses damage
+            arena.set_state(game, load_state(state.to_dict()))  # which refuses damage
             self._streams[game].bit_generator.state = stream
-        self.batch._slots[:], self._unpaid[:] = [*map(tuple, about["slots"])], about["unpaid"]
-        self._seating.start(self._games, keys[about["table"]])
-        self.seats = (self._seating.table == VACANT).argmax(axis=1)
+        arena._slots[:] = [*map(tuple, about["slots"])]
+        arena.seat(self._games, keys[about["table"]])
+        self.seats = (arena.seated == OPEN).argmax(axis=1)
         self._keys, self._limits = keys[about["mix"]], np.array(about["limits"])
-        self._seating.forget_all_but(keys.tolist())
-        self._step = self.batch.look()
+        arena.forget_all_but(keys.tolist())
+        self._play_opponents(np.zeros(len(self._games), bool))
+        self._paid = self._returns() - about["unpaid"]
 
-    def _current(self) -> Step:
-        if self._step is None:
-            raise RuntimeError("call reset() first")
-        return self._step
+    def _ready(self) -> Arena:
+        with self._lock:
+            if not self._is_ready:
+                raise RuntimeError("call reset() first")
+        return self.batch
 
     def _for_each_game(self, what: str, given: Any) -> list[Any]:
         if not isinstance(given, list | tuple):
@@ -184,18 +188,25 @@ class OneSeatBatch:
             )
         return list(given)
 
-    def _start(self, games: Integers, movers: Mapping[int, int] | None = None) -> None:
-        """Seat everyone for new games. `movers` has the learner's seat in some of them."""
+    def _returns(self) -> NDArray[np.float64]:
+        return self.batch.outcome("returns")[self._games, self.seats]
+
+    def _start(self, games: Integers, positions: Mapping[int, State] | None = None) -> None:
+        """Deal new games, or set positions for some of them, and seat everyone."""
         seats, seat = self.setup.num_players, self._fixed_seat
+        self.batch.deal(games)
         self.seats[games] = (self.seats[games] + 1) % seats if seat is None else seat
-        if movers:
-            self.seats[list(movers)] = list(movers.values())
+        self._paid[games] = 0
+        for game, position in (positions or {}).items():
+            self.batch.set_state(game, position)
+            self.seats[game] = position.player
+            self._paid[game] = self.batch.get_state(game).returns()[position.player]
         draws = np.array([self._streams[game].random(seats) for game in games.tolist()])
         keys = self._keys[np.searchsorted(self._limits, draws, side="right")]
-        keys[np.arange(len(games)), self.seats[games]] = VACANT
-        self._seating.start(games, keys)
+        keys[np.arange(len(games)), self.seats[games]] = OPEN
+        self.batch.seat(games, keys)
 
-    def _play_opponents(self, has_acted: NDArray[np.bool_]) -> Transition:
+    def _play_opponents(self, awaits_reward: NDArray[np.bool_]) -> Transition:
         count = len(self._games)
         result = Transition(
             np.zeros(count, np.float32),
@@ -208,41 +219,34 @@ class OneSeatBatch:
             np.zeros(count, np.int64),
             np.zeros(count, bool),
         )
-        is_open, endings = has_acted.copy(), np.zeros(count, np.int64)
-        while True:
-            step = self._current()
-            self._unpaid += step.rewards[self._games, self.seats]
-            if len(step.finished):
-                self._close(step, is_open, result)
-                endings[step.finished] += 1
-                if endings.max() > _MOST_SKIPPED:
-                    raise RuntimeError("game after game ends before the learner's first decision")
-                self._start(step.finished)
-            waiting = step.player != self.seats
-            if not waiting.any():
-                break
-            self._step = None  # if an opponent fails, the learner must not move in its place
-            actions = self._seating.actions(step, waiting.nonzero()[0])
-            self._step = self.batch.step(actions, waiting)
-        result.reward[is_open], self._unpaid[is_open] = self._unpaid[is_open], 0
+        endings = np.zeros(count, np.int64)
+
+        def replace(_: Arena, ended: Integers) -> None:
+            self._report(ended[awaits_reward[ended]], result)
+            awaits_reward[ended] = False
+            endings[ended] += 1
+            if endings.max() > _MOST_SKIPPED:
+                raise RuntimeError("game after game ends before the learner's first decision")
+            self._start(ended)
+
+        self._is_ready = False  # if an opponent fails, the learner must not move in its place
+        self.batch.play(replace)
+        self._is_ready, returns = True, self._returns()
+        np.subtract(returns, self._paid, out=result.reward, where=awaits_reward)
+        np.copyto(self._paid, returns, where=awaits_reward)
         return result
 
-    def _close(self, step: Step, is_open: NDArray[np.bool_], result: Transition) -> None:
-        """Report the games that ended after a decision of the learner."""
-        rows = is_open[step.finished].nonzero()[0]
-        games = step.finished[rows]
-        own = rows, self.seats[games]
-        result.reward[games] = self._unpaid[games]
-        result.terminated[games], result.truncated[games] = (
-            step.terminated[games],
-            step.truncated[games],
-        )
-        result.final_observation[games] = step.final_observation[own]
-        result.final_score[games] = step.final_scores[own]
-        result.final_win_share[games] = step.final_win_shares[own]
-        result.final_total[games] = step.final_scores[rows].sum(axis=1)
-        result.forfeited[games] = self.batch.final_forfeits()[games]
+    def _report(self, games: Integers, result: Transition) -> None:
+        """Those games ended after a decision of the learner."""
+        arena, own = self.batch, (np.arange(len(games)), self.seats[games])
+        observations, scores, win_shares = arena.endings(games)
+        status = arena.records["status"][games]
+        result.reward[games] = (self._returns() - self._paid)[games]
+        result.terminated[games] = status != Status.TRUNCATED
+        result.truncated[games] = status == Status.TRUNCATED
+        result.final_observation[games] = observations[own]
+        result.final_score[games], result.final_win_share[games] = scores[own], win_shares[own]
+        result.final_total[games] = scores.sum(axis=1)
+        result.forfeited[games] = status == Status.FORFEITED
         if self.keeps_final_states:
-            self.final_states |= {game: self.batch.final_state(game) for game in games.tolist()}
-        is_open[games] = False
-        self._unpaid[step.finished] = 0
+            self.final_states |= {game: arena.get_state(game) for game in games.tolist()}

@@ -37,12 +37,14 @@ class State:
         self, setup: Setup, content: Any = None, log: list[LoggedMove] | None = None
     ) -> None:
         self.setup = setup
-        #: The game's own record. Changes to it are checked only by `check`.
+        #: The game's own record. Changes to it are checked by `check`, and by environments.
         self.record: Any = setup.game.state()
         if content is not None:
             bytes_of(self.record)[:] = content
         self._log = list(log or ())
         self._referee = Referee(setup)
+        #: The record as the rules or `check` last left it. Any other content is an edit.
+        self._sound: bytes | None = None
 
     @classmethod
     def deal(cls, setup: Setup, seed: int | None, slot: int = 0, episode: int = 0) -> Self:
@@ -50,7 +52,7 @@ class State:
         state = cls(setup)
         memory = np.frombuffer(bytes_of(state.record), np.uint8)
         setup.kernel(kernels.deal)(setup.rules, memory, checked_seed(seed), slot, episode)
-        return state
+        return state.vouched()
 
     @property
     def num_players(self) -> int:
@@ -134,21 +136,35 @@ class State:
         return dict(self.setup.game.summary(self.record, self.setup.config, seat))
 
     def copy(self) -> "State":
-        return State(self.setup, bytes_of(self.record), self._log)
+        twin = State(self.setup, bytes_of(self.record), self._log)
+        twin._sound = self._sound
+        return twin
 
     __copy__ = copy
+
+    def __deepcopy__(self, _: Any) -> "State":
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_sound": None}
 
     def sample_world(self, seat: int, seed: int | None = None) -> "State":
         """A copy with all that `seat` cannot know drawn afresh, future dice too."""
         seat = self.setup.checked_seat(seat)
-        log = [move if move[2] >> seat & 1 else (move[0], SECRET, 0) for move in self._log]
-        world = State(self.setup, bytes_of(self.record), log)
-        world._run(kernels.resample, seat, checked_seed(seed))
+        world = self.copy()
+        world._log = as_seen_by(seat, world._log)
+        world._change(kernels.resample, seat, checked_seed(seed))
         return world
 
     def check(self) -> None:
         """Raise a `ValueError` if the position breaks the game's invariants."""
         check_record(self.setup, self.record)
+        self.vouched()
+
+    def vouched(self) -> Self:
+        """For our own code, to say that the rules made this record, so it needs no check."""
+        self._sound = bytes_of(self.record).tobytes()
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         """The whole state as JSON values, for `load_state`."""
@@ -163,22 +179,32 @@ class State:
     def _run(self, kernel: Any, *arguments: Any) -> int:
         return self.setup.kernel(kernel)(self.setup.rules, self.record, *arguments)
 
+    def _change(self, kernel: Any, *arguments: Any) -> int:
+        was_sound = self._is_sound()
+        answer = self._run(kernel, *arguments)
+        if was_sound:
+            self.vouched()
+        return answer
+
+    def _is_sound(self) -> bool:
+        return bytes_of(self.record).tobytes() == self._sound
+
     def _move(self, action: int) -> NDArray[np.float32]:
         """Gives the rewards that the move pays."""
         if self.is_over:
             raise ValueError(f"action {action} is not legal: the game is over")
-        seat, mask = self.player, self.action_mask()
-        paid = np.empty(self.num_players, np.float32)
-        is_legal = 0 <= action < len(mask) and mask[action]
-        if not is_legal and self.setup.substitutes:
+        seat, paid = self.player, np.empty(self.num_players, np.float32)
+        mask, number = np.empty(self.setup.num_actions, bool), min(max(action, -1), 2**31)
+        audience = self._change(kernels.move_if_legal, mask, paid, number)
+        if audience != kernels.REFUSED:
+            self._log.append((seat, action, audience))
+        elif self.setup.substitutes:
             chance, legal = Chance(), self.legal_actions()
             chance.rng = substitute_key(self.record)
-            action, is_legal = legal[below(chance, len(legal))], True
-        if is_legal:
-            self._log.append((seat, action, self._run(kernels.move, action, paid)))
+            return self._move(legal[below(chance, len(legal))])
         else:
             self._referee.object(complaint(self.setup, action, seat, mask))
-            self._run(kernels.move, kernels.REFUSED, paid)
+            self._change(kernels.move, kernels.REFUSED, paid)
         return paid
 
     def _outcome(self) -> kernels.Outcome:
@@ -199,8 +225,12 @@ class State:
         return f"The game is {how}. Won by {' and '.join(winners) or 'nobody'}."
 
 
+def as_seen_by(seat: int, log: list[LoggedMove]) -> list[LoggedMove]:
+    return [move if move[2] >> seat & 1 else (move[0], SECRET, 0) for move in log]
+
+
 def check_position(setup: Setup, state: object) -> State:
-    """The state as an environment with this setup goes on from it. It never changes its course."""
+    """A copy of the state for an environment with this setup. It never changes its course."""
     if not isinstance(state, State):
         raise ValueError(f"expected a State, as from new_game or load_state, not {state!r:.60}")
     if state.setup is not setup and (fault := setup.differences(state.setup.identity)):
@@ -209,9 +239,11 @@ def check_position(setup: Setup, state: object) -> State:
         raise ValueError("the state's record was never dealt, or its seats do not fit the game")
     if state.is_over:
         raise ValueError("the state's game is already over")
+    if not state._is_sound():
+        state.check()
     own = state.setup
     if own is setup or own.config.tables == setup.config.tables:
-        return state
+        return State(setup, state._sound, state._log).vouched()
     if own.revision != setup.revision:
         revised = setup.under(own.revision)
         state = check_position(revised, state)
@@ -223,7 +255,7 @@ def check_position(setup: Setup, state: object) -> State:
     position = saved_state.write_position(own, state.record)
     record = saved_state.read_position(setup, {"state": position})
     check_record(setup, record)
-    return State(setup, bytes_of(record), state._log)
+    return State(setup, bytes_of(record), state._log).vouched()
 
 
 def given_position(options: object) -> Any:
@@ -244,4 +276,5 @@ def load_state(data: Any) -> State:
     setup = Setup.from_identity(parts)
     record = saved_state.read_position(setup, parts)
     check_record(setup, record)
-    return State(setup, bytes_of(record), saved_state.read_history(setup, parts["history"]))
+    log = saved_state.read_history(setup, parts["history"])
+    return State(setup, bytes_of(record), log).vouched()

@@ -1,4 +1,5 @@
 import json
+import tarfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,6 @@ import tabletop_envs as te
 from tabletop_envs.adapters.registration import environment_id
 from tabletop_experiments.cli import main
 from tabletop_experiments.datasets import export_minari
-from tabletop_experiments.match import play_match
 from tabletop_experiments.replays import Replay
 from tests.every_game import SAMPLES, every_game
 
@@ -39,9 +39,10 @@ def facts_of(dataset):
     return list(dataset.storage.get_episode_metadata(range(len(dataset))))
 
 
-def check_by_playing(dataset, seed):
+def check_by_playing(dataset, seed, revision=None):
     """The actions alone must lead through the stored observations, masks and rewards."""
     setup = dataset.recover_environment().unwrapped.setup
+    setup = te.Setup(setup.name, setup.options, revision)
     games = {}
     for episode, facts in zip(dataset, facts_of(dataset), strict=True):
         games.setdefault(int(facts["game"]), {})[facts["seat"]] = episode, facts
@@ -75,15 +76,16 @@ def test_minari_loads_the_games_that_were_played(name):
     assert dataset.observation_space == te.Setup(name, {}).observation_space()
 
 
-def test_the_games_are_those_of_the_match(kuhn, capsys):
+def test_each_game_has_a_deal_of_its_own_and_the_seats_rotate(kuhn, capsys):
     agents = ["greedy", "random", "ismcts:8"]
     dataset = export(kuhn, *agents, "--games=36", "--seed=1", "--json")
     assert check_by_playing(dataset, seed=1) == 36
     report = json.loads(capsys.readouterr().out)
     assert (report["episodes"], report["steps"]) == (108, sum(map(len, dataset)))
-    for standing in play_match(kuhn, agents, 36, seed=1).agents:
-        shares = [f["win_share"] for f in facts_of(dataset) if f["agent"] == standing.name]
-        assert np.mean(shares) == pytest.approx(standing.win_rate)
+    seatings = {
+        (facts["agent"], int(facts["game"] - facts["seat"]) % 3) for facts in facts_of(dataset)
+    }
+    assert seatings == {("greedy", 0), ("random", 2), ("ismcts:8", 1)}
 
 
 def test_a_truncated_game_has_no_episode_for_a_seat_that_never_moved(kuhn):
@@ -125,4 +127,13 @@ def test_games_that_do_not_fit_are_refused_and_leave_nothing(kuhn, store):
 def test_a_stored_data_set_still_opens():
     dataset = minari.MinariDataset(SAMPLES / "dataset-v1")
     assert dataset.storage.metadata["tabletop"]["format_version"] == 1
-    assert check_by_playing(dataset, seed=0) == 1
+    assert check_by_playing(dataset, seed=0, revision=1) == 1
+
+
+@every_game
+def test_a_data_set_of_the_first_release_opens_and_its_games_fit_their_rules(name, tmp_path):
+    with tarfile.open(SAMPLES / "0.1.0" / "datasets" / f"{name}.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    dataset = minari.MinariDataset(tmp_path)
+    assert dataset.storage.metadata["tabletop"]["version"] == "0.1.0"
+    assert check_by_playing(dataset, seed=3, revision=1) == 2

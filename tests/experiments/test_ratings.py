@@ -37,10 +37,10 @@ def analysed(agents, seats, games, winner):
     """The findings of made-up games. `winner` picks the seat from who sits there."""
     options = {"num_players": seats}
     plan = Plan.checked("terra_v0", dict.fromkeys(agents, "random"), games, options=options)
-    fixtures, tally = plan.fixtures(range(plan.total)), Tally.empty(plan)
-    wins = np.eye(seats)[[winner(table) for table in fixtures.seated]]
+    schedule, tally = plan.schedule(range(plan.total)), Tally.empty(plan)
+    wins = np.eye(seats)[[winner(table) for table in schedule.seated]]
     timing, lengths = np.ones((len(agents), 2)), np.ones(plan.total, int)
-    tally.add(Played(b"", fixtures.deal, fixtures.seated, wins, wins, lengths, 0, [], timing))
+    tally.add(Played(b"", schedule.deal, schedule.seated, wins, wins, lengths, 0, [], timing))
     facts = Analysis(plan, tally).facts()
     return facts, as_text(Findings({"out": ""}, of_tournament(options, facts)))
 

@@ -47,7 +47,7 @@ def test_the_stored_sample_still_opens():
 
 
 def test_a_match_saves_each_game_with_its_seating(tmp_path, monkeypatch):
-    monkeypatch.setattr(match, "_BATCH", 2)
+    monkeypatch.setattr(match, "_BATCH", 3)
     arguments = "terra_v0", ["heuristic", "random", "random"], 5, 7
     result = match.play_match(*arguments, replays=tmp_path)
     assert result == match.play_match(*arguments)

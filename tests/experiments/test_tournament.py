@@ -10,8 +10,8 @@ from tabletop_experiments.cli import main
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.run_folder import read_run
 from tabletop_experiments.tournament import replay_game, results, run_tournament
-from tabletop_experiments.tournament.hall import Field, Hall
 from tabletop_experiments.tournament.plan import Plan
+from tabletop_experiments.tournament.roster import Roster, Round
 from tabletop_experiments.tournament.running import play
 from tests.experiments.runs import USERS
 
@@ -34,21 +34,21 @@ def ladder(tmp_path_factory):
 @pytest.mark.parametrize(("agents", "seats"), [(1, 3), (2, 2), (2, 3), (2, 4), (3, 4), (5, 3)])
 def test_every_agent_has_every_seat_equally_on_each_seed(agents, seats):
     plan = Plan.checked("terra_v0", ["random"] * agents, 10, options={"num_players": seats})
-    fixtures = plan.fixtures(range(plan.total))
-    assert len(set(fixtures.seed)) == plan.deals
-    assert min(Counter(fixtures.lineup).values()) >= 10
-    for seed in set(fixtures.seed):
-        seated = fixtures.seated[fixtures.seed == seed]
+    schedule = plan.schedule(range(plan.total))
+    assert len(set(schedule.seed)) == plan.deals
+    assert min(Counter(schedule.lineup).values()) >= 10
+    for seed in set(schedule.seed):
+        seated = schedule.seated[schedule.seed == seed]
         counts = {(seated[:, s] == a).sum() for s in range(seats) for a in range(agents)}
         assert counts == {len(seated) / agents}
-    for table in fixtures.seated:
+    for table in schedule.seated:
         assert len(set(table)) == min(agents, seats)
         assert max(Counter(table).values()) == -(-seats // min(agents, seats))
 
 
 def test_agents_do_not_keep_the_same_neighbours():
     plan = Plan.checked("terra_v0", ["random"] * 3, 12, options={"num_players": 3})
-    openings = Counter(map(tuple, plan.fixtures(range(plan.total)).seated.tolist()))
+    openings = Counter(map(tuple, plan.schedule(range(plan.total)).seated.tolist()))
     assert [*openings.values()] == [2] * 6
 
 
@@ -106,15 +106,14 @@ def test_a_game_is_saved_as_a_replay_from_its_row(ladder, capsys):
 
 @pytest.mark.parametrize("game", te.games())
 def test_compiled_seats_play_as_the_agents_do_and_rows_hold_the_summary(game, tmp_path):
-    field = Field.of(Plan.checked(game, ["random", "heuristic"]))
-    compiled = Hall(field, range(4), {}).play()
-    asked = Hall(field, range(4), {}, keep_history=True).play()
-    assert (compiled.states == asked.states).all()
-    (file := tmp_path / "rows.csv").write_bytes(
-        results.header(field.setup) + results.rows(compiled)
-    )
-    keys = results.columns(field.setup)[10:-3]
-    summaries = [asked.state(row).summary(seat) for row in range(4) for seat in (0, 1)]
+    roster = Roster(Plan.checked(game, ["random", "heuristic"]))
+    games = Round(roster, range(4), {})
+    compiled, asked = games.play(), games.play(keep_history=True)
+    assert compiled.records.tobytes() == asked.records.tobytes()
+    file = tmp_path / "rows.csv"
+    file.write_bytes(results.header(roster.setup) + results.rows(games, compiled))
+    keys = results.columns(roster.setup)[10:-3]
+    summaries = [asked.get_state(row).summary(seat) for row in range(4) for seat in (0, 1)]
     assert [*results.read(file, keys)] == [tuple(map(str, s.values())) for s in summaries]
 
 

@@ -20,7 +20,7 @@ from tabletop_agents.settings import Settings
 from tabletop_envs import Agent, Setup
 from tabletop_envs.runtime.agent import Integers
 from tabletop_envs.runtime.one_seat import OneSeatBatch
-from tabletop_envs.runtime.seating import as_agent
+from tabletop_envs.runtime.opponents import as_agent
 
 #: Labels bear larger steps than rewards do.
 _IMITATION_RATE = 4e-3

@@ -11,15 +11,13 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from tabletop_agents.settings import SHAPING
-from tabletop_envs import Batch, Setup, State
+from tabletop_envs import Setup, State
 from tabletop_envs.adapters import rendering
 from tabletop_envs.core.options import read_option
 from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.batch import usual_length
 from tabletop_envs.runtime.one_seat import OneSeatBatch, Opponents
 from tabletop_envs.runtime.state import given_position
-
-_TRIAL_GAMES = 16
-_LONGEST_STAGGER = 400
 
 
 class SelfPlayVecEnv(VecEnv):
@@ -204,7 +202,8 @@ class SelfPlayVecEnv(VecEnv):
 
     def _stagger(self, where: NDArray[np.bool_]) -> None:
         games = self._games
-        moves = where * np.arange(self.num_envs) * _usual_length(self.setup) // self.num_envs
+        length = usual_length(self.setup) // self.setup.num_players
+        moves = where * np.arange(self.num_envs) * length // self.num_envs
         for move in range(moves.max()):
             games.step(games.batch.random_actions(), moves > move)
         self._begin_episodes(moves > 0)
@@ -266,14 +265,3 @@ class _SubEnv:
 
 def _refuse_stagger() -> None:
     raise ValueError("stagger() would skip the wrappers: call stagger_next_reset(), then reset()")
-
-
-def _usual_length(setup: Setup) -> int:
-    """About how many decisions a seat makes in a random game, up to a limit."""
-    batch, ended = Batch(setup, _TRIAL_GAMES, reuse_arrays=True), set()
-    batch.reset(0)
-    for decisions in range(_LONGEST_STAGGER * setup.num_players):
-        ended.update(batch.step(batch.random_actions()).finished.tolist())
-        if 2 * len(ended) >= _TRIAL_GAMES:
-            return decisions // setup.num_players
-    return _LONGEST_STAGGER

@@ -19,7 +19,7 @@ from tabletop_envs.games.tectonica.state import MOST_REROLLS, Phase, TectonicaSt
 from tabletop_envs.runtime import batch_kernels
 from tabletop_envs.runtime.agent import has_memory
 from tabletop_envs.runtime.masks import words_for
-from tabletop_envs.runtime.seating import AgentLike, as_agent
+from tabletop_envs.runtime.opponents import AgentLike, as_agent
 
 #: Decisions that are asked twice, with other seeds, of an agent that gives no probabilities.
 _ASKED_TWICE = 64

@@ -13,8 +13,8 @@ from statistics import median
 
 from tabletop_envs import Setup
 from tabletop_experiments.bench.loops import Work, playout_loop, rate
-from tabletop_experiments.tournament.hall import Field, Hall
 from tabletop_experiments.tournament.plan import Plan
+from tabletop_experiments.tournament.roster import Roster, Round
 from tabletop_experiments.tournament.running import play
 
 MEMORY_GAMES = 100_000, 1_000_000
@@ -51,8 +51,8 @@ class TournamentSpeed:
 def against_playouts(setup: Setup, agent: str, seconds: float, rounds: int) -> TournamentSpeed:
     """By CPU time, beside the same agent's games in compiled code with nothing written down."""
     plan = _sized(setup, agent, seconds)
-    field = Field.of(plan)  # compiled loops hold only the addresses of its tables
-    raw = playout_loop(field.setup) if agent == "random" else _raw_loop(field)
+    roster = Roster(plan)
+    raw = playout_loop(roster.setup) if agent == "random" else _raw_loop(roster)
     rates = [(rate(raw, seconds / 4), _speed(plan, 1, time.process_time)) for _ in range(rounds)]
     return _compared(plan, rates)
 
@@ -73,12 +73,12 @@ def peak_memory(setup: Setup, games: int) -> int:
         return int(subprocess.check_output(command)) * (1 if sys.platform == "darwin" else 1024)
 
 
-def _raw_loop(field: Field) -> Work:
+def _raw_loop(roster: Roster) -> Work:
     firsts = count(0, _RAW_GAMES)
 
     def play_some() -> int:
         first = next(firsts)
-        return int(Hall(field, range(first, first + _RAW_GAMES), {}).play().tables["moves"].sum())
+        return int(Round(roster, range(first, first + _RAW_GAMES), {}).play().moves.sum())
 
     return play_some
 

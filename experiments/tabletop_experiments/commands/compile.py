@@ -7,7 +7,7 @@ from tabletop_agents import bundle_of, encoder
 from tabletop_agents.search import greedy, root
 from tabletop_envs.core.compiler import current_mode
 from tabletop_envs.core.compiler.cache import cache_folder
-from tabletop_envs.runtime import agent_kernels, batch_kernels, kernels
+from tabletop_envs.runtime import agent_kernels, arena_kernels, batch_kernels, kernels
 from tabletop_envs.runtime.registry import find_game
 from tabletop_experiments.commands.common import Parser, Report, add_games
 
@@ -17,10 +17,8 @@ def declare(parser: Parser) -> None:
 
 
 def run(games: list[str]) -> Report:
-    from tabletop_experiments.tournament import kernels as tournament
-
     names, seconds = games or te.games(), {}
-    shared = kernels, batch_kernels, agent_kernels, greedy, root, encoder, tournament
+    shared = kernels, batch_kernels, agent_kernels, greedy, root, encoder, arena_kernels
     programs = [part.PROGRAM for part in shared]
     programs += [find_game(name).program for name in names]
     for bundle in map(bundle_of, names):

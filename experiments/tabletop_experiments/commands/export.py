@@ -1,17 +1,15 @@
 """Play agents against each other, and keep the games as a Minari data set."""
 
-import tempfile
-from pathlib import Path
+from functools import partial
+from itertools import chain, starmap
 from typing import Any
-
-from tqdm import tqdm
 
 from tabletop_envs.core.options import read_options
 from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.runtime.schedule import unpaired
 from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
 from tabletop_experiments.extras import require_extra
-from tabletop_experiments.match import play_match
-from tabletop_experiments.replays import Replay
+from tabletop_experiments.match import Lineup
 
 
 def declare(parser: Parser) -> None:
@@ -30,11 +28,10 @@ def run(
     from tabletop_experiments.datasets import export_minari, free_folder
 
     folder = free_folder(dataset)
-    with tempfile.TemporaryDirectory() as scratch:
-        play_match(game, agents, games, seed, progress=True, replays=scratch, **options)
-        files = sorted(Path(scratch).iterdir(), key=lambda file: (len(file.name), file.name))
-        replays = map(Replay.load, tqdm(files, unit="game", leave=False, disable=None))
-        exported = export_minari(replays, dataset)
+    lineup = Lineup(game, agents, options)
+    schedule_of = partial(unpaired, seed, range(len(agents)))  # pairing would repeat games
+    played = lineup.play(schedule_of, games, keep_history=True, progress=True)
+    exported = export_minari(chain.from_iterable(starmap(lineup.replays, played)), dataset)
     episodes, steps = int(exported.total_episodes), int(exported.total_steps)
     text = (
         f"{games:,} games of {game}, as {episodes:,} episodes and {steps:,} steps, in {folder}\n"

@@ -9,8 +9,8 @@ from typing import Any
 from tabletop_envs import Agent, Setup, State
 from tabletop_envs.core.options import read_option
 from tabletop_envs.runtime.agent import has_memory
+from tabletop_envs.runtime.opponents import AgentLike, as_agent
 from tabletop_envs.runtime.registry import find_game
-from tabletop_envs.runtime.seating import AgentLike, as_agent
 from tabletop_experiments.match import name_of
 from tabletop_experiments.replay_export import result_of
 from tabletop_experiments.replays import Replay

@@ -10,13 +10,13 @@ from tabletop_envs.runtime.agent import Integers, has_memory
 from tabletop_experiments.parallel import Call, ChildLostError
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Decision, Forfeit, verdict
-from tabletop_experiments.tournament.hall import Field, Hall
 from tabletop_experiments.tournament.plan import Plan
+from tabletop_experiments.tournament.roster import Roster, Round
 
 #: Games at once when each seat needs a copy of its agent.
 _WITH_MEMORY = 64
 
-_fields: list[Field] = []
+_rosters: list[Roster] = []
 
 
 class Played(NamedTuple):
@@ -31,7 +31,7 @@ class Played(NamedTuple):
     truncated: int
     #: The game's number, the agent's, and the reason.
     forfeits: list[tuple[int, int, Forfeit]]
-    #: As `Hall.timing`.
+    #: As `Round.timing`.
     timing: NDArray[np.float64]
 
 
@@ -48,34 +48,34 @@ def play_chunk(call: Call, task: tuple[Plan, range]) -> list[Played]:
             verdicts[lost.label] = verdict(lost, plan.move_limit)
 
 
-def use_field(field: Field) -> None:
+def use_roster(roster: Roster) -> None:
     """Agents can be slow to make, so a process keeps those of its latest tournament."""
-    _fields[:] = [field]
+    _rosters[:] = [roster]
 
 
 def _play(plan: Plan, games: range, verdicts: dict[Decision, Forfeit]) -> list[Played]:
-    if not _fields or _fields[0].plan != plan:
-        use_field(Field.of(plan))
-    field = _fields[0]
-    size = _WITH_MEMORY if any(map(has_memory, field.agents)) else len(games)
+    if not _rosters or _rosters[0].plan != plan:
+        use_roster(Roster(plan))
+    roster = _rosters[0]
+    size = _WITH_MEMORY if any(map(has_memory, roster.agents)) else len(games)
     parts = (games[first : first + size] for first in range(0, len(games), size))
-    return [_played(Hall(field, part, verdicts).play()) for part in parts]
+    return [_played(Round(roster, part, verdicts)) for part in parts]
 
 
-def _played(hall: Hall) -> Played:
-    headers = hall.records
-    fixtures, outcomes, seats = hall.fixtures, hall.tables["outcome"], hall.setup.num_players
+def _played(games: Round) -> Played:
+    arena, schedule = games.play(), games.schedule
+    records = arena.records
     return Played(
-        results.rows(hall),
-        fixtures.deal,
-        fixtures.seated,
-        outcomes["win_shares"][:, :seats],
-        outcomes["scores"][:, :seats],
-        headers["steps"].astype(np.int64),
-        int((headers["status"] == Status.TRUNCATED).sum()),
+        results.rows(games, arena),
+        schedule.deal,
+        schedule.seated,
+        arena.outcome("win_shares"),
+        arena.outcome("scores"),
+        records["steps"].astype(np.int64),
+        int((records["status"] == Status.TRUNCATED).sum()),
         [
-            (int(fixtures.number[row]), int(fixtures.seated[row, headers["player"][row]]), forfeit)
-            for row, forfeit in sorted(hall.forfeits.items())
+            (int(schedule.number[row]), int(schedule.seated[row, records["player"][row]]), forfeit)
+            for row, forfeit in sorted(games.forfeits.items())
         ],
-        hall.timing,
+        games.timing,
     )

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, permutations
-from typing import Any, NamedTuple, Self
+from itertools import combinations
+from typing import Any, Self
 
 import numpy as np
 
 import tabletop_envs as te
-from tabletop_envs.core.chance import Stream, combine
 from tabletop_envs.core.options import Integer, Number, read_option
 from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.schedule import Schedule, paired
 from tabletop_experiments.entrants import load_agent, sources_of
 
 GAMES = Integer(1000, 1, 10**9, "games for each line-up")
@@ -22,25 +22,10 @@ MOVE_LIMIT = Number(60.0, 0.001, 10**6, "seconds that a user's agent has for a m
 MOST_AGENTS = 128
 MOST_LINEUPS = 20_000
 
-#: Seeds stay under 15 digits, which is all that a spreadsheet keeps.
-_FIRST_SEEDS = 10**13
 _CHUNKS, _LARGEST_CHUNK = 128, 4096
 
 #: Agents by their names on the command line, or labels with such a name for each.
 Entrants = Sequence[str] | Mapping[str, str]
-
-
-class Fixtures(NamedTuple):
-    """Some games, a row each."""
-
-    number: Integers
-    #: The place of the game's seed among the tournament's seeds.
-    deal: Integers
-    seed: Integers
-    lineup: Integers
-    rotation: Integers
-    #: [games, seats]: the agents' numbers.
-    seated: Integers
 
 
 @dataclass(frozen=True)
@@ -135,16 +120,8 @@ class Plan:
             [group * repeats + extra for group in groups for extra in combinations(group, odd)]
         )
 
-    def fixtures(self, games: range) -> Fixtures:
-        """Rotation keeps each agent's neighbours, so the order round the table changes by seed."""
-        number = np.arange(games.start, games.stop)
-        deal, table = np.divmod(number, len(self.lineups) * self.rotations)
-        lineup, rotation = np.divmod(table, self.rotations)
-        orders = np.array([(0, *rest) for rest in permutations(range(1, self.seats))])
-        places = (np.arange(self.seats) - rotation[:, None]) % self.seats
-        seated = self.lineups[lineup[:, None], orders[deal[:, None] % len(orders), places]]
-        seed = combine(self.seed, Stream.SEATING) % _FIRST_SEEDS + deal
-        return Fixtures(number, deal, seed, lineup, rotation, seated)
+    def schedule(self, games: range) -> Schedule:
+        return paired(self.seed, self.lineups, self.rotations, games)
 
 
 def _count_lineups(agents: int, seats: int, per_table: int) -> int:

@@ -12,8 +12,8 @@ from tabletop_experiments import run_folder
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Cause, Forfeit
-from tabletop_experiments.tournament.hall import Field, Hall
 from tabletop_experiments.tournament.plan import Plan
+from tabletop_experiments.tournament.roster import Roster, Round
 from tabletop_experiments.tournament.running import KIND
 
 
@@ -29,7 +29,8 @@ def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Rep
     own = [*islice((row for row in rows if row[0] == str(game)), plan.seats)]
     verdicts = {(game, int(row[1])): Forfeit(Cause(row[4]), "") for row in own if row[4]}
     games = range(game, game + 1)
-    seated = plan.fixtures(games).seated[0].tolist()
+    schedule = plan.schedule(games)
+    seated = schedule.seated[0].tolist()
     specs = [spec if number in seated else "random" for number, spec in enumerate(plan.agents)]
     for spec in specs:
         if imports_code(spec) and spec not in allow:
@@ -38,9 +39,8 @@ def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Rep
             )
     options = plan.options | {"on_illegal": "forfeit"} if verdicts else plan.options
     sources = plan.sources | {"release": __version__}  # the outcome is checked instead
-    field = Field.of(replace(plan, agents=specs, options=options, sources=sources))
-    hall = Hall(field, games, verdicts, keep_history=True).play()
-    state = hall.state(0)
+    roster = Roster(replace(plan, agents=specs, options=options, sources=sources))
+    state = Round(roster, games, verdicts).play(keep_history=True).get_state(0)
     found = [
         (state.record.steps, *end) for end in zip(state.scores(), state.win_shares(), strict=True)
     ]
@@ -50,7 +50,7 @@ def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Rep
             " turn.rng, and keep no memory from one game to the next"
         )
     names = [plan.names[number] for number in seated]
-    return Replay.of(state, int(hall.fixtures.seed[0]), agents=names)
+    return Replay.of(state, int(schedule.seed[0]), agents=names)
 
 
 def _read_plan(folder: Path) -> Plan:

@@ -6,12 +6,14 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_envs import Setup, State
 from tabletop_envs.core.header import Status
 from tabletop_envs.core.records import bytes_of
-from tabletop_experiments.tournament.hall import Hall
+from tabletop_envs.runtime.arena import Arena
+from tabletop_experiments.tournament.roster import Round
 
 FILE = "results.csv"
 FORMAT_VERSION = 1
@@ -42,33 +44,32 @@ def cell(value: Any) -> str:
     return text
 
 
-def rows(hall: Hall) -> bytes:
+def rows(games: Round, arena: Arena) -> bytes:
     """Built a column at a time, as a quick game takes less time than `csv` takes for its rows."""
-    fixtures, tables, seats = hall.fixtures, hall.tables, hall.setup.num_players
-    headers = hall.records
+    schedule, headers, seats = games.schedule, arena.records, arena.num_players
     endings = {status: status.name.lower() for status in Status}
     of_game = [
-        map(str, fixtures.number.tolist()),
-        map(str, fixtures.seed.tolist()),
-        _cells(fixtures.lineup),
+        map(str, schedule.number.tolist()),
+        map(str, schedule.seed.tolist()),
+        _cells(schedule.lineup),
         _cells(headers["steps"]),
         map(endings.__getitem__, headers["status"].tolist()),
     ]
-    starts, names = _joined(of_game), [*map(cell, hall.field.plan.names)]
-    lines = [""] * (len(tables) * seats)
+    starts, names = _joined(of_game), [*map(cell, games.roster.plan.names)]
+    lines = [""] * (len(headers) * seats)
     for seat in range(seats):
-        ends = [f",,{FORMAT_VERSION}\n"] * len(tables)
-        for row, (cause, detail) in hall.forfeits.items():
+        ends = [f",,{FORMAT_VERSION}\n"] * len(headers)
+        for row, (cause, detail) in games.forfeits.items():
             if headers["player"][row] == seat:
                 ends[row] = f"{cause},{cell(detail)},{FORMAT_VERSION}\n"
         of_seat = [
-            [str(seat)] * len(tables),
-            map(names.__getitem__, fixtures.seated[:, seat].tolist()),
-            _cells(tables["outcome"]["win_shares"][:, seat]),
-            _cells(tables["outcome"]["scores"][:, seat]),
-            _cells(tables["moves"][:, seat]),
+            [str(seat)] * len(headers),
+            map(names.__getitem__, schedule.seated[:, seat].tolist()),
+            _cells(arena.outcome("win_shares")[:, seat]),
+            _cells(arena.outcome("scores")[:, seat]),
+            _cells(arena.moves[:, seat]),
         ]
-        lines[seat::seats] = _joined([starts, *of_seat, *_summaries(hall, seat), ends])
+        lines[seat::seats] = _joined([starts, *of_seat, *_summaries(arena, seat), ends])
     return "".join(lines).encode(errors="backslashreplace")
 
 
@@ -98,10 +99,14 @@ def _cells(numbers: NDArray[Any]) -> Iterator[str]:
     return map({value: cell(value) for value in set(values)}.__getitem__, values)
 
 
-def _summaries(hall: Hall, seat: int) -> Iterator[Iterator[str]]:
-    summary, config = hall.setup.game.summary, hall.setup.config
-    record = hall.setup.game.state()
-    memory, size, states = bytes_of(record), hall.setup.state_size, hall.states.reshape(-1).data
+def _summaries(arena: Arena, seat: int) -> Iterator[Iterator[str]]:
+    summary, config = arena.setup.game.summary, arena.setup.config
+    record = arena.setup.game.state()
+    memory, size, states = (
+        bytes_of(record),
+        arena.setup.state_size,
+        arena.records.view(np.uint8).data,
+    )
     facts = []
     for start in range(0, len(states), size):
         memory[:] = states[start : start + size]

@@ -9,13 +9,12 @@ from tabletop_envs import Setup
 from tabletop_envs.core.options import unknown
 from tabletop_envs.runtime.progress import progress_bar
 from tabletop_experiments import reports, run_folder
-from tabletop_experiments.entrants import is_ours
 from tabletop_experiments.parallel import check_pool, open_pool
 from tabletop_experiments.tournament import results
-from tabletop_experiments.tournament.chunks import Played, play_chunk, use_field
-from tabletop_experiments.tournament.hall import Field
+from tabletop_experiments.tournament.chunks import Played, play_chunk, use_roster
 from tabletop_experiments.tournament.journal import Journal
 from tabletop_experiments.tournament.plan import GAMES, MOVE_LIMIT, Entrants, Plan
+from tabletop_experiments.tournament.roster import Roster
 from tabletop_experiments.tournament.tally import Tally
 
 KIND = "tournament"
@@ -75,16 +74,14 @@ def play(
     """Play the games that the folder does not have yet."""
     journal = Journal(folder, plan)
     if not journal.is_full:
-        field, done = Field.of(plan), journal.tally.games
-        use_field(field)
+        roster, done = Roster(plan), journal.tally.games
+        use_roster(roster)
         if not done:  # this also compiles the game once, before any worker starts
-            journal.tally.arrays["timing"] += field.time_compiled_agents()
-        header, every = results.header(field.setup), range(plan.total)
+            journal.tally.arrays["timing"] += roster.time_compiled_agents()
+        header, every = results.header(roster.setup), range(plan.total)
         tasks = ((plan, every[first : first + plan.chunk]) for first in every[done :: plan.chunk])
         with (
-            open_pool(
-                folder, workers, cluster, isolate=not all(map(is_ours, field.agents))
-            ) as pool,
+            open_pool(folder, workers, cluster, isolate=bool(roster.guarded)) as pool,
             progress_bar(total=plan.total, initial=done, unit="game", show=progress) as bar,
         ):
             journal.record(header, _counted(pool.map(play_chunk, tasks), bar))

@@ -16,8 +16,8 @@ from tabletop_agents.policy import WEIGHTS_FILE
 from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model, to_policy
 from tabletop_envs import Agent, Setup
 from tabletop_envs.core.chance import Stream, combine
+from tabletop_envs.runtime.opponents import AgentLike, as_agent
 from tabletop_envs.runtime.progress import progress_bar
-from tabletop_envs.runtime.seating import AgentLike, as_agent
 from tabletop_experiments.match import play_match
 from tabletop_experiments.run_folder import Run
 from tabletop_experiments.training.checkpoint import Checkpoint

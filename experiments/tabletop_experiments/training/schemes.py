@@ -6,7 +6,8 @@ import numpy as np
 
 from tabletop_agents.ppo import SelfPlay
 from tabletop_envs import Agent, Setup
-from tabletop_experiments.match import play_match
+from tabletop_envs.runtime.arena import Arena
+from tabletop_envs.runtime.schedule import unpaired
 
 #: Snapshots that play at one time. Each costs a forward pass of its own at every step.
 _DRAWN = 4
@@ -36,9 +37,9 @@ class Scheme(SelfPlay):
     def _threat(self, latest: Agent, other: Agent, seed: int) -> float:
         """The square of its chance to beat the learner, as in prioritised fictitious self-play."""
         setup, others = self._setup, self._setup.num_players - 1
-        trial = play_match(
-            setup.name, [latest, *[other] * others], _TRIAL_GAMES, seed, **setup.options
-        )
-        ours, *theirs = (standing.win_rate for standing in trial.agents)
+        schedule = unpaired(seed, range(others + 1), range(_TRIAL_GAMES))
+        arena = Arena(setup, _TRIAL_GAMES, [latest, *[other] * others]).start(schedule).play()
+        wins = np.bincount(schedule.seated.ravel(), arena.outcome("win_shares").ravel())
+        ours, *theirs = (wins / _TRIAL_GAMES).tolist()
         each = sum(theirs) / others
         return max((each / (each + ours) if each + ours else 0.5) ** 2, _LEAST_WEIGHT)

@@ -28,10 +28,10 @@ class Function:
     """An entry point. It takes integers, records and arrays, and returns an integer or nothing.
 
     A contiguous NumPy array can stand for a record or an array. Nothing but its size is
-    checked, so callers validate what users give. The GIL is released during a call.
+    checked, so callers validate what users give. A call releases the GIL, unless `keeps_gil`.
     """
 
-    def __init__(self, rule: Rule, address: int | None) -> None:
+    def __init__(self, rule: Rule, address: int | None, keeps_gil: bool = False) -> None:
         self._rule = rule
         self._kinds = [kind_of(annotation) for annotation in annotations_of(rule)[0]]
         if any(isinstance(kind, Scalar) and kind.python is float for kind in self._kinds):
@@ -43,7 +43,8 @@ class Function:
             PLAIN_ENTRIES.append(self._run_plain)
         self.address = address
         words = [ctypes.c_void_p] * (2 + sum(map(_word_count, self._kinds)))
-        self._native = ctypes.CFUNCTYPE(ctypes.c_int32, *words)(address)
+        prototype = ctypes.PYFUNCTYPE if keeps_gil else ctypes.CFUNCTYPE
+        self._native = prototype(ctypes.c_int32, *words)(address)
 
     def __call__(self, *arguments: Any) -> int:
         words: list[int] = []

@@ -50,8 +50,8 @@ def running(mode: Mode) -> Iterator[None]:
 class Program:
     """Entry points that share one compile. Nothing is compiled until one of them is asked for."""
 
-    def __init__(self, name: str, *entries: Rule) -> None:
-        self.name = name
+    def __init__(self, name: str, *entries: Rule, keeps_gil: bool = False) -> None:
+        self.name, self._keeps_gil = name, keeps_gil
         self._entries = tuple(dict.fromkeys(entries))
         self._loaded: dict[Mode, dict[Rule, Function]] = {}
 
@@ -60,7 +60,9 @@ class Program:
             with _compiling:
                 if mode not in self._loaded:
                     addresses = zip(self._entries, self._addresses(mode), strict=True)
-                    self._loaded[mode] = {rule: Function(rule, at) for rule, at in addresses}
+                    self._loaded[mode] = {
+                        rule: Function(rule, at, self._keeps_gil) for rule, at in addresses
+                    }
         return self._loaded[mode]
 
     def _addresses(self, mode: Mode) -> list[int] | list[None]:

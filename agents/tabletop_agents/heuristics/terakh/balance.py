@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from tabletop_agents.heuristic import HeuristicAgent
-from tabletop_envs import make_batch
-from tabletop_envs.runtime.seating import Seating
+from tabletop_envs import Setup
+from tabletop_envs.runtime.arena import Arena
+from tabletop_envs.runtime.schedule import unpaired
 
 GAME = "terakh_v0"
 
@@ -29,17 +30,14 @@ class Balance:
 
 
 def self_play(games: int, seed: int = 0, **options: Any) -> Balance:
-    batch = make_batch(GAME, games, reuse_arrays=True, **options)
-    seating, live = Seating(batch), np.ones(games, bool)
-    agent = seating.add(HeuristicAgent(GAME))
-    step = batch.reset(seed)
-    seating.start(np.arange(games), np.full((games, batch.num_players), agent))
-    seats: list[dict[str, Any]] = []
-    while live.any():
-        step = batch.step(seating.actions(step, live.nonzero()[0]), live)
-        live[step.finished] = False
-        for state in map(batch.final_state, step.finished):
-            seats += [state.summary(n) | {"won": won} for n, won in enumerate(state.win_shares())]
+    setup = Setup(GAME, options)
+    schedule = unpaired(seed, [0] * setup.num_players, range(games))
+    arena = Arena(setup, games, [HeuristicAgent(GAME)]).start(schedule).play()
+    seats = [
+        state.summary(seat) | {"won": won}
+        for state in map(arena.get_state, range(games))
+        for seat, won in enumerate(state.win_shares())
+    ]
     return Balance(
         win_rates={
             clan: float(np.mean([seat["won"] for seat in seats if seat["clan"] == clan]))

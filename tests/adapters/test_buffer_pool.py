@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 
 import tabletop_envs as te
-from tabletop_envs.runtime.recycling import Recycler
+from tabletop_envs.runtime.buffer_pool import BufferPool
 
 SHAPE = 1024, 1024
 
 
 def test_memory_that_nothing_refers_to_is_used_again():
-    recycler = Recycler(SHAPE, np.float32)
-    held = recycler.take()
+    pool = BufferPool(SHAPE, np.float32)
+    held = pool.take()
     held.fill(7)
-    held = recycler.take()
+    held = pool.take()
     held.fill(8)
-    assert (recycler.take() == 7).all()
+    assert (pool.take() == 7).all()
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ _LARGE = 2**20
 _KEPT = 2
 
 
-class Recycler:
+class BufferPool:
     """Makes arrays of one shape and type, with any content."""
 
     def __init__(self, shape: tuple[int, ...], dtype: DTypeLike) -> None:
@@ -31,6 +31,3 @@ class Recycler:
         base = np.frombuffer(memory, self._dtype)
         self._lent = [*self._lent, (memory, weakref.ref(base))][-_KEPT:]
         return base.reshape(self._shape)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Recycler, (self._shape, self._dtype)

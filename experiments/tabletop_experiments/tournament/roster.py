@@ -1,0 +1,122 @@
+"""A tournament's agents, and how they are asked in the arena."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop_agents.naming import imports_code
+from tabletop_envs.runtime.agent import Integers, compiled_form_of, is_batched
+from tabletop_envs.runtime.arena import Arena
+from tabletop_envs.runtime.kernels import REFUSED
+from tabletop_envs.runtime.schedule import paired
+from tabletop_experiments.tournament.forfeits import MANY, Cause, Decision, Forfeit, guarded
+from tabletop_experiments.tournament.plan import Plan
+
+_TRIAL_SECONDS = 0.005
+
+
+class Roster:
+    """A plan's game and agents, made in this process."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.setup = plan, plan.setup()
+        self.agents = plan.load_agents(self.setup)
+        #: The numbers of users' agents, which forfeit. A fault in another is a bug, and is raised.
+        self.guarded = {number for number, spec in enumerate(plan.agents) if imports_code(spec)}
+        self.compiled = {
+            number
+            for number, agent in enumerate(self.agents)
+            if number not in self.guarded and compiled_form_of(agent, self.setup)
+        }
+        #: An agent's first move is not timed, since it may compile or load something.
+        self.has_moved: set[int] = set()
+
+    def time_compiled_agents(self) -> NDArray[np.float64]:
+        """As `Round.timing`. The compiled loop has no clock, so each plays itself for a moment."""
+        timing = np.zeros((len(self.agents), 2))
+        for number in self.compiled:
+            games = 1
+            self._time_self_play(number, games)  # compiles, or loads what was compiled
+            while timing[number, 0] < _TRIAL_SECONDS:
+                timing[number] = self._time_self_play(number, games := 2 * games)
+        return timing
+
+    def _time_self_play(self, number: int, games: int) -> tuple[float, int]:
+        schedule = paired(self.plan.seed, [[0] * self.plan.seats], 1, range(games))
+        arena, started = Arena(self.setup, games, [self.agents[number]]), time.process_time()
+        moves = arena.start(schedule).play().moves.sum()
+        return time.process_time() - started, moves
+
+
+class Round:
+    """Some of a tournament's games, side by side, and the arena's policy for their agents.
+
+    `verdicts` has decisions that are forfeited unasked, as they killed a process before.
+    """
+
+    def __init__(
+        self,
+        roster: Roster,
+        games: range,
+        verdicts: Mapping[Decision, Forfeit],
+    ) -> None:
+        self.roster, self.schedule, self._verdicts = roster, roster.plan.schedule(games), verdicts
+        #: By the game's row. Its `player` is the seat that forfeited.
+        self.forfeits: dict[int, Forfeit] = {}
+        #: For each agent: the seconds that it took when it was asked, and the decisions.
+        self.timing = np.zeros((len(roster.agents), 2))
+
+    def play(self, *, keep_history: bool = False) -> Arena:
+        arena = Arena(
+            self.roster.setup,
+            len(self.schedule.number),
+            self.roster.agents,
+            failures=self._ask,
+            always_asked=self.roster.guarded,
+            keep_history=keep_history,
+        )
+        return arena.start(self.schedule).play()
+
+    def _ask(self, arena: Arena, number: int, rows: Integers) -> Integers:
+        """If a user's agent fails on many decisions at once, each is put to it again alone."""
+        has_verdicts = self._verdicts and number in self.roster.guarded
+        if len(rows) > 1 and is_batched(arena.agents[number]) and not has_verdicts:
+            actions = self._decide(arena, number, rows, MANY)
+            if not isinstance(actions, Forfeit):
+                return actions
+        return np.array([self._ask_alone(arena, number, row) for row in rows.tolist()])
+
+    def _ask_alone(self, arena: Arena, number: int, row: int) -> int:
+        decision = int(self.schedule.number[row]), int(arena.records["steps"][row])
+        answer = self._verdicts.get(decision) or self._decide(
+            arena, number, np.array([row]), decision
+        )
+        if isinstance(answer, Forfeit):
+            self.forfeits[row] = answer
+            return REFUSED
+        return int(answer[0])
+
+    def _decide(
+        self, arena: Arena, number: int, rows: Integers, decision: Decision
+    ) -> Integers | Forfeit:
+        roster, turns = self.roster, arena.turns(rows)
+        is_guarded = number in roster.guarded
+        clock = time.perf_counter if is_guarded else time.process_time  # a user's agent may wait
+
+        def act() -> NDArray[Any]:
+            mover, started = arena.mover(rows[0]), clock()
+            actions = np.asarray(mover.act_batch(turns))
+            if number in roster.has_moved and number not in roster.compiled:
+                self.timing[number] += clock() - started, len(rows)
+            roster.has_moved.add(number)
+            return actions
+
+        actions = guarded(act, roster.plan.move_limit, decision) if is_guarded else act()
+        if isinstance(actions, Forfeit) or not (fault := arena.fault(rows, actions)):
+            return actions
+        if not is_guarded:
+            raise ValueError(f"{roster.plan.names[number]}: {fault}")
+        return Forfeit(Cause.ILLEGAL, fault)
