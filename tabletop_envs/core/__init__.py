@@ -21,7 +21,7 @@ from tabletop_envs.core.header import (
 from tabletop_envs.core.leaders import Leaders, compete
 from tabletop_envs.core.observations import Flag, Fraction, Signed, clamp, count_up
 from tabletop_envs.core.options import Choice, Custom, FilePath, Integer, Switch
-from tabletop_envs.core.records import Array, Byte, Range, Record, array_of
+from tabletop_envs.core.records import Array, Byte, Float32, Range, Record, array_of
 
 __all__ = [
     "EVERYONE",
@@ -35,6 +35,7 @@ __all__ = [
     "Custom",
     "FilePath",
     "Flag",
+    "Float32",
     "Fraction",
     "Game",
     "Header",

@@ -11,7 +11,7 @@ from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.records import Array, ArrayKind, Kind, Range, Record, RecordKind, allocate
 
 #: 0 or 1.
-Flag = Annotated[float, Range(0, 1)]
+Flag = Annotated[float, Range(0, 1, is_binary=True)]
 Fraction = Annotated[float, Range(0, 1)]
 Signed = Annotated[float, Range(-1, 1)]
 
@@ -54,7 +54,12 @@ class ObservationLayout:
     @cached_property
     def bounds(self) -> NDArray[np.float32]:
         """Two rows: the lowest and the highest values."""
-        return np.hstack([_bounds(kind) for kind in self._parts.values()])
+        return np.hstack([_bounds(kind)[:2] for kind in self._parts.values()])
+
+    @cached_property
+    def flags(self) -> NDArray[np.bool_]:
+        """Which values are a `Flag`."""
+        return np.hstack([_bounds(kind)[2] for kind in self._parts.values()]).astype(bool)
 
     @cached_property
     def slices(self) -> dict[str, slice]:
@@ -70,7 +75,7 @@ def _bounds(kind: Kind) -> NDArray[np.float32]:
         return np.tile(_bounds(kind.item), kind.length or 0)
     if kind.code != "f" or not np.isfinite([kind.low, kind.high]).all():
         raise TypeError("every value in an observation must be a float with a finite Range")
-    return np.array([[kind.low], [kind.high]], np.float32)
+    return np.array([[kind.low], [kind.high], [kind.is_binary]], np.float32)
 
 
 def _slices(parts: Mapping[str, Kind], start: int, prefix: str) -> Iterator[tuple[str, slice]]:

@@ -39,6 +39,8 @@ class Range:
 
     low: float
     high: float
+    #: Whether nothing between the two is meant to occur.
+    is_binary: bool = False
 
     def __post_init__(self) -> None:
         if not self.low <= 0 <= self.high:
@@ -48,8 +50,10 @@ class Range:
 class Scalar:
     """How a number, a truth value or an enum member is stored."""
 
-    def __init__(self, python: type, low: float, high: float, code: str) -> None:
-        self.python, self.code = python, code
+    def __init__(
+        self, python: type, low: float, high: float, code: str, is_binary: bool = False
+    ) -> None:
+        self.python, self.code, self.is_binary = python, code, is_binary
         self._struct = struct.Struct(code)
         self.low, self.high = self._struct.unpack(self._struct.pack(low))[0], high
         if code == "f":
@@ -314,7 +318,7 @@ def kind_of(annotation: Any) -> Kind:
     if base is int:
         return _integer(int, *((limits.low, limits.high) if limits else (-(2**63), 2**63 - 1)))
     if base is float and limits:
-        return Scalar(float, limits.low, limits.high, "f")
+        return Scalar(float, limits.low, limits.high, "f", limits.is_binary)
     if base is float:
         return Scalar(float, -np.inf, np.inf, "d")
     if isinstance(base, type) and issubclass(base, IntFlag):

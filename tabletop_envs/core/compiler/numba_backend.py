@@ -6,10 +6,12 @@ LLVM optimises the whole program once.
 """
 
 import ctypes
+import graphlib
 import inspect
 import pickle
 from collections.abc import Sequence
 from enum import Enum, EnumType
+from functools import cached_property
 from typing import Any, ClassVar, get_args, get_origin
 
 import llvmlite
@@ -38,6 +40,9 @@ from tabletop_envs.core.compiler import numba_memory, numba_primitives, numba_ty
 from tabletop_envs.core.compiler.numba_types import ArrayType, type_of
 from tabletop_envs.core.compiler.rule import Rule, annotations_of, is_namespace, is_rule
 from tabletop_envs.core.records import Array, Record, kind_of
+
+#: Of all its loops together, in one call of a rule in a guarded program.
+MOST_ITERATIONS = 2**22
 
 _engines: list[Any] = []  # each owns the memory that its code runs in
 
@@ -70,8 +75,8 @@ def exception_at(address: int) -> BaseException:
 
 
 @global_compiler_lock
-def build(entries: Sequence[Rule], *, checked: bool) -> bytes:
-    numba_memory.Build.checked = checked
+def build(entries: Sequence[Rule], *, checked: bool, guarded: bool = False) -> bytes:
+    numba_memory.Build.checked, numba_memory.Build.guarded = checked or guarded, guarded
     codegen = _codegen()
     library = _Library.start(codegen)
     symbols = [_symbol(rule, tuple(map(_declared, annotations_of(rule)[0]))) for rule in entries]
@@ -80,6 +85,8 @@ def build(entries: Sequence[Rule], *, checked: bool) -> bytes:
         result = _declared(annotations_of(rule)[1])
         context = cpu_target.typing_context, cpu_target.target_context
         _Pipeline(*context, library, arguments, result, _flags(), {}).compile_extra(rule)
+    if guarded:
+        _refuse_recursion()
     module = library.linked()
     for function in module.functions:
         if function.name in symbols:
@@ -90,6 +97,14 @@ def build(entries: Sequence[Rule], *, checked: bool) -> bytes:
     passes.run(module, builder)
     module.verify()
     return bytes(codegen._tm.emit_object(module))
+
+
+def _refuse_recursion() -> None:
+    try:
+        graphlib.TopologicalSorter(_Library.calls).prepare()
+    except graphlib.CycleError as error:
+        rule = error.args[1][0].partition("#")[0]
+        raise TypeError(f"{rule} calls itself, so some input could overflow the stack") from None
 
 
 def _codegen() -> Any:
@@ -112,6 +127,7 @@ class _Library:
 
     symbols: ClassVar[dict[tuple[Rule, tuple[Any, ...]], str]] = {}
     waiting: ClassVar[list[tuple[Rule, tuple[Any, ...]]]] = []
+    calls: ClassVar[dict[str, set[str]]] = {}
 
     def __init__(self, codegen: Any) -> None:
         self.create_ir_module = codegen._create_empty_module
@@ -122,6 +138,7 @@ class _Library:
     def start(cls, codegen: Any) -> "_Library":
         cls.symbols.clear()
         cls.waiting.clear()
+        cls.calls.clear()
         return cls(codegen)
 
     def add_ir_module(self, module: Any) -> None:
@@ -210,6 +227,7 @@ class _CalleeType(types.Callable, types.Opaque):
             return numba_primitives.emit_new_record(builder, self.value._kind.size)
         function_type = context.call_conv.get_function_type(sig.return_type, sig.args)
         name = _symbol(self.value, sig.args)
+        _Library.calls.setdefault(builder.function.name, set()).add(name)
         function = cgutils.get_or_insert_function(builder.module, function_type, name)
         return numba_primitives.emit_call(
             context, builder, function, sig.return_type, sig.args, args
@@ -234,7 +252,29 @@ class _Lower(lowering.Lower):
             field = self.fndesc.calltypes[inst].args[1]
             if numba_types.loses_fraction(self.typeof(inst.value.name), field):
                 raise errors.TypingError(f"{inst.attr} cannot hold a float", loc=inst.loc)
+        if numba_memory.Build.guarded and inst in self._jumps_back:
+            self._count_iteration()
         return super().lower_inst(inst)
+
+    @cached_property
+    def _jumps_back(self) -> set[Any]:
+        """Every loop has one."""
+        ends = {label: block.terminator for label, block in self.blocks.items()}
+        return {end for label, end in ends.items() if any(t <= label for t in end.get_targets())}
+
+    @cached_property
+    def _iterations(self) -> Any:
+        with self.builder.goto_entry_block():
+            counter = self.builder.alloca(numba_memory.WORD)
+            self.builder.store(numba_memory.WORD(0), counter)
+        return counter
+
+    def _count_iteration(self) -> None:
+        builder, word = self.builder, numba_memory.WORD
+        count = builder.add(builder.load(self._iterations), word(1))
+        builder.store(count, self._iterations)
+        has_room = lambda: builder.icmp_unsigned("<", count, word(MOST_ITERATIONS))  # noqa: E731
+        numba_memory.require(self.context, builder, has_room, RuntimeError, "a loop does not end")
 
     def _lower_call_normal(self, fnty: Any, expr: Any, sig: Any) -> Any:
         if not isinstance(fnty, _CalleeType):

@@ -30,6 +30,7 @@ class Build:
     """The settings of the compile in progress. Numba's global lock allows one at a time."""
 
     checked = False
+    guarded = False
 
 
 def require(context: Any, builder: Any, holds: Any, error: type[Exception], what: str) -> None:

@@ -50,8 +50,13 @@ def running(mode: Mode) -> Iterator[None]:
 class Program:
     """Entry points that share one compile. Nothing is compiled until one of them is asked for."""
 
-    def __init__(self, name: str, *entries: Rule, keeps_gil: bool = False) -> None:
-        self.name, self._keeps_gil = name, keeps_gil
+    def __init__(
+        self, name: str, *entries: Rule, keeps_gil: bool = False, guarded: bool = False
+    ) -> None:
+        """A `guarded` one is safe on any values: it has bounds checks in every mode, a loop that
+        runs away raises an error, and no rule in it may call itself.
+        """
+        self.name, self._keeps_gil, self._is_guarded = name, keeps_gil, guarded
         self._entries = tuple(dict.fromkeys(entries))
         self._loaded: dict[Mode, dict[Rule, Function]] = {}
 
@@ -70,7 +75,9 @@ class Program:
             return [None] * len(self._entries)
         from tabletop_envs.core.compiler import numba_backend
 
-        key = hashlib.sha256(repr((sys.version, mode, numba_backend.target())).encode())
+        key = hashlib.sha256(
+            repr((sys.version, mode, self._is_guarded, numba_backend.target())).encode()
+        )
         for source in sorted(Path(__file__).parent.glob("numba_*.py")):
             key.update(source.read_bytes())
         key.update(fingerprint(self._entries).encode())
@@ -79,7 +86,9 @@ class Program:
             checks = " with bounds checks" if mode is Mode.CHECKED else ""
             print(f"Compiling {self.name}{checks}, once... ", end="", file=sys.stderr, flush=True)
             started = time.perf_counter()
-            code = numba_backend.build(self._entries, checked=mode is Mode.CHECKED)
+            code = numba_backend.build(
+                self._entries, checked=mode is Mode.CHECKED, guarded=self._is_guarded
+            )
             print(f"done in {time.perf_counter() - started:.1f} s", file=sys.stderr)
             cache.write(self.name, key.hexdigest(), code)
         return numba_backend.link(code, len(self._entries))
