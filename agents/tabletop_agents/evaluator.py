@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from tabletop_envs.core import Array, Record, compiled
 from tabletop_envs.core.compiler import Program
+from tabletop_envs.core.compiler.rule import annotations_of
 
 MOST_FEATURES = 32
 
@@ -27,9 +28,9 @@ class Weights(Record):
 class LinearEvaluator:
     """A game's compiled `extract(s, tables, settings, seat, out)`, and each feature's weights.
 
-    `settings` are those of the game's heuristic. Positions compare fairly only at like moments,
-    such as the start of a turn. So simulations are judged just after the compiled `stage(s)`
-    changes its value.
+    `settings` are those of the game's heuristic, or zeros if it has none. Positions compare fairly
+    only at like moments, such as the start of a turn. So simulations are judged just after the
+    compiled `stage(s)` changes its value.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class LinearEvaluator:
     ) -> None:
         self.game, self.extract, self.stage, self.weights = game, extract, stage, weights
         self.program = Program(f"the evaluator of {game}", extract, stage)
+        self.blank_settings: Record = annotations_of(extract)[0][2]()
         self.table = Weights()
         for feature, three in weights.items():
             for moment, weight in enumerate(three):

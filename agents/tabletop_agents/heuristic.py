@@ -1,6 +1,5 @@
 """Agents whose choice is one compiled function with named settings."""
 
-import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -13,12 +12,15 @@ from tabletop_envs.formats import record_json
 from tabletop_envs.runtime.agent import Agent, CompiledForm, Integers, Turns
 from tabletop_envs.runtime.setup import Setup
 
+#: So that no product of settings and game values overflows.
+LARGEST_SETTING = 1e12
+
 
 class Heuristic:
     """A game's `choose(s, tables, settings, mask) -> action`, and its settings' defaults.
 
     `choose` gets a sampled world, so it cannot cheat. It may draw random numbers from `s`, and
-    changes nothing else there.
+    changes nothing else there. `mask` may allow only some of the legal actions.
 
     `search` has the defaults of an `ismcts` that rolls out with it. For that search,
     `infer(s, tables, settings)` may draw the secrets of a sampled world once more, by what the
@@ -44,8 +46,10 @@ class Heuristic:
         for name, value in given.items():
             if name not in self.defaults:
                 raise ValueError(unknown(f"setting of {self.program.name}", name, self.defaults))
-            if not isinstance(value, int | float) or not math.isfinite(value):
-                raise ValueError(f"the setting {name} must be a number, not {value!r}")
+            if not isinstance(value, int | float) or not abs(value) <= LARGEST_SETTING:
+                raise ValueError(
+                    f"the setting {name} must be a number from -1e12 to 1e12, not {value!r:.60}"
+                )
         record = self._settings()
         record_json.load(record, {**self.defaults, **given}, "heuristic")
         return record

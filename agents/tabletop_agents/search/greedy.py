@@ -8,7 +8,7 @@ from tabletop_envs.core import Array, Byte, Chance, Header, below, compiled
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.primitives import view_as
 from tabletop_envs.runtime import kernels
-from tabletop_envs.runtime.agent import Agent, Integers, Turns
+from tabletop_envs.runtime.agent import DECISIONS_AT_ONCE, Agent, Integers, Turns
 from tabletop_envs.runtime.kernels import Rules
 
 #: More than any lead in points.
@@ -69,10 +69,9 @@ class GreedyAgent(Agent):
     needs_history = False
 
     def act_batch(self, turns: Turns) -> Integers:
-        setup, actions = turns.setup, np.empty(len(turns), np.int64)
-        trial, choose_each = (
-            np.empty(setup.state_size, np.uint8),
-            PROGRAM.load(setup.mode)[_choose_each],
-        )
-        choose_each(setup.rules, turns.worlds(), trial, turns.action_mask, turns.seed, actions)
+        setup, worlds, actions = turns.setup, turns.worlds(), np.empty(len(turns), np.int64)
+        run, trial = PROGRAM.load(setup.mode)[_choose_each], np.empty(setup.state_size, np.uint8)
+        for first in range(0, len(turns), DECISIONS_AT_ONCE):
+            at = slice(first, first + DECISIONS_AT_ONCE)
+            run(setup.rules, worlds[at], trial, turns.action_mask[at], turns.seed[at], actions[at])
         return actions

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tabletop_agents.bundle import bundle_of
-from tabletop_agents.search.root import PROGRAM, RootAction, decide
+from tabletop_agents.search.root import PROGRAM, Halving, RootAction, decide
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search
 from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.options import Choice, Integer, Number, Option, read_options
@@ -29,12 +29,12 @@ SETTINGS: dict[str, Option] = {
 
 
 class SearchAgent(Agent):
-    """A game's heuristic may give other defaults for the settings."""
+    """A game's bundle may give other defaults for the settings."""
 
     needs_history = False
 
-    def __init__(self, simulations: int = 1000, **settings: Any) -> None:
-        self._given = {"simulations": simulations, **settings}
+    def __init__(self, simulations: int | None = None, **settings: Any) -> None:
+        self._given = settings | ({} if simulations is None else {"simulations": simulations})
         read_options("ismcts", SETTINGS, self._given)
         #: In the last call. Halving leaves a few of the budget, and a forced move needs none.
         self.simulations_run = 0
@@ -52,34 +52,36 @@ class SearchAgent(Agent):
             np.empty(setup.observation_size, np.float32),
         )
         run, actions = PROGRAM.load(setup.mode)[decide], np.empty(len(turns), np.int64)
-        for row, world in enumerate(turns.worlds()):  # a call each, so that Ctrl-C gets through
-            search.rng = int(turns.seed[row])
-            actions[row] = run(setup.rules, search, world, *room)
+        for row, world in enumerate(turns.worlds()):
+            search.rng, halving, actions[row] = int(turns.seed[row]), Halving(), NONE
+            while actions[row] == NONE:
+                actions[row] = run(
+                    setup.rules, search, halving, world, turns.action_mask[row], *room
+                )
         del keep_alive
         self.simulations_run = search.simulations_run
         return actions
 
     def _prepare(self, setup: Setup) -> tuple[Search, Any]:
         """The search's record, and the heuristic's settings, which it has the address of."""
-        heuristic, search = bundle_of(setup.name).heuristic, Search()
-        if self._given.get("rollout") == "random":
-            heuristic = None
-        defaults = heuristic.search if heuristic else {}
-        for name, value in read_options("ismcts", SETTINGS, {**defaults, **self._given}).items():
+        bundle, search = bundle_of(setup.name), Search()
+        is_informed = {**bundle.search, **self._given}.get("rollout") != "random"
+        heuristic, evaluator = (bundle.heuristic, bundle.evaluator) if is_informed else (None, None)
+        given = {**bundle.search, **(heuristic.search if heuristic else {}), **self._given}
+        for name, value in read_options("ismcts", SETTINGS, given).items():
             if name != "rollout":
                 setattr(search, name, value)
         search.choose = search.infer = search.extract = search.stage = NONE
-        if heuristic is None:
-            return search, None
-        settings = heuristic.settings({})
-        functions = heuristic.program.load(setup.mode)
-        search.choose = functions[heuristic.choose].address
-        search.heuristic_settings = address_of(settings)
-        if heuristic.infer:
-            search.infer = functions[heuristic.infer].address
-        if evaluator := bundle_of(setup.name).evaluator:
+        settings = evaluator.blank_settings if evaluator else None
+        if heuristic:
+            settings, functions = heuristic.settings({}), heuristic.program.load(setup.mode)
+            search.choose = functions[heuristic.choose].address
+            if heuristic.infer:
+                search.infer = functions[heuristic.infer].address
+        if evaluator:
             functions = evaluator.program.load(setup.mode)
             search.extract = functions[evaluator.extract].address
             search.stage = functions[evaluator.stage].address
             search.weights = evaluator.table
+        search.heuristic_settings = 0 if settings is None else address_of(settings)
         return search, settings

@@ -6,7 +6,17 @@ candidates are tried in the same sampled worlds, which cancels much of the luck.
 
 import math
 
-from tabletop_agents.search.simulation import NONE, Edge, Node, Search, heuristic_action, simulate
+from tabletop_agents.search.simulation import (
+    NONE,
+    Edge,
+    Node,
+    Search,
+    Simulation,
+    back_up,
+    descend,
+    heuristic_action,
+    roll_out,
+)
 from tabletop_envs.core import Array, Byte, Header, Record, clear, compiled
 from tabletop_envs.core.chance import random_bits
 from tabletop_envs.core.compiler import Program
@@ -17,6 +27,8 @@ from tabletop_envs.runtime.kernels import Rules
 
 #: Added to a sum of squares, since a few worlds that agree do not show that there is no spread.
 _PRIOR_VARIANCE = 0.25
+#: The search comes back to Python after so many moves, so that Ctrl-C gets through.
+_STEPS_AT_ONCE = 2048
 
 
 class RootAction(Record):
@@ -26,11 +38,26 @@ class RootAction(Record):
     squares: float
 
 
+class Halving(Record):
+    """How far one decision has come. It starts as zeros."""
+
+    #: The candidates that are still in, and the simulations left in all and in this round.
+    count: int
+    left: int
+    left_in_round: int
+    worlds: int
+    #: The first candidate's value in the latest world.
+    control: float
+    simulation: Simulation
+
+
 @compiled
 def decide(
     rules: Rules,
     search: Search,
+    halving: Halving,
     root: Array[Byte],
+    allowed: Array[bool],
     trial: Array[Byte],
     candidates: Array[RootAction],
     nodes: Array[Node],
@@ -39,44 +66,73 @@ def decide(
     words: Array[int],
     observation: Array[Float32],
 ) -> int:
-    """The heuristic's action is the first candidate. It stays in to the end, as the control."""
-    s, world = view_as(Header, root), view_as(Header, trial)
-    kernels.fill_mask(rules, s, mask)
-    count = min(sum(mask), search.width)
-    while count > 1 and count * _rounds(count) > search.simulations:
-        count -= 1
-    _list_candidates(rules, search, s, mask, words, candidates[:count])
-    if count == 1:
-        return candidates[0].action
-    clear(nodes)
-    search.edges_used, search.has_baseline = 0, False
-    left, worlds = search.simulations, 0
-    while True:
-        for _ in range(left // _rounds(count) // count):
-            kernels.resample(rules, s, s.player, random_bits(search))
-            if search.infer != NONE:
-                call(search.infer, s, rules.tables, search.heuristic_settings)
-            baseline = 0.0
-            for place, candidate in enumerate(candidates[:count]):
-                trial[:] = root
-                value = simulate(
-                    rules, search, world, candidate.action, nodes, edges, mask, words, observation
-                )
-                baseline = baseline if place else value
-                candidate.gain += value - baseline
-                candidate.squares += (value - baseline) * (value - baseline)
-            left -= count
-            worlds += 1
-        _sort(candidates[1:count])
-        if count == 2:
-            break
-        count = count // 2 + 1
+    """Gives the action, or NONE at a pause: call it again, and it goes on where it was.
+
+    The heuristic's action is the first candidate. It stays in to the end, as the control.
+    """
+    s, world, simulation = view_as(Header, root), view_as(Header, trial), halving.simulation
+    if halving.count == 0:
+        for action in range(len(mask)):
+            mask[action] = allowed[action]
+        count = min(sum(mask), search.width)
+        while count > 1 and count * _rounds(count) > search.simulations:
+            count -= 1
+        _list_candidates(rules, search, s, mask, words, candidates[:count])
+        if count == 1:
+            return candidates[0].action
+        clear(nodes)
+        search.edges_used, search.has_baseline, halving.left = 0, False, search.simulations
+        _start_round(halving, count)
+    search.steps_to_pause = _STEPS_AT_ONCE
+    while _has_more(halving, candidates):
+        place = -halving.left_in_round % halving.count
+        candidate = candidates[place]
+        if not simulation.is_running:
+            if place == 0:
+                _sample_world(rules, search, s)
+                halving.worlds += 1
+            trial[:] = root
+            action = candidate.action
+            descend(
+                rules, search, simulation, world, action, nodes, edges, mask, words, observation
+            )
+        if not roll_out(rules, search, simulation, world, mask, words):
+            return NONE
+        value = back_up(rules, search, simulation, world, nodes, edges)
+        halving.control = halving.control if place else value
+        candidate.gain += value - halving.control
+        candidate.squares += (value - halving.control) * (value - halving.control)
+        halving.left_in_round -= 1
     challenger = candidates[1]
-    error = math.sqrt(
-        _PRIOR_VARIANCE + challenger.squares - challenger.gain * challenger.gain / worlds
-    )
+    mean_part = challenger.gain * challenger.gain / halving.worlds
+    error = math.sqrt(_PRIOR_VARIANCE + challenger.squares - mean_part)
     needed = 0.0 if search.choose == NONE else search.trust * error
     return challenger.action if challenger.gain > needed else candidates[0].action
+
+
+@compiled
+def _start_round(halving: Halving, count: int) -> None:
+    halving.count = count
+    halving.left_in_round = halving.left // _rounds(count) // count * count
+    halving.left -= halving.left_in_round
+
+
+@compiled
+def _has_more(halving: Halving, candidates: Array[RootAction]) -> bool:
+    """After a round, the worse half of the candidates drops out."""
+    while halving.left_in_round == 0:
+        _sort(candidates[1 : halving.count])
+        if halving.count == 2:
+            return False
+        _start_round(halving, halving.count // 2 + 1)
+    return True
+
+
+@compiled
+def _sample_world(rules: Rules, search: Search, s: Header) -> None:
+    kernels.resample(rules, s, s.player, random_bits(search))
+    if search.infer != NONE:
+        call(search.infer, s, rules.tables, search.heuristic_settings)
 
 
 @compiled

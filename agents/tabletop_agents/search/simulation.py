@@ -18,6 +18,7 @@ from tabletop_envs.runtime.playout import random_move
 
 NONE = -1
 _DEEPEST = 64
+_MOST_POINTS = 1e100
 #: How far below a node's mean an untried action is taken to be.
 _FIRST_PLAY_REDUCTION = 0.05
 
@@ -46,6 +47,7 @@ class Search(Chance):
     has_baseline: bool
     edges_used: int
     simulations_run: int
+    steps_to_pause: int
 
 
 class Node(Record):
@@ -70,26 +72,27 @@ class _Visit(Record):
     seat: int
 
 
-class _Cutoff(Record):
-    """When a simulation stops."""
-
+class Simulation(Record):
+    is_running: bool
+    #: The mover at the root.
+    seat: int
+    #: It stops at this step of the game, or when no stages are left.
     last_step: int
     stage: int
     stages_left: int
+    depth: int
+    path: Annotated[Array[_Visit], _DEEPEST]
 
 
 class _Values(Record):
     by_seat: Annotated[Array[float], MAX_SEATS]
 
 
-class _Path(Record):
-    visits: Annotated[Array[_Visit], _DEEPEST]
-
-
 @compiled
-def simulate(
+def descend(
     rules: Rules,
     search: Search,
+    simulation: Simulation,
     s: Header,
     action: int,
     nodes: Array[Node],
@@ -97,17 +100,18 @@ def simulate(
     mask: Array[bool],
     words: Array[int],
     observation: Array[Float32],
-) -> float:
-    """Take `action` in the world `s`, and play on. Gives the value for the seat that took it."""
-    seat, cutoff, path, depth = s.player, _Cutoff(), _Path(), 0
-    cutoff.last_step, cutoff.stages_left = s.steps + search.horizon, search.stages
-    cutoff.stage = _stage(search, s)
+) -> None:
+    """Take `action` in the world `s`, and go down the tree until an edge is added."""
+    simulation.is_running, simulation.seat, simulation.depth = True, s.player, 0
+    simulation.last_step, simulation.stages_left = s.steps + search.horizon, search.stages
+    simulation.stage = _stage(search, s)
     search.simulations_run += 1
     kernels.advance(rules, s, action)
-    while _goes_on(search, s, cutoff) and depth < _DEEPEST:
+    edges_before = search.edges_used
+    while _goes_on(search, s, simulation) and simulation.depth < _DEEPEST:
         kernels.look(rules, s, mask, observation)
         masks.pack(mask, words)
-        visit = path.visits[depth]
+        visit = simulation.path[simulation.depth]
         visit.seat = s.player
         visit.node = _find(
             nodes, _hash(combine(action, s.steps * MAX_SEATS + s.player), observation, words)
@@ -115,26 +119,57 @@ def simulate(
         node = nodes[visit.node]
         if node.visits == 0:
             node.heuristic_action, node.first_edge = heuristic_action(rules, search, s, mask), NONE
-        edges_before = search.edges_used
         visit.edge = _select(search, node, edges, words)
         kernels.advance(rules, s, edges[visit.edge].action)
-        depth += 1
+        simulation.depth += 1
         if search.edges_used > edges_before:
             break
-    while _goes_on(search, s, cutoff):
+    search.steps_to_pause -= 1 + simulation.depth
+
+
+@compiled
+def roll_out(
+    rules: Rules,
+    search: Search,
+    simulation: Simulation,
+    s: Header,
+    mask: Array[bool],
+    words: Array[int],
+) -> bool:
+    """Play on until the simulation stops. False if it is time for a pause first."""
+    while search.steps_to_pause > 0:
+        if not _goes_on(search, s, simulation):
+            return True
+        search.steps_to_pause -= 1
         if search.choose == NONE:
             random_move(rules, s, search, mask, words)
-        else:
-            kernels.fill_mask(rules, s, mask)
-            kernels.advance(rules, s, heuristic_action(rules, search, s, mask))
-    values = _Values()
+            continue
+        kernels.fill_mask(rules, s, mask)
+        action = heuristic_action(rules, search, s, mask)
+        if not (0 <= action < len(mask) and mask[action]):
+            raise ValueError("the game's heuristic chose an illegal action in a rollout")
+        kernels.advance(rules, s, action)
+    return False
+
+
+@compiled
+def back_up(
+    rules: Rules,
+    search: Search,
+    simulation: Simulation,
+    s: Header,
+    nodes: Array[Node],
+    edges: Array[Edge],
+) -> float:
+    """Ends the simulation, and gives its value for the mover at the root."""
+    values, simulation.is_running = _Values(), False
     _evaluate(rules, search, s, values)
-    for visit in path.visits[:depth]:
+    for visit in simulation.path[: simulation.depth]:
         nodes[visit.node].visits += 1
         nodes[visit.node].total += values.by_seat[visit.seat]
         edges[visit.edge].visits += 1
         edges[visit.edge].total += values.by_seat[visit.seat]
-    return values.by_seat[seat]
+    return values.by_seat[simulation.seat]
 
 
 @compiled
@@ -143,11 +178,11 @@ def _stage(search: Search, s: Header) -> int:
 
 
 @compiled
-def _goes_on(search: Search, s: Header, cutoff: _Cutoff) -> bool:
+def _goes_on(search: Search, s: Header, simulation: Simulation) -> bool:
     stage = _stage(search, s)
-    cutoff.stages_left -= stage != cutoff.stage
-    cutoff.stage = stage
-    return not is_over(s) and s.steps < cutoff.last_step and cutoff.stages_left > 0
+    simulation.stages_left -= stage != simulation.stage
+    simulation.stage = stage
+    return not is_over(s) and s.steps < simulation.last_step and simulation.stages_left > 0
 
 
 @compiled
@@ -164,7 +199,10 @@ def _points(rules: Rules, search: Search, s: Header, seat: int) -> float:
         return kernels.score(rules, s, seat)
     out = SeatFeatures()
     call(search.extract, s, rules.tables, search.heuristic_settings, seat, out)
-    return expected_points(search.weights, out)
+    points = expected_points(search.weights, out)
+    if not abs(points) < _MOST_POINTS:
+        raise ValueError("the game's evaluator gave points that are huge, or not a number")
+    return points
 
 
 @compiled
