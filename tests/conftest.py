@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from examples.kuhn_poker import kuhn_poker
+from tabletop_agents import bundle
 from tabletop_envs.runtime import registry
 
 collect_ignore = ["release"]  # slow, or in need of other packages: .ci/run names them
@@ -34,6 +35,13 @@ def add_game(monkeypatch):
         return game.name
 
     return add
+
+
+@pytest.fixture
+def add_bundle(monkeypatch):
+    """`register_bundle`, for one test."""
+    monkeypatch.setattr(bundle, "_bundles", {})
+    return bundle.register_bundle
 
 
 @pytest.fixture

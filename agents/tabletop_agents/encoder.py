@@ -1,32 +1,26 @@
-"""From an observation to a context, and a view of each legal action, for a network to rate."""
+"""A game's features: from an observation to a context, and a view of each legal action."""
 
-import hashlib
 import re
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_agents.bundle import bundle_of
-from tabletop_envs.core import Array, Record, compiled
+from tabletop_agents.inputs import Floats, Inputs
+from tabletop_envs.core import Array, Float32, Record, clear, compiled
 from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.compiler.primitives import address_of, call, clear
+from tabletop_envs.core.compiler.primitives import address_of, call
 from tabletop_envs.core.observations import ObservationLayout
-from tabletop_envs.core.records import Float32
-from tabletop_envs.runtime.agent import Integers
+from tabletop_envs.runtime.agent import DECISIONS_AT_ONCE, Integers
 from tabletop_envs.runtime.kernels import Rules
 from tabletop_envs.runtime.setup import Setup
 
-Floats = NDArray[np.float32]
-
 
 class LegalAction(Record):
-    """A legal action."""
-
     action: int
-    #: The row of the network's embedding that it gets. It starts as the action's number.
+    #: Which of the encoder's `kinds` it is. This starts as the action's number.
     kind: int
 
 
@@ -36,18 +30,25 @@ class Encoded(NamedTuple):
     #: The rest has an item for each candidate. Those of one decision are together.
     rows: Integers
     actions: Integers
+    #: Places in `Encoding.kinds`, which are the rows of a network's embedding.
     kinds: Integers
     views: Floats
 
 
 class Encoder:
-    """A game's `encode(tables, candidates, summary, views, o) -> count`.
+    """A game's compiled `encode(tables, candidates, summary, views, o) -> count`.
 
     It gets the mover's observation and never the state, so it cannot cheat. It fills in the
     summary, and a view for each candidate; both arrive cleared, and hold only `Float32`s. Only
-    the first `count` candidates are ever played, and there must be one.
+    the first `count` candidates are ever played, and there must be one. Observations come from
+    users, so it is compiled with guards.
 
     The context is the slices of the observation whose names match `reads`, and then the summary.
+
+    Each of the `kinds` of action has a row in a network's embedding, which is saved under that
+    name. If a game with some options needs only some of them, `kinds_in(setup)` lists those.
+
+    Weights name the `version`. Raise it by hand when any value gets a new meaning.
     """
 
     def __init__(
@@ -58,18 +59,16 @@ class Encoder:
         summary: type[Record],
         view: type[Record],
         reads: str,
-        kinds: int,
+        kinds: Sequence[str],
+        kinds_in: Callable[[Setup], Sequence[str]] | None = None,
+        version: int = 1,
     ) -> None:
-        self.game, self.encode, self.reads, self.kinds = game, encode, reads, kinds
-        self._records = summary, view
-        self.summary_size, self.view_size = (ObservationLayout(r, {}).size for r in self._records)
-        self.program = Program(f"the encoder of {game}", encode)
-
-    @cached_property
-    def signature(self) -> str:
-        """It changes with the layout of what is encoded, so that older weights are refused."""
-        parts = self.reads, self.kinds, *(record._kind.signature for record in self._records)
-        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+        if len(set(kinds)) != len(kinds):
+            raise ValueError(f"each kind of action in the encoder of {game} needs its own name")
+        self.game, self.encode, self.reads, self.version = game, encode, reads, version
+        self.kinds, self.kinds_in = kinds, kinds_in or (lambda setup: kinds)
+        self.summary_size, self.view_size = (ObservationLayout(r, {}).size for r in (summary, view))
+        self.program = Program(f"the encoder of {game}", encode, guarded=True)
 
 
 class Encoding:
@@ -79,7 +78,10 @@ class Encoding:
         encoder = bundle_of(setup.name).features
         if encoder is None:
             raise ValueError(f"{setup.name} has no encoder")
-        self.setup, self.encoder = setup, encoder
+        self.setup, self.encoder, self._inputs = setup, encoder, Inputs(setup)
+        self.kinds = tuple(encoder.kinds_in(setup))
+        places = {name: place for place, name in enumerate(self.kinds)}
+        self._places = np.array([places.get(name, -1) for name in encoder.kinds], np.int64)
         is_read = np.zeros(setup.observation_size, bool)
         for name, part in setup.layout.slices.items():
             is_read[part] |= bool(re.fullmatch(encoder.reads, name))
@@ -88,67 +90,77 @@ class Encoding:
 
     def __call__(self, observations: NDArray[Any], masks: NDArray[Any]) -> Encoded:
         setup, encoder = self.setup, self.encoder
-        shapes = observations.shape, masks.shape
-        if shapes != ((len(masks), setup.observation_size), (len(masks), setup.num_actions)):
-            raise ValueError(f"observations and masks of shapes {shapes} are not of {setup.name}")
-        places = np.flatnonzero(masks)
+        observations, masks = self._inputs.checked(observations, masks)
+        legal = np.flatnonzero(masks)
         context = np.empty((len(masks), self.context_size), np.float32)
-        rows, candidates = np.empty_like(places), np.empty((len(places), 2), np.int64)
-        views = np.empty((len(places), encoder.view_size), np.float32)
-        count = PROGRAM.load(setup.mode)[_encode_each](
-            setup.rules,
-            encoder.program.load(setup.mode)[encoder.encode].address,
-            encoder.summary_size,
-            encoder.view_size,
-            self._read,
-            np.ascontiguousarray(observations, np.float32),
-            places,
-            context,
-            rows,
-            candidates,
-            views,
+        rows, candidates = np.empty_like(legal), np.empty((len(legal), 2), np.int64)
+        views = np.empty((len(legal), encoder.view_size), np.float32)
+        job = _Job(
+            encode=encoder.program.load(setup.mode)[encoder.encode].address,
+            summary_size=encoder.summary_size,
+            view_size=encoder.view_size,
         )
-        actions, kinds = candidates[:count].T.copy()
-        return Encoded(context, rows[:count], actions, kinds, views[:count])
+        arrays = self._read, self._places, observations, masks, legal, context, rows, candidates
+        run = PROGRAM.load(setup.mode)[_encode_each]
+        try:
+            while job.row < len(masks):
+                run(setup.rules, job, *arrays, views, min(job.row + DECISIONS_AT_ONCE, len(masks)))
+        except (ArithmeticError, IndexError, RuntimeError, ValueError) as error:
+            raise ValueError(
+                f"{encoder.program.name} failed on row {job.row}: {error}. Either that observation"
+                " and its action mask are not of one position, or the encoder has a fault"
+            ) from error
+        actions, kinds = candidates[: job.made].T.copy()
+        return Encoded(context, rows[: job.made], actions, kinds, views[: job.made])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoding, (self.setup,)
 
 
+class _Job(Record):
+    #: An address.
+    encode: int
+    summary_size: int
+    view_size: int
+    #: How far it has come: in decisions, in legal actions, and in candidates.
+    row: int
+    taken: int
+    made: int
+
+
 @compiled
 def _encode_each(
     rules: Rules,
-    encode: int,
-    summary_size: int,
-    view_size: int,
+    job: _Job,
     read: Array[int],
+    kind_places: Array[int],
     observations: Array[Float32],
-    places: Array[int],
+    masks: Array[bool],
+    legal: Array[int],
     contexts: Array[Float32],
     rows: Array[int],
     candidates: Array[LegalAction],
     views: Array[Float32],
-) -> int:
-    """`places` has the legal actions' flat places in the masks. Gives the number of candidates."""
-    taken = first = 0
-    size = len(read) + summary_size
-    for row in range(len(observations) // rules.observation_size):
+    stop_row: int,
+) -> None:
+    """`legal` has the legal actions' flat places in the masks."""
+    size, width = len(read) + job.summary_size, rules.num_actions
+    for row in range(job.row, stop_row):
         observation = observations[row * rules.observation_size :]
         context = contexts[row * size : (row + 1) * size]
         for index, place in enumerate(read):
             context[index] = observation[place]
-        stop = first
-        while taken < len(places) and places[taken] < (row + 1) * rules.num_actions:
+        first = stop = job.made
+        while job.taken < len(legal) and legal[job.taken] < (row + 1) * width:
             rows[stop] = row
-            candidates[stop].action = candidates[stop].kind = (
-                places[taken] - row * rules.num_actions
-            )
-            taken, stop = taken + 1, stop + 1
-        summary, own_views = context[len(read) :], views[first * view_size : stop * view_size]
+            candidates[stop].action = candidates[stop].kind = legal[job.taken] - row * width
+            job.taken, stop = job.taken + 1, stop + 1
+        summary = context[len(read) :]
+        own_views = views[first * job.view_size : stop * job.view_size]
         clear(summary)
         clear(own_views)
-        first += call(
-            encode,
+        count = call(
+            job.encode,
             rules.tables,
             candidates[first:stop],
             address_of(summary),
@@ -157,7 +169,20 @@ def _encode_each(
             address_of(observation),
             address_of(rules.extents),
         )
-    return first
+        if not min(1, stop - first) <= count <= stop - first:
+            raise ValueError("it must keep at least one of the candidates, and add none")
+        _place(candidates[first : first + count], masks[row * width :][:width], kind_places)
+        job.row, job.made = row + 1, first + count
+
+
+@compiled
+def _place(candidates: Array[LegalAction], mask: Array[bool], kind_places: Array[int]) -> None:
+    for candidate in candidates:
+        if not (0 <= candidate.action < len(mask) and mask[candidate.action]):
+            raise ValueError("it offers an action that the mask does not allow")
+        if not 0 <= candidate.kind < len(kind_places) or kind_places[candidate.kind] < 0:
+            raise ValueError("it gives an action a kind that this game does not have")
+        candidate.kind = kind_places[candidate.kind]
 
 
 PROGRAM = Program("the loop for encoders", _encode_each)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_agents.networks.models import Layers, Perceptron, Scorer, network_of
+from tabletop_agents.networks.models import Layers, Network, Perceptron
 from tabletop_agents.networks.weights_file import read_weights, write_weights
 from tabletop_envs.runtime.agent import Agent, Integers, Turns
 from tabletop_envs.runtime.setup import Setup
@@ -29,7 +29,7 @@ class Policy(Agent):
 
     def __init__(
         self,
-        network: Layers | Perceptron | Scorer,
+        network: Layers | Network,
         about: Mapping[str, Any],
         *,
         deterministic: bool = False,
@@ -37,31 +37,25 @@ class Policy(Agent):
         """Layers are weights as [inputs, outputs] and biases. `about` is as `describe` gives."""
         if not isinstance(deterministic, bool):
             raise ValueError(f"deterministic must be true or false, not {deterministic!r}")
-        if not isinstance(network, Perceptron | Scorer):
+        if not isinstance(network, Network):
             network = Perceptron(network, about["activation"])
         self.network, self.about, self.deterministic = network, dict(about), deterministic
-        if isinstance(network, Scorer):
-            self.about["encoder"] = network.signature
 
     @staticmethod
     def describe(setup: Setup, activation: str, **notes: Any) -> dict[str, Any]:
-        """What weights record about themselves."""
-        game = {"game": setup.name, "options": setup.options, "tables": setup.tables_hash}
-        return {**notes, **game, "activation": activation}
+        """What weights record about themselves. A deck that they do not need stays out."""
+        identity = setup.identity
+        for option in setup.game.transferable:
+            identity.get("files", {}).pop(option, None)
+        return {**notes, **identity, "activation": activation}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, deterministic: bool = False) -> Self:
         """From a weights file or a run folder. Nothing in the file is run as code."""
-        file = weights_at(path)
-        try:
-            about, arrays = read_weights(file)
-            network = network_of(about, arrays)
-        except ValueError as error:
-            raise ValueError(f"cannot load weights from {file}: {error}") from None
-        return cls(network, about, deterministic=deterministic)
+        return cls(*read_weights(weights_at(path)), deterministic=deterministic)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_weights(path, self.about, self.network.arrays())
+        write_weights(path, self.network, self.about)
 
     def check(self, setup: Setup) -> None:
         fault = setup.differences(self.about, free=setup.game.transferable)
@@ -70,7 +64,7 @@ class Policy(Agent):
 
     def probabilities(self, turns: Turns) -> NDArray[np.float32]:
         rows, actions, starts, odds = self._odds(turns)
-        chances = np.zeros(turns.action_mask.shape, np.float32)
+        chances = np.zeros(np.shape(turns.action_mask), np.float32)
         chances[rows, actions] = odds / np.add.reduceat(odds, starts[:-1])[rows]
         return chances
 
@@ -86,6 +80,10 @@ class Policy(Agent):
         """Few actions are legal: their rows, their numbers, where each row's start, their odds."""
         rows, actions, logits = self.network.logits(turns)
         starts = rows.searchsorted(np.arange(len(turns) + 1))
+        if starts[-1] != len(rows) or not np.diff(starts).all():
+            raise ValueError(
+                "turns.action_mask must have a row for each turn, with an action in it"
+            )
         peaks = np.maximum.reduceat(logits, starts[:-1])
         if not np.isfinite(peaks).all():
             raise FloatingPointError("the policy's output is not finite")

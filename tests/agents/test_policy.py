@@ -10,7 +10,6 @@ from tabletop_agents import Policy, Turns
 from tabletop_agents.encoder import Encoding
 from tabletop_agents.networks import weights_file
 from tabletop_agents.networks.models import Perceptron, Scorer
-from tabletop_envs.core.compiler import Mode, running
 from tests.every_game import SAMPLES, every_table
 
 SETUP = te.Setup("tectonica_v0", {})
@@ -20,8 +19,10 @@ def scorer_for(setup, seed=0):
     rng, encoding = np.random.default_rng(seed), Encoding(setup)
     encoder = encoding.encoder
     trunk = Perceptron([(rng.normal(0, 0.2, (encoding.context_size, 4)), np.ones(4))], "relu")
-    arrays = (rng.normal(size=(rows, 2)) for rows in (encoder.view_size, encoder.kinds))
-    return Policy(Scorer(trunk, *arrays, encoder.signature), Policy.describe(setup, "relu"))
+    arrays = (rng.normal(size=(rows, 2)) for rows in (encoder.view_size, len(encoding.kinds)))
+    return Policy(
+        Scorer(trunk, *arrays, encoding.kinds, encoder.version), Policy.describe(setup, "relu")
+    )
 
 
 def perceptron_for(setup):
@@ -90,7 +91,7 @@ def encodes_games(batch, encoding, moves, every):
         assert np.array_equal(np.unique(rows), np.arange(batch.num_envs))
         assert step.action_mask[rows, actions].all()
         assert len(set(zip(rows.tolist(), actions.tolist(), strict=True))) == len(rows)
-        assert 0 <= kinds.min() <= kinds.max() < encoding.encoder.kinds
+        assert 0 <= kinds.min() <= kinds.max() < len(encoding.kinds)
         step = batch.step(batch.random_actions())
         ends = step.final_observation.reshape(-1, setup.observation_size)
         at_ends = encoding(ends, np.zeros((len(ends), setup.num_actions), bool)).context
@@ -117,10 +118,9 @@ def test_an_encoder_offers_legal_actions_and_modest_numbers(name, seats):
         ),
     ],
 )
-def test_an_encoder_stays_inside_its_arrays(name, options):
-    with running(Mode.PLAIN):
-        checked = Encoding(te.Setup(name, options))
-    encodes_games(te.make_batch(name, 2, **options), checked, 500, every=13)
+def test_an_encoder_takes_every_position_under_other_options(name, options):
+    batch = te.make_batch(name, 8, **options)
+    encodes_games(batch, Encoding(batch.setup), 600, every=2)
 
 
 @pytest.mark.parametrize(
@@ -137,8 +137,11 @@ def test_weights_for_another_game_or_options_are_refused(name, options, reason):
 
 def test_weights_for_another_version_or_encoder_are_refused():
     policy = scorer_for(SETUP)
-    policy.network.signature = "older"
-    with pytest.raises(ValueError, match="another version of the game's encoder"):
+    policy.network.kinds = ("dance", *policy.network.kinds[1:])
+    with pytest.raises(ValueError, match="'dance', which the game's encoder does not know"):
+        policy.check(SETUP)
+    policy.network.features_version = 2
+    with pytest.raises(ValueError, match="it reads features version 2, not 1"):
         policy.check(SETUP)
     policy.about["game"] = "tectonica_v1"
     with pytest.raises(ValueError, match="it is for tectonica_v1, not tectonica_v0"):
@@ -154,12 +157,14 @@ def about_with(arrays, **changes):
     [
         (lambda a: {"about": None}, "tabletop-envs weights"),
         (lambda a: {"about": "{"}, "Expecting"),
-        (lambda a: about_with(a, format_version=2), "version"),
+        (lambda a: about_with(a, format_version=3), "version"),
         (lambda a: about_with(a, activation="gelu"), "activation must be"),
         (lambda a: about_with(a, options=3), "options"),
-        (lambda a: {"bias0": None}, "lacks the array 'bias0'"),
+        (lambda a: about_with(a, game="chess_v0"), "chess_v0"),
+        (lambda a: {"embedding": a["embedding"][1:]}, "needs a name of its own"),
+        (lambda a: {"bias0": None}, "lacks 'bias0'"),
         (lambda a: {"weights0": None}, "at least one layer"),
-        (lambda a: {"embedding": None}, "lacks the array 'embedding'"),
+        (lambda a: {"embedding": None}, "lacks 'embedding'"),
         (lambda a: {"weights7": a["weights0"]}, "'weights7' is no part"),
         (lambda a: {"bias0": a["bias0"][1:]}, "layer 0 do not fit"),
         (lambda a: {"projection": a["projection"][:, 1:]}, "do not fit"),

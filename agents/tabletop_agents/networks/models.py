@@ -1,13 +1,14 @@
 """The two kinds of trained network, in NumPy. Each gives a logit for the legal actions."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import count, takewhile
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_agents.encoder import Encoding, Floats
+from tabletop_agents.encoder import Encoding
+from tabletop_agents.inputs import Floats, Inputs
 from tabletop_envs.runtime.agent import Integers, Turns
 from tabletop_envs.runtime.setup import Setup
 
@@ -18,6 +19,7 @@ _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "tanh": lambda x: np.tanh(x, out=x),
     "relu": lambda x: np.maximum(x, 0, out=x),
 }
+_inputs_of = lru_cache(maxsize=8)(Inputs)
 
 
 class Logits(NamedTuple):
@@ -55,6 +57,10 @@ class Perceptron:
             values += bias
         return values
 
+    def about(self) -> dict[str, Any]:
+        """What a weights file says of it, beside the arrays."""
+        return {"network": "mlp"}
+
     def arrays(self) -> dict[str, Floats]:
         return {
             f"{name}{index}": array
@@ -68,8 +74,9 @@ class Perceptron:
         return "" if fits else f"it maps {self.inputs} values to {self.outputs} actions"
 
     def logits(self, turns: Turns) -> Logits:
-        places = np.flatnonzero(turns.action_mask)
-        return Logits(*np.divmod(places, self.outputs), self(turns.observation).ravel()[places])
+        observations, masks = _inputs_of(turns.setup).checked(turns.observation, turns.action_mask)
+        places = np.flatnonzero(masks)
+        return Logits(*np.divmod(places, self.outputs), self(observations).ravel()[places])
 
 
 class Scorer:
@@ -80,55 +87,65 @@ class Scorer:
     """
 
     def __init__(
-        self, trunk: Perceptron, projection: Floats, embedding: Floats, signature: str
+        self,
+        trunk: Perceptron,
+        projection: Floats,
+        embedding: Floats,
+        kinds: Sequence[str],
+        features_version: int,
     ) -> None:
-        self.trunk, self.signature = trunk, signature
+        """`kinds` names the embedding's rows. A kind without one gets zeros, as before training."""
+        self.trunk, self.kinds, self.features_version = trunk, tuple(kinds), features_version
         self.projection, self.embedding = _finite(projection), _finite(embedding)
         if not self.projection.shape[1:] == self.embedding.shape[1:] == (trunk.outputs / 2,):
             raise ValueError("the shapes of the projection and the embedding do not fit")
-        self._encoding: Encoding | None = None
+        if not len({*kinds}) == len(kinds) == len(embedding):
+            raise ValueError("each row of the embedding needs a name of its own")
+        self._prepared: tuple[Encoding, Floats] | None = None
+
+    def about(self) -> dict[str, Any]:
+        named = {"features_version": self.features_version, "kinds": list(self.kinds)}
+        return {"network": "scorer", **named}
 
     def arrays(self) -> dict[str, Floats]:
         return {**self.trunk.arrays(), "projection": self.projection, "embedding": self.embedding}
 
+    def embedding_for(self, kinds: Sequence[str]) -> Floats:
+        rows = dict(zip(self.kinds, self.embedding, strict=True))
+        return np.array([rows.get(kind, np.zeros_like(self.projection[0])) for kind in kinds])
+
     def mismatch(self, setup: Setup) -> str:
-        encoding = self._encoding_for(setup)
-        encoder, sizes = encoding.encoder, (len(self.projection), len(self.embedding))
-        fits = (self.signature, *sizes) == (encoder.signature, encoder.view_size, encoder.kinds)
-        if not fits or self.trunk.inputs != encoding.context_size:
-            return "it was made for another version of the game's encoder"
+        encoding = self._prepare(setup)[0]
+        encoder = encoding.encoder
+        if self.features_version != encoder.version:
+            return f"it reads features version {self.features_version!r}, not {encoder.version}"
+        if (self.trunk.inputs, len(self.projection)) != (encoding.context_size, encoder.view_size):
+            return f"its shapes do not fit features version {encoder.version}"
+        for kind in {*self.kinds}.difference(encoder.kinds):
+            return f"it has weights for {kind!r:.60}, which the game's encoder does not know"
         return ""
 
     def logits(self, turns: Turns) -> Logits:
-        encoded = self._encoding_for(turns.setup)(turns.observation, turns.action_mask)
-        width, asked = self.embedding.shape[1], self.trunk(encoded.context)[encoded.rows]
+        encoding, embedding = self._prepare(turns.setup)
+        encoded = encoding(turns.observation, turns.action_mask)
+        width, asked = embedding.shape[1], self.trunk(encoded.context)[encoded.rows]
         hidden = encoded.views @ self.projection
-        hidden += self.embedding[encoded.kinds]
+        hidden += embedding[encoded.kinds]
         hidden += asked[:, :width]
         logits = np.vecdot(np.maximum(hidden, 0, out=hidden), asked[:, width:])
         return Logits(encoded.rows, encoded.actions, logits)
 
-    def _encoding_for(self, setup: Setup) -> Encoding:
-        encoding = self._encoding
-        if encoding is None or encoding.setup is not setup:
-            encoding = self._encoding = Encoding(setup)
-        return encoding
+    def _prepare(self, setup: Setup) -> tuple[Encoding, Floats]:
+        prepared = self._prepared
+        if prepared is None or prepared[0].setup is not setup:
+            encoding = Encoding(setup)
+            is_same = encoding.kinds == self.kinds
+            embedding = self.embedding if is_same else self.embedding_for(encoding.kinds)
+            prepared = self._prepared = encoding, embedding
+        return prepared
 
 
-def network_of(about: Mapping[str, Any], arrays: Mapping[str, Floats]) -> Perceptron | Scorer:
-    """From the contents of a weights file."""
-    try:
-        numbers = takewhile(lambda index: f"weights{index}" in arrays, count())
-        layers = [(arrays[f"weights{index}"], arrays[f"bias{index}"]) for index in numbers]
-        network: Perceptron | Scorer
-        network = trunk = Perceptron(layers, about["activation"])
-        if "encoder" in about:
-            network = Scorer(trunk, arrays["projection"], arrays["embedding"], about["encoder"])
-    except KeyError as error:
-        raise ValueError(f"it lacks the array {error}") from None
-    for name in arrays.keys() - network.arrays().keys():
-        raise ValueError(f"the array {name!r} is no part of its network")
-    return network
+Network = Perceptron | Scorer
 
 
 def _finite(values: NDArray[Any]) -> Floats:

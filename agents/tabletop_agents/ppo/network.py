@@ -105,7 +105,7 @@ class ScorerPolicy(SparseMaskPolicy):
         self.action_net = nn.Linear(body.latent_dim_pi, 2 * width)
         self.value_net = nn.Linear(body.latent_dim_vf, 1)
         self.projection = nn.Linear(encoder.view_size, width, bias=False)
-        self.embedding = nn.Parameter(torch.zeros(encoder.kinds, width))
+        self.embedding = nn.Parameter(torch.zeros(len(self.encoding.kinds), width))
         gains = {body: 2**0.5, self.projection: 2**0.5, self.action_net: 0.05, self.value_net: 0.1}
         for module, gain in gains.items():
             for layer in module.modules():
@@ -137,7 +137,7 @@ class ScorerPolicy(SparseMaskPolicy):
 
     def _encode(self, obs: Tensor, masks: MaybeMasks) -> Encoded:
         if masks is None:
-            raise ValueError("this policy rates the legal actions, so it needs action_masks")
+            raise ValueError("this policy scores the legal actions, so it needs action_masks")
         shape = len(obs), self.encoding.setup.num_actions
         return self.encoding(obs.cpu().numpy(), as_array(masks, shape))
 
@@ -165,7 +165,8 @@ def to_policy(model: BaseAlgorithm, setup: Setup, **notes: Any) -> Policy:
     network = trunk = Perceptron(layers, activation)
     if isinstance(source, ScorerPolicy):
         projection, embedding = _array(source.projection.weight).T, _array(source.embedding)
-        network = Scorer(trunk, projection, embedding, source.encoding.encoder.signature)
+        named = source.encoding.kinds, source.encoding.encoder.version
+        network = Scorer(trunk, projection, embedding, *named)
     policy = Policy(network, Policy.describe(setup, activation, **notes))
     policy.check(setup)
     return policy

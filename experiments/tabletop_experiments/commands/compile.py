@@ -3,7 +3,7 @@
 import time
 
 import tabletop_envs as te
-from tabletop_agents import bundle_of, encoder
+from tabletop_agents import bundle_of, encoder, inputs
 from tabletop_agents.search import greedy, root
 from tabletop_envs.core.compiler import current_mode
 from tabletop_envs.core.compiler.cache import cache_folder
@@ -18,7 +18,7 @@ def declare(parser: Parser) -> None:
 
 def run(games: list[str]) -> Report:
     names, seconds = games or te.games(), {}
-    shared = kernels, batch_kernels, agent_kernels, greedy, root, encoder, arena_kernels
+    shared = kernels, batch_kernels, agent_kernels, greedy, root, inputs, encoder, arena_kernels
     programs = [part.PROGRAM for part in shared]
     programs += [find_game(name).program for name in names]
     for bundle in map(bundle_of, names):

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from tabletop_agents.encoder import Encoder, LegalAction
 from tabletop_agents.games.common import add, marked
-from tabletop_envs.core import Array, Record, array_of, compiled, count_up
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Array, Float32, Record, array_of, compiled, count_up
 from tabletop_envs.games.tectonica.actions import ACTIONS, KEEP, RIDGE, STOP_ROLLING
 from tabletop_envs.games.tectonica.dice import RUNS, SETS, number_of, roll_of, spaces_of
 from tabletop_envs.games.tectonica.observation import Observation
@@ -97,5 +96,5 @@ def describe_ridge(o: Observation, dice: Array[int], run: int, view: DiceView) -
 
 
 ENCODER = Encoder(
-    "tectonica_v0", encode, summary=Summary, view=DiceView, reads=".*", kinds=len(ACTIONS.names)
+    "tectonica_v0", encode, summary=Summary, view=DiceView, reads=".*", kinds=ACTIONS.names
 )

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from tabletop_agents.encoder import Encoder, LegalAction
 from tabletop_agents.games.common import mark, marked
-from tabletop_envs.core import Array, Record, compiled, count_up
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Array, Float32, Record, compiled, count_up
 from tabletop_envs.games.terra.bars import SPACES, Bar
 from tabletop_envs.games.terra.cards import MAX_CORRECT_AREAS
 from tabletop_envs.games.terra.observation import Observation, SeenPlayer
@@ -21,7 +20,7 @@ from tabletop_envs.games.terra.spots import (
 )
 from tabletop_envs.games.terra.state import MARKERS, MOST_POINTS, Tables
 
-#: Only the free spots that are likeliest to score are rated.
+#: Only the free spots that are likeliest to score are scored.
 SHORTLIST = 14
 #: Another seat's marker may be a bluff, so it never makes a spot less likely than this.
 DOUBT = 0.02
@@ -248,5 +247,5 @@ ENCODER = Encoder(
     summary=Summary,
     view=SpotView,
     reads=r"card_number|difficulty|num_areas|players\[0\]\.(noise|started_card)",
-    kinds=kind_of(PASS) + 1,
+    kinds=("area", *(f"{bar.name.lower()} bar" for bar in Bar), "pass"),
 )

@@ -15,9 +15,8 @@ from tabletop_agents.games.terakh.features.survey import (
     look_round,
     site_of,
 )
-from tabletop_envs.core import Array, Record, compiled
-from tabletop_envs.core.records import Float32
-from tabletop_envs.games.terakh.actions import ON_TILE, VERBS, Verb, verb_of
+from tabletop_envs.core import Array, Float32, Record, compiled
+from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS, Verb, verb_of
 from tabletop_envs.games.terakh.board import neighbours
 from tabletop_envs.games.terakh.observation import Observation
 from tabletop_envs.games.terakh.state import DIE, Effect, Phase
@@ -82,5 +81,9 @@ ENCODER = Encoder(
     view=ActionView,
     reads=r"phase|effect|unnamed_targets|mana|round|is_last_round|borrowed|combat|hand"
     r"|deck\.(size|hidden)|players\[\d\]\.(?!seen).*",
-    kinds=ON_TILE.start + VERBS + len(Effect),
+    kinds=(
+        *ACTIONS.names[: ON_TILE.start],
+        *(f"{verb.name.lower()} tile" for verb in Verb),
+        *(f"choose tile for {effect.name.lower()}" for effect in Effect),
+    ),
 )

@@ -12,8 +12,7 @@ from tabletop_agents.games.terakh.features.survey import (
     site_of,
     weigh,
 )
-from tabletop_envs.core import Record, compiled
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Float32, Record, compiled
 from tabletop_envs.games.terakh.actions import (
     A_MOD,
     ANTICLOCKWISE,

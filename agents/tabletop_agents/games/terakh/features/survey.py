@@ -4,8 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from tabletop_agents.games.common import add, marked
-from tabletop_envs.core import Array, Byte, Record, compiled, count_up
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Array, Byte, Float32, Record, compiled, count_up
 from tabletop_envs.games.terakh.board import distance, neighbours, panel_of
 from tabletop_envs.games.terakh.observation import Observation
 from tabletop_envs.games.terakh.state import MOST_TILES, PANEL_TILES, Clan, Reach

@@ -14,13 +14,14 @@ from tabletop_agents.games.terraforming_mars.features.players import (
     summarise_players,
 )
 from tabletop_agents.games.terraforming_mars.features.views import ActionView, Summary
+from tabletop_envs import Setup
 from tabletop_envs.core import Array, compiled
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS, BUY, HEX
-from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
 from tabletop_envs.games.terraforming_mars.observation import Observation
 from tabletop_envs.games.terraforming_mars.state import Tables
 
-#: Buying a card has a row of the embedding for each card, after those of the actions.
+#: Buying a card is a kind of action for each card, after those of the actions.
 FIRST_PURCHASE = len(ACTIONS.names)
 
 
@@ -52,6 +53,13 @@ def encode(
     return len(candidates)
 
 
+def kinds_in(setup: Setup) -> list[str]:
+    """Like the actions, these stay as they are for given options when an expansion is added."""
+    actions = set(setup.action_names)
+    purchases = (f"buy {card}" for card in CARD_NAMES if f"choose {card}" in actions)
+    return [*setup.action_names, *purchases]
+
+
 ENCODER = Encoder(
     "terraforming_mars_v0",
     encode,
@@ -59,5 +67,6 @@ ENCODER = Encoder(
     view=ActionView,
     reads=r"decision\.(?!options).*|phase|generation|parameters|milestone_owners|awards_funded"
     r"|players\[0\]\.(is_first|next_.*|tags|discounts|perks)|senate|politicians",
-    kinds=FIRST_PURCHASE + NUM_CARDS,
+    kinds=(*ACTIONS.names, *(f"buy {card}" for card in CARD_NAMES)),
+    kinds_in=kinds_in,
 )

@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from tabletop_envs.core import Array, Record
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Array, Float32, Record
 from tabletop_envs.games.terraforming_mars.features import NUM_FEATURES
 from tabletop_envs.games.terraforming_mars.observation import MOST_GOALS_IN_PLAY
 from tabletop_envs.games.terraforming_mars.terms import Parameter, Resource, Tag

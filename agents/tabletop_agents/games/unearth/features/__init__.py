@@ -12,8 +12,7 @@ from tabletop_agents.games.unearth.features.contests import (
     gain_of,
     lay_table,
 )
-from tabletop_envs.core import Array, Record, compiled, count_up
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Array, Float32, Record, compiled, count_up
 from tabletop_envs.games.unearth.actions import ACTIONS, FIRST_ACTION
 from tabletop_envs.games.unearth.components import DICE, PER_COLOUR, RUINS
 from tabletop_envs.games.unearth.grid import SIDES
@@ -107,5 +106,5 @@ ENCODER = Encoder(
     view=ChoiceView,
     reads=r"phase|in_force|hand|bag|display|ruins_deck|end_of_age|roll\.(?!site).*"
     r"|players\[0\]\.(is_active|stones|fullest_.*|wonders)",
-    kinds=len(ACTIONS.names),
+    kinds=ACTIONS.names,
 )

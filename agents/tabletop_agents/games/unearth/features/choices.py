@@ -17,8 +17,7 @@ from tabletop_agents.games.unearth.features.contests import (
     describe_throw,
     keep_better,
 )
-from tabletop_envs.core import Array, Record, compiled, count_up
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Array, Float32, Record, compiled, count_up
 from tabletop_envs.games.unearth.actions import Throw
 from tabletop_envs.games.unearth.components import D8, DICE, PER_COLOUR, RUINS, SIZE_OF, Card, Stone
 from tabletop_envs.games.unearth.grid import INNER_HEXES, SIDES

@@ -4,8 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from tabletop_agents.games.common import add, marked
-from tabletop_envs.core import Array, Record, array_of, compiled
-from tabletop_envs.core.records import Float32
+from tabletop_envs.core import Array, Float32, Record, array_of, compiled
 from tabletop_envs.games.unearth.cards import SHIFT
 from tabletop_envs.games.unearth.claims import NOBODY, leader, strength
 from tabletop_envs.games.unearth.components import D8, DICE, FACES, MOST_PLAYERS, PER_COLOUR, Card
