@@ -8,6 +8,8 @@ among those still in takes the pot.
 from collections.abc import Mapping
 from typing import Annotated, Any
 
+from tabletop_agents import Bundle
+from tabletop_agents.heuristic import Heuristic
 from tabletop_envs.core import (
     Actions,
     Array,
@@ -23,6 +25,7 @@ from tabletop_envs.core import (
     require,
     seat_after,
     shuffle,
+    uniform,
 )
 
 MOST_PLAYERS = 3
@@ -163,3 +166,18 @@ GAME = Game(
     summary=summary,
     check=check,
 )
+
+
+class Settings(Record):
+    #: The chance of an opening bet with the lowest card.
+    bluff: float
+
+
+@compiled
+def choose(s: KuhnState, t: Tables, settings: Settings, mask: Array[bool]) -> int:
+    """Bet or call with any card but the lowest. With that one, bluff now and then."""
+    would_bet = s.cards[s.player] > 0 or (not any(s.has_bet) and uniform(s) < settings.bluff)
+    return BET if mask[BET] and (would_bet or not mask[PASS]) else PASS
+
+
+BUNDLE = Bundle(GAME.name, heuristic=Heuristic(GAME.name, choose, Settings, bluff=0.3))

@@ -43,9 +43,9 @@ def test_every_command_of_the_guide_works(tmp_path):
     install, *commands = map(shlex.split, lines("".join(blocks("sh"))))
     run(*install, "--target", target, cwd=folder, env=variables)
     outputs = [run(*command, cwd=folder, env=variables).stdout for command in commands]
-    listed, searched, _, trained, tested, soaked = outputs
+    listed, by_heuristic, searched, _, trained, tested, soaked = outputs
     assert "option of kuhn_poker_v0" in listed
-    for table in (searched, trained):
+    for table in (by_heuristic, searched, trained):
         assert float(re.search(r"([\d.]+)% to", table)[1]) > 50, table
     assert re.search(r"\d\d passed", tested)
     assert "2,000 games" in soaked
