@@ -10,9 +10,11 @@ from numba.extending import (
 )
 
 from tabletop_envs.core.compiler import primitives
-from tabletop_envs.core.compiler.numba_memory import BYTE, POINTER, WORD, pack
+from tabletop_envs.core.compiler.numba_memory import BYTE, POINTER, WORD, load, pack
 from tabletop_envs.core.compiler.numba_operators import checked_item, declare
 from tabletop_envs.core.compiler.numba_types import ArrayType
+
+_FLOATS = ir.VectorType(ir.FloatType(), primitives.LANES)
 
 
 def _primitive(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
@@ -48,6 +50,42 @@ def _pack_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     pointer = builder.bitcast(builder.extract_value(args[0], 0), vector.as_pointer())
     flags = builder.icmp_unsigned("!=", builder.load(pointer, align=1), vector([0] * 64))
     return builder.bitcast(flags, WORD)
+
+
+def _lanes(context: Any, builder: Any, kind: ArrayType, array: Any, start: Any) -> Any:
+    """The place of a vector of floats that begins at `array[start]`."""
+    checked_item(context, builder, kind.item, array, builder.add(start, WORD(primitives.LANES - 1)))
+    first = checked_item(context, builder, kind.item, array, start)
+    return builder.bitcast(first, _FLOATS.as_pointer())
+
+
+@_primitive(primitives.bits_above, lambda *arrays: (types.int64, *arrays))
+def _bits_above(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    first, second = (
+        builder.load(_lanes(context, builder, *array, WORD(0)), align=4)
+        for array in zip(sig.args, args, strict=True)
+    )
+    return builder.bitcast(builder.fcmp_ordered(">", first, second), WORD)
+
+
+@_primitive(primitives.add_rows, lambda *arrays: (types.none, *arrays))
+def _add_rows(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    total, matrix, starts, factors = zip(sig.args, args, strict=True)
+
+    def item(kind: ArrayType, array: Any, index: Any) -> Any:
+        return load(builder, kind.item, checked_item(context, builder, kind.item, array, index))
+
+    place = _lanes(context, builder, *total, WORD(0))
+    running = cgutils.alloca_once_value(builder, builder.load(place, align=4))
+    lane = ir.IntType(32)
+    with cgutils.for_range(builder, builder.extract_value(starts[1], 1)) as loop:
+        row = builder.load(_lanes(context, builder, *matrix, item(*starts, loop.index)), align=4)
+        factor = builder.fptrunc(item(*factors, loop.index), ir.FloatType())
+        spread = builder.insert_element(_FLOATS(None), factor, lane(0))
+        spread = builder.shuffle_vector(spread, spread, ir.VectorType(lane, _FLOATS.count)(None))
+        product = builder.fmul(row, spread, flags=["contract"])
+        builder.store(builder.fadd(builder.load(running), product, flags=["contract"]), running)
+    builder.store(builder.load(running), place, align=4)
 
 
 @_primitive(primitives.prefetch, lambda memory: (types.none, memory))

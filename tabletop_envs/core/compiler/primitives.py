@@ -4,13 +4,16 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tabletop_envs.core.compiler.rule import primitive
-from tabletop_envs.core.records import Array, Byte, Record, address_of_buffer, bytes_of
+from tabletop_envs.core.records import Array, Byte, Float32, Record, address_of_buffer, bytes_of
 
 R = TypeVar("R", bound=Record)
 
 _WORD = 2**64
+#: The floats that `bits_above` and `add_rows` work on at once, in the processor's vector registers.
+LANES = 64
 
 #: Uncompiled entry points. The address of one is its index here.
 PLAIN_ENTRIES: list[Callable[..., int]] = []
@@ -40,6 +43,26 @@ def pack_bits(flags: Array[bool]) -> int:
     """The first 64 items, which must exist, as the bits of a signed number."""
     packed = np.packbits(np.frombuffer(bytes_of(flags[:64]), np.uint8), bitorder="little")
     return int.from_bytes(packed.tobytes(), "little", signed=True)
+
+
+@primitive
+def bits_above(first: Array[Float32], second: Array[Float32]) -> int:
+    """Which of the first `LANES` items are greater in `first`, as the bits of a signed number."""
+    packed = np.packbits(_lanes(first) > _lanes(second), bitorder="little")
+    return int.from_bytes(packed.tobytes(), "little", signed=True)
+
+
+@primitive
+def add_rows(
+    total: Array[Float32], matrix: Array[Float32], starts: Array[int], factors: Array[Float32]
+) -> None:
+    """Add `factors[k] * matrix[starts[k]:]` for each k to the first `LANES` items of `total`."""
+    for index, start in enumerate(starts):
+        _lanes(total)[:] += np.float32(factors[index]) * _lanes(matrix[start:])
+
+
+def _lanes(values: Array[Float32]) -> NDArray[np.float32]:
+    return np.frombuffer(bytes_of(values[:LANES]), np.float32)
 
 
 @primitive
