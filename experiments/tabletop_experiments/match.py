@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,7 @@ from tabletop_envs.runtime.opponents import AgentLike, as_agent
 from tabletop_envs.runtime.progress import progress_bar
 from tabletop_envs.runtime.registry import find_game
 from tabletop_envs.runtime.schedule import Schedule, paired
+from tabletop_experiments import transcripts
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.run_folder import require_unused
 
@@ -42,6 +44,19 @@ class Standing:
 
     def __str__(self) -> str:
         return f"{self.win_rate:.1%} (95% interval {self.low:.1%} to {self.high:.1%})"
+
+
+@dataclass(frozen=True)
+class ModelStanding(Standing):
+    """That of a language model."""
+
+    replies: int
+    #: The share of them that named no legal move.
+    failed_replies: float
+
+    def __str__(self) -> str:
+        failed = f"{self.failed_replies:.1%} of {self.replies:,} replies failed"
+        return f"{super().__str__()}; {failed}"
 
 
 @dataclass(frozen=True)
@@ -98,6 +113,8 @@ class Lineup:
             )
         self.agents = [as_agent(agent, setup) for agent in agents]
         self.names = [name_of(agent) for agent in agents]
+        #: Language models' replies, by the agent's number and whether they failed.
+        self.replies: Counter[tuple[int, bool]] = Counter()
 
     def play(
         self,
@@ -106,6 +123,7 @@ class Lineup:
         *,
         keep_history: bool = False,
         progress: bool = False,
+        transcript: Path | None = None,
     ) -> Iterator[tuple[Schedule, Arena]]:
         """The first games of a schedule, in parts that have been played to their end."""
         every = range(read_option("games", GAMES, games))
@@ -113,7 +131,24 @@ class Lineup:
             for first in every[::_BATCH]:
                 schedule = schedule_of(part := every[first : first + _BATCH])
                 arena = Arena(self.setup, len(part), self.agents, keep_history=keep_history)
-                yield schedule, arena.start(schedule).play(lambda _, ended: bar.update(len(ended)))
+                arena.start(schedule).exchanges = []
+                is_playing = True
+                while is_playing:
+                    arena.settle(lambda _, ended: bar.update(len(ended)))
+                    try:
+                        is_playing = arena.ask_agents()
+                    finally:  # replies cost money, so they are kept after an error or Ctrl-C
+                        self._transcribe(schedule, arena, transcript)
+                yield schedule, arena
+
+    def _transcribe(self, schedule: Schedule, arena: Arena, file: Path | None) -> None:
+        if arena.exchanges:
+            rows = transcripts.take_rows(arena.exchanges, schedule, self.names)
+            for row in rows:
+                agent = schedule.seated[row["game"] - schedule.number[0], row["seat"]]
+                self.replies[int(agent), row["move"] is None] += 1
+            if file:
+                transcripts.append(file, rows)
 
     def replays(self, schedule: Schedule, arena: Arena) -> Iterator[Replay]:
         for row, seated in enumerate(schedule.seated.tolist()):
@@ -130,21 +165,28 @@ def play_match(
     *,
     progress: bool = False,
     replays: str | os.PathLike[str] | None = None,
+    transcript: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> MatchResult:
     """One agent per seat. The games are the first of a tournament of these agents and this seed.
 
-    With `replays`, a folder that is new or empty, each game is saved there.
+    With `replays`, a folder that is new or empty, each game is saved there. With `transcript`, a
+    new file, language models' prompts and replies are.
     """
     games, lineup = read_option("games", GAMES, games), Lineup(name, agents, options)
     seats = range(len(agents))
     schedule_of = partial(paired, checked_seed(seed) % 2**64, [seats], len(seats))
     folder = None if replays is None else Path(replays)
+    file = None if transcript is None else Path(transcript)
+    if file and file.exists():
+        raise ValueError(f"{file} exists, and a transcript never replaces a file")
     if folder:
         require_unused(folder)
         folder.mkdir(parents=True, exist_ok=True)
     rates, scores, truncated = [WinRate() for _ in seats], np.zeros(len(seats)), 0
-    played = lineup.play(schedule_of, games, keep_history=bool(folder), progress=progress)
+    played = lineup.play(
+        schedule_of, games, keep_history=bool(folder), progress=progress, transcript=file
+    )
     for schedule, arena in played:
         deal = schedule.deal - schedule.deal[0]
         for agent, rate in enumerate(rates):
@@ -159,6 +201,9 @@ def play_match(
         Standing(agent, *rate.estimate(), score / games)
         for agent, rate, score in zip(lineup.names, rates, scores.tolist(), strict=True)
     ]
+    for agent, standing in enumerate(standings):
+        if any(counts := [lineup.replies[agent, failed] for failed in (False, True)]):
+            standings[agent] = ModelStanding(**vars(standing), **transcripts.failed_share(*counts))
     return MatchResult(games, standings, truncated)
 
 

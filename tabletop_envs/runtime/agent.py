@@ -15,6 +15,7 @@ from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.records import Record, bytes_of
 from tabletop_envs.runtime import agent_kernels
+from tabletop_envs.runtime.concurrency import map_at_once
 from tabletop_envs.runtime.masks import words_for
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.state import Move, State
@@ -50,6 +51,20 @@ class CompiledForm(NamedTuple):
         return actions
 
 
+class Exchange(NamedTuple):
+    """A prompt to a language model, and its reply."""
+
+    #: The place of the game in its batch.
+    game: int
+    seat: int
+    #: How many decisions came before this one.
+    decision: int
+    prompt: str
+    reply: str
+    #: None if the reply named no legal move.
+    move: str | None
+
+
 class Turns:
     """Decisions that wait in several games, a row each, as their movers see them."""
 
@@ -65,6 +80,7 @@ class Turns:
         states: NDArray[np.uint8],
         state_of: Callable[[int], State],
         lock: AbstractContextManager[Any] | None = None,
+        exchanges: list[Exchange] | None = None,
     ) -> None:
         self.setup = setup
         #: The place of each game in its batch.
@@ -75,6 +91,7 @@ class Turns:
         #: A fresh seed for each decision, from a stream that is apart from the game's dice.
         self.seed = seed
         self._states, self._state_of, self._lock = states, state_of, lock or nullcontext()
+        self._exchanges = exchanges
 
     @classmethod
     def of(cls, state: State, seed: int | None = None) -> Self:
@@ -158,6 +175,14 @@ class Turn:
     def history(self) -> list[Move]:
         return self._state().history(self.seat)
 
+    def record(self, prompt: str, reply: str, move: str | None) -> Exchange:
+        """Tell the match or tournament of a model's reply, for its transcript and its counts."""
+        game = int(self._turns.games[self._row])
+        exchange = Exchange(game, self.seat, self._state().record.steps, prompt, reply, move)
+        if self._turns._exchanges is not None:
+            self._turns._exchanges.append(exchange)
+        return exchange
+
     def _state(self) -> State:
         return self._turns._state_of(int(self._turns.games[self._row]))
 
@@ -167,6 +192,8 @@ class Agent:
 
     #: Whether batches must record moves for `Turn.history`, which slows them down.
     needs_history = True
+    #: How many decisions it may be asked for at once, each in a thread, if it mostly waits.
+    concurrency = 1
 
     def check(self, setup: Setup) -> None:
         """Raise a `ValueError` if this agent cannot play that game."""
@@ -183,7 +210,10 @@ class Agent:
         raise NotImplementedError(f"{type(self).__name__} must override act or act_batch")
 
     def act_batch(self, turns: Turns) -> Integers | Sequence[int]:
-        return [turns.setup.action_number(self.act(turns[row])) for row in range(len(turns))]
+        def act(row: int) -> int:
+            return turns.setup.action_number(self.act(turns[row]))
+
+        return map_at_once(act, range(len(turns)), self.concurrency)
 
     def compiled_form(self, setup: Setup) -> CompiledForm | None:
         """What the arena may run in place of `act_batch`, and that gives the same actions."""

@@ -1,6 +1,7 @@
 """Agents against each other, in many games at once. Everything that seats an agent uses this."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from tabletop_envs.runtime import arena_kernels as loops
 from tabletop_envs.runtime.agent import (
     Agent,
     CompiledForm,
+    Exchange,
     Integers,
     Turns,
     compiled_form_of,
@@ -19,6 +21,7 @@ from tabletop_envs.runtime.agent import (
 from tabletop_envs.runtime.agent_kernels import ASKED, Chooser
 from tabletop_envs.runtime.arena_kernels import ANSWERED, DUE, ENDED, OVER
 from tabletop_envs.runtime.batch_kernels import draw_seeds
+from tabletop_envs.runtime.concurrency import map_at_once
 from tabletop_envs.runtime.illegal import complaint
 from tabletop_envs.runtime.kernels import REFUSED
 from tabletop_envs.runtime.schedule import OPEN, Schedule
@@ -61,6 +64,8 @@ class Arena(StateArray):
         #: By agent, game and seat. Those in `_started` have been told of the game that is there.
         self._clones: dict[tuple[int, int, int], Agent] = {}
         self._started: set[tuple[int, int, int]] = set()
+        #: Set it to a list, and that gets what agents give to `Turn.record`.
+        self.exchanges: list[Exchange] | None = None
         for agent in agents:
             self.add(agent)
 
@@ -144,12 +149,16 @@ class Arena(StateArray):
                 return
 
     def ask_agents(self) -> bool:
-        """Get an answer in each game that waits for an agent. Gives whether there was any."""
+        """Get answers in the games that wait for an agent. Gives whether there were any.
+
+        Concurrent agents are asked when no other is waited for, so that they get many at once.
+        """
         games = (self._waits_for >= 0).nonzero()[0]
         movers, answers = self._waits_for[games], self._failures or Arena._answers
-        for number in sorted({*movers.tolist()}):
-            own = games[movers == number]
-            for part in own[:, None] if has_memory(self.agents[number]) else (own,):
+        numbers = sorted({*movers.tolist()})
+        for number in [n for n in numbers if self.agents[n].concurrency == 1] or numbers:
+            agent, own = self.agents[number], games[movers == number]
+            for part in own[:, None] if has_memory(agent) and agent.concurrency == 1 else (own,):
                 actions = answers(self, number, part)
                 with self._lock:
                     self._answer(part, actions)
@@ -168,6 +177,7 @@ class Arena(StateArray):
                 states=self._states,
                 state_of=self.get_state,
                 lock=self._lock,
+                exchanges=self.exchanges,
             )
 
     def open_turns(self) -> Turns:
@@ -254,6 +264,9 @@ class Arena(StateArray):
 
     def _answers(self, number: int, games: Integers) -> Integers:
         agent = self.mover(games[0])
+        if len(games) > 1 and has_memory(agent):
+            ask = partial(self._answers, number)
+            return np.concatenate(map_at_once(ask, games[:, None], agent.concurrency))
         actions = np.asarray(agent.act_batch(self.turns(games)))
         if fault := self.fault(games, actions):
             raise ValueError(f"{type(agent).__name__.lstrip('_')}: {fault}")

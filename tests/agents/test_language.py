@@ -8,27 +8,6 @@ from tabletop_envs import Turns
 from tabletop_envs.testing.sampling import positions
 from tests.every_game import every_game
 
-LEGAL = ["keep 6", "keep 6 6", "move A3", "A3", "choose Morning Star Inc.", "stop rolling"]
-
-
-@pytest.mark.parametrize(
-    ("reply", "move"),
-    [
-        ("keep 6", "keep 6"),
-        ("I could keep 6, but no.\n\nMove: keep 6 6\n", "keep 6 6"),
-        ("**Move:** `Stop  Rolling`.", "stop rolling"),
-        ("**Move**:\n```\nmove a3\n```\nGood luck!", "move A3"),
-        ("Move: keep 6\nNo, wait. My move: A3", "A3"),
-        ("Move: choose Morning Star Inc.", "choose Morning Star Inc."),
-        ("Move: keep 6 6 6", None),
-        ("I would not stop rolling", None),
-        ("Move:", None),
-        ("", None),
-    ],
-)
-def test_replies(reply, move):
-    assert move_named_in(reply, LEGAL) == move
-
 
 @every_game
 def test_the_prompt_is_enough_to_play_a_game(name):

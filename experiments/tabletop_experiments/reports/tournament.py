@@ -14,6 +14,7 @@ from tabletop_experiments.reports.blocks import (
     difference,
     with_interval,
 )
+from tabletop_experiments.transcripts import failures_column
 
 Facts = Mapping[str, Any]
 
@@ -54,18 +55,22 @@ def _overview(facts: Facts) -> Iterator[Block]:
 def _standings(facts: Facts) -> Iterator[Block]:
     agents = facts["agents"]
     names, is_rated = [agent["name"] for agent in agents], agents[0]["rating"] is not None
+    heading, *failures = failures_column(agents)
     rows = [
         [
             agent["name"],
             *([with_interval(agent["rating"], "+z.0f")] if is_rated else []),
             with_interval(agent, ".1%", "win_rate"),
+            *cell,
             f"{agent['mean_score']:.1f}",
             _duration(agent["seconds_per_move"]),
         ]
-        for agent in agents
+        for agent, cell in zip(agents, failures, strict=True)
     ]
     yield Heading("Standings")
-    yield Table(["agent", *["rating"] * is_rated, "wins", "mean score", "time per move"], rows)
+    yield Table(
+        ["agent", *["rating"] * is_rated, "wins", *heading, "mean score", "time per move"], rows
+    )
     if is_rated:
         estimates = [[agent["rating"][key] for key in ("value", "low", "high")] for agent in agents]
         yield plots.intervals(names, estimates, "rating")

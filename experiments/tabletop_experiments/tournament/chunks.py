@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tabletop_envs.core.header import Status
 from tabletop_envs.runtime.agent import Integers, has_memory
+from tabletop_experiments import transcripts
 from tabletop_experiments.parallel import Call, ChildLostError
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Decision, Forfeit, verdict
@@ -33,6 +34,7 @@ class Played(NamedTuple):
     forfeits: list[tuple[int, int, Forfeit]]
     #: As `Round.timing`.
     timing: NDArray[np.float64]
+    transcript: list[transcripts.Row]
 
 
 def play_chunk(call: Call, task: tuple[Plan, range]) -> list[Played]:
@@ -78,4 +80,5 @@ def _played(games: Round) -> Played:
             for row, forfeit in sorted(games.forfeits.items())
         ],
         games.timing,
+        transcripts.take_rows(arena.exchanges or [], schedule, games.roster.plan.names),
     )

@@ -32,7 +32,7 @@ def guarded(work: Callable[[], Any], limit: float, decision: Decision) -> Any:
         with time_limit(limit, decision):
             return work()
     except OverTimeError:
-        return _too_slow(limit)
+        return too_slow(limit)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -43,8 +43,8 @@ def guarded(work: Callable[[], Any], limit: float, decision: Decision) -> Any:
 
 def verdict(lost: ChildLostError, limit: float) -> Forfeit:
     """For an agent that took its process with it."""
-    return _too_slow(limit) if lost.is_late else Forfeit(Cause.ERROR, str(lost))
+    return too_slow(limit) if lost.is_late else Forfeit(Cause.ERROR, str(lost))
 
 
-def _too_slow(limit: float) -> Forfeit:
+def too_slow(limit: float) -> Forfeit:
     return Forfeit(Cause.TIMEOUT, f"it took more than {limit:g} s over a move")

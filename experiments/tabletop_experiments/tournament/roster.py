@@ -2,17 +2,27 @@
 
 import time
 from collections.abc import Mapping
+from concurrent.futures import wait
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_agents.naming import imports_code
-from tabletop_envs.runtime.agent import Integers, compiled_form_of, is_batched
+from tabletop_envs.runtime import concurrency
+from tabletop_envs.runtime.agent import Integers, compiled_form_of, has_memory, is_batched
 from tabletop_envs.runtime.arena import Arena
 from tabletop_envs.runtime.kernels import REFUSED
 from tabletop_envs.runtime.schedule import paired
-from tabletop_experiments.tournament.forfeits import MANY, Cause, Decision, Forfeit, guarded
+from tabletop_experiments.tournament.forfeits import (
+    MANY,
+    Cause,
+    Decision,
+    Forfeit,
+    guarded,
+    too_slow,
+)
 from tabletop_experiments.tournament.plan import Plan
 
 _TRIAL_SECONDS = 0.005
@@ -31,6 +41,8 @@ class Roster:
             for number, agent in enumerate(self.agents)
             if number not in self.guarded and compiled_form_of(agent, self.setup)
         }
+        #: Games that are played together: enough for every agent's `concurrency`.
+        self.chunk = max(plan.chunk, *(agent.concurrency for agent in self.agents))
         #: An agent's first move is not timed, since it may compile or load something.
         self.has_moved: set[int] = set()
 
@@ -78,45 +90,73 @@ class Round:
             always_asked=self.roster.guarded,
             keep_history=keep_history,
         )
+        arena.exchanges = []
         return arena.start(self.schedule).play()
 
     def _ask(self, arena: Arena, number: int, rows: Integers) -> Integers:
         """If a user's agent fails on many decisions at once, each is put to it again alone."""
         has_verdicts = self._verdicts and number in self.roster.guarded
-        if len(rows) > 1 and is_batched(arena.agents[number]) and not has_verdicts:
+        agent = arena.agents[number]
+        if (
+            (at_once := agent.concurrency) > 1
+            and number in self.roster.guarded
+            and not has_verdicts
+        ):
+            groups = np.split(rows, range(at_once, len(rows), at_once))
+            return np.concatenate([self._ask_at_once(arena, number, group) for group in groups])
+        if len(rows) > 1 and is_batched(agent) and not has_memory(agent) and not has_verdicts:
             actions = self._decide(arena, number, rows, MANY)
             if not isinstance(actions, Forfeit):
                 return actions
         return np.array([self._ask_alone(arena, number, row) for row in rows.tolist()])
 
+    def _ask_at_once(self, arena: Arena, number: int, rows: Integers) -> list[int]:
+        """Each in a thread. A call that is late goes on there, and its answer is ignored."""
+        limit, act = self.roster.plan.move_limit, partial(self._act, arena, number)
+        with concurrency.started(act, rows[:, None], len(rows)) as calls:
+            guarded(partial(wait, calls, limit), 2 * limit, MANY)  # in case the process dies
+        answers = [
+            guarded(call.result, limit, MANY) if call.done() else too_slow(limit) for call in calls
+        ]
+        return [
+            self._action(row[0], self._judged(arena, number, row, answer))
+            for row, answer in zip(rows[:, None], answers, strict=True)
+        ]
+
     def _ask_alone(self, arena: Arena, number: int, row: int) -> int:
         decision = int(self.schedule.number[row]), int(arena.records["steps"][row])
-        answer = self._verdicts.get(decision) or self._decide(
-            arena, number, np.array([row]), decision
-        )
+        verdict = self._verdicts.get(decision)
+        return self._action(row, verdict or self._decide(arena, number, np.array([row]), decision))
+
+    def _action(self, row: int, answer: Integers | Forfeit) -> int:
         if isinstance(answer, Forfeit):
-            self.forfeits[row] = answer
+            self.forfeits[int(row)] = answer
             return REFUSED
         return int(answer[0])
 
     def _decide(
         self, arena: Arena, number: int, rows: Integers, decision: Decision
     ) -> Integers | Forfeit:
+        act, limit = partial(self._act, arena, number, rows), self.roster.plan.move_limit
+        actions = guarded(act, limit, decision) if number in self.roster.guarded else act()
+        return self._judged(arena, number, rows, actions)
+
+    def _act(self, arena: Arena, number: int, rows: Integers) -> NDArray[Any]:
         roster, turns = self.roster, arena.turns(rows)
-        is_guarded = number in roster.guarded
-        clock = time.perf_counter if is_guarded else time.process_time  # a user's agent may wait
+        # A user's agent may wait.
+        clock = time.perf_counter if number in roster.guarded else time.process_time
+        mover, started = arena.mover(rows[0]), clock()
+        actions = np.asarray(mover.act_batch(turns))
+        if number in roster.has_moved and number not in roster.compiled:
+            self.timing[number] += clock() - started, len(rows)
+        roster.has_moved.add(number)
+        return actions
 
-        def act() -> NDArray[Any]:
-            mover, started = arena.mover(rows[0]), clock()
-            actions = np.asarray(mover.act_batch(turns))
-            if number in roster.has_moved and number not in roster.compiled:
-                self.timing[number] += clock() - started, len(rows)
-            roster.has_moved.add(number)
-            return actions
-
-        actions = guarded(act, roster.plan.move_limit, decision) if is_guarded else act()
+    def _judged(
+        self, arena: Arena, number: int, rows: Integers, actions: NDArray[Any] | Forfeit
+    ) -> Integers | Forfeit:
         if isinstance(actions, Forfeit) or not (fault := arena.fault(rows, actions)):
             return actions
-        if not is_guarded:
-            raise ValueError(f"{roster.plan.names[number]}: {fault}")
+        if number not in self.roster.guarded:
+            raise ValueError(f"{self.roster.plan.names[number]}: {fault}")
         return Forfeit(Cause.ILLEGAL, fault)

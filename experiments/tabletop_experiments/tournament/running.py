@@ -8,7 +8,7 @@ from typing import Any
 from tabletop_envs import Setup
 from tabletop_envs.core.options import unknown
 from tabletop_envs.runtime.progress import progress_bar
-from tabletop_experiments import reports, run_folder
+from tabletop_experiments import reports, run_folder, transcripts
 from tabletop_experiments.parallel import check_pool, open_pool
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.chunks import Played, play_chunk, use_roster
@@ -60,6 +60,8 @@ class Tournament:
         with run_folder.open_run(out, KIND, asdict(self.plan)) as run:
             analysis = Analysis(self.plan, play(self.plan, run.folder, workers, cluster, progress))
             facts = analysis.facts()
+            replies = transcripts.count_replies(run.folder / transcripts.FILE)
+            facts["agents"] = [agent | replies.get(agent["name"], {}) for agent in facts["agents"]]
             if self.by is not None:
                 facts |= {
                     "by": self.by,
@@ -79,17 +81,20 @@ def play(
         if not done:  # this also compiles the game once, before any worker starts
             journal.tally.arrays["timing"] += roster.time_compiled_agents()
         header, every = results.header(roster.setup), range(plan.total)
-        tasks = ((plan, every[first : first + plan.chunk]) for first in every[done :: plan.chunk])
+        size, transcript = roster.chunk, folder / transcripts.FILE
+        tasks = ((plan, every[first : first + size]) for first in every[done::size])
+        transcripts.keep_first(transcript, done)
         with (
             open_pool(folder, workers, cluster, isolate=bool(roster.guarded)) as pool,
             progress_bar(total=plan.total, initial=done, unit="game", show=progress) as bar,
         ):
-            journal.record(header, _counted(pool.map(play_chunk, tasks), bar))
+            journal.record(header, _counted(pool.map(play_chunk, tasks), bar, transcript))
     journal.publish()
     return journal.tally
 
 
-def _counted(chunks: Iterable[list[Played]], bar: Any) -> Iterator[list[Played]]:
+def _counted(chunks: Iterable[list[Played]], bar: Any, transcript: Path) -> Iterator[list[Played]]:
     for chunk in chunks:
+        transcripts.append(transcript, [row for played in chunk for row in played.transcript])
         yield chunk
         bar.update(sum(len(played.deal) for played in chunk))
