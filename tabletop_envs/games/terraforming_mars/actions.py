@@ -77,6 +77,7 @@ _PAYMENTS = [
 ]
 #: For each currency, the action that pays none of it.
 PAY_NONE: Array[int] = array_of(int, [payments.start for payments in _PAYMENTS])
+MOST_UNITS: Array[int] = array_of(int, [_MOST_UNITS[currency] for currency in Currency])
 
 # Venus Next
 ADVANCE = ACTIONS.add("advance", (f"advance {word(parameter)}" for parameter in Parameter))

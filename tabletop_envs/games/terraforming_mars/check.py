@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 from tabletop_envs.core import Config, are_apart, is_over, require
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.games.terraforming_mars.card_sets import (
+    DECKS,
     EVERY_CARD,
     Listing,
     as_integer,
     contains,
     members,
 )
+from tabletop_envs.games.terraforming_mars.check_tasks import check_tasks
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
+    CATALOG,
     CORPORATIONS,
     NUM_CARDS,
     PROJECTS,
@@ -23,13 +26,12 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
 from tabletop_envs.games.terraforming_mars.modules.turmoil.check import check_senate
 from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goals_in_play
-from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
 from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS
 from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
 from tabletop_envs.games.terraforming_mars.rules.research import money_to_shop
+from tabletop_envs.games.terraforming_mars.rules.sites import map_of
 from tabletop_envs.games.terraforming_mars.rules.tracks import steps_left
-from tabletop_envs.games.terraforming_mars.scripts import Step
 from tabletop_envs.games.terraforming_mars.state import (
     NUM_PLACES,
     ONLOOKER,
@@ -38,63 +40,32 @@ from tabletop_envs.games.terraforming_mars.state import (
     Tables,
     Variant,
     Zone,
+    owner_of,
     pile,
     pile_size,
-    uses,
 )
-from tabletop_envs.games.terraforming_mars.tables import CARDS, INSTRUCTIONS
+from tabletop_envs.games.terraforming_mars.tables import CARDS
 from tabletop_envs.games.terraforming_mars.terms import (
-    FLOW_STEPS,
     MAX_SEATS,
     NEUTRAL,
     NO_CARD,
     NOBODY,
-    TURMOIL_STEPS,
-    Currency,
     Deck,
-    Module,
     Op,
     Parameter,
-    Party,
     Phase,
     Resource,
+    Site,
     Tile,
 )
 
-_FINAL_TASKS = {Op.ACT, Op.END_ACTION, Op.DEAL, Op.OPEN_ACTIONS, Op.NEXT_GENERATION, Op.END_GAME}
-_NEED_A_CARD = {Op.ADD_HERE, Op.SPEND_HERE, Op.MINE, Op.CULL, Op.TURN_UP, Op.PICK_AMOUNT}
-_FOR_NO_PLAYER = {
-    *FLOW_STEPS,
-    Op.OPEN_PRELUDES,
-    Op.WORLD_GOVERNMENT,
-    Op.REMOVE_OCEAN,
-    *TURMOIL_STEPS,
-} - {
-    Op.END_ACTION,
-    Op.FOUND_CORPORATION,
-    Op.OUST_CHAIRMAN,
-    Op.ADD_TO_ALL,
-    Op.TIMES,
-}
-#: Steps that the rules make up, with how many values `what` and `how` can have.
-_MADE_UP = {
-    Op.PAY: (1 << len(Currency), 1),
-    Op.PAY_WITH: (1 << len(Currency), len(Currency)),
-    Op.KEEP: (len(Deck), 1),
-    Op.DISCARD_OFFER: (len(Deck), 1),
-    Op.SEIZE: (len(Resource), NEUTRAL + 1),
-    Op.LOOT: (len(Resource), NEUTRAL + 1),
-    Op.BAN_FROM: (len(Party), 1),
-}
-
-
-def _key(step: Step) -> tuple[int, ...]:
-    what = 0 if step.op == Op.PICK_AMOUNT else step.what
-    return step.op, what, step.how, step.script, step.branches
-
-
-_DECLARED = {_key(instruction.step) for instruction in INSTRUCTIONS}
-_DECLARED_OPS = {key[0] for key in _DECLARED}
+#: The cards that put another tile on a hex for oceans, of which a map has three to spare.
+_TAKE_THE_SEA = [
+    number
+    for number, card in enumerate(CATALOG)
+    for clause in card.play.clauses
+    if (clause.op, clause.how) == (Op.PLACE, Site.OCEAN_HEX)
+]
 
 
 @cache
@@ -132,7 +103,7 @@ def check(s: MarsState, config: Config[Tables]) -> None:
     _check_board(s)
     check_senate(s)
     if not is_over(s):
-        _check_tasks(s)
+        check_tasks(s)
 
 
 def _check_cards(s: MarsState, places: list[int]) -> None:
@@ -153,6 +124,10 @@ def _check_cards(s: MarsState, places: list[int]) -> None:
         order = cards.order[start : start + pile_size(s, deck, Zone.DECK)]
         require(sorted(order) == [*pile(s, deck, Zone.DECK, Listing())], "a deck holds its cards")
     public = [as_integer(suspects) for suspects in cards.suspected[ONLOOKER]]
+    is_open = public[Zone.OUT] == true[Zone.OUT] and public[Zone.TABLE :] == true[Zone.TABLE :]
+    face_up = true[Zone.OUT] + sum(true[Zone.TABLE :])
+    is_open &= not any(suspects & face_up for suspects in public[Zone.DECK : Zone.TABLE])
+    require(is_open, "everybody knows the cards on the table")
     for seat in range(s.num_players):
         suspected = [as_integer(suspects) for suspects in cards.suspected[seat]]
         seen = [Zone.OUT, Zone.HAND + seat, Zone.OFFER + seat, Zone.ASIDE + seat]
@@ -168,8 +143,12 @@ def _check_cards(s: MarsState, places: list[int]) -> None:
             require(CARDS[card].holds and places[card] >= Zone.TABLE, "resources lie on holders")
     for card in members(cards.used, EVERY_CARD, Listing()):
         require(CARDS[card].action and places[card] >= Zone.TABLE, "a used card has an action")
-    on_offer = sum(true[Zone.OFFER : Zone.ASIDE])
-    require(as_integer(cards.wanted) & ~on_offer == 0, "only cards on offer are wanted")
+    is_shown = s.just_played in (NO_CARD, BEGINNER_CORPORATION)
+    require(is_shown or places[s.just_played] >= Zone.TABLE, "the card just played is on the table")
+    on_offer = sum(true[Zone.OFFER : Zone.ASIDE]) & as_integer(DECKS[Deck.PROJECTS])
+    require(as_integer(cards.wanted) & ~on_offer == 0, "only projects on offer are wanted")
+    unused = bytes_of(cards.moves[cards.num_moves :])
+    require(not np.frombuffer(unused, np.uint8).any(), "the log of moves ends where it says")
 
 
 def _check_player(s: MarsState, seat: int, places: list[int]) -> None:
@@ -207,32 +186,10 @@ def _check_board(s: MarsState) -> None:
     absent = [*board.owned[s.num_players : NEUTRAL], *board.claimed[s.num_players :]]
     require(not any(absent) and max(board.outposts) < s.num_players, "owners are in the game")
     require(steps_left(s, Parameter.OCEANS) >= 0, "there are nine oceans")
-
-
-def _check_tasks(s: MarsState) -> None:
-    tasks = [*s.stack[: s.depth], s.task]
-    require(is_question(s.task.step.op) and s.player == decider(s), "a decision is pending")
-    require(tasks[0].step.op in _FINAL_TASKS, "the last task carries the game on")
-    for task in tasks:
-        step, op = task.step, task.step.op
-        whats, hows = _MADE_UP.get(op, (1, 1))
-        is_made_up = (
-            0 <= step.what < whats and 0 <= step.how < hows and step.script == step.branches == 0
-        )
-        is_made_up &= op in _MADE_UP or op not in _DECLARED_OPS
-        require(is_made_up or _key(step) in _DECLARED, "a task is a step of the rules")
-        is_neutral = (
-            op in _FOR_NO_PLAYER or op == Op.RAISE or (op, step.what) == (Op.PLACE, Tile.OCEAN)
-        )
-        require(
-            task.seat < s.num_players or (task.seat == NEUTRAL and is_neutral), "a task has a seat"
-        )
-        require(task.card != NO_CARD or op not in _NEED_A_CARD, "a task has its card")
-        require(op < Op.TURMOIL_STEP or uses(s, Module.TURMOIL), "Turmoil's tasks need Turmoil")
-        if op in (Op.SEIZE, Op.LOOT):
-            require(step.how < s.num_players or step.how == NEUTRAL, "a victim is in the game")
-    if s.task.step.op == Op.BUY:
-        offered = pile_size(s, Deck.PROJECTS, Zone.OFFER + s.player)
-        require(
-            s.players[s.player].considered + s.task.amount == offered, "each offer is asked about"
-        )
+    sea = map_of(s).sea
+    require(not any(claims & sea for claims in board.claimed), "claims are on land")
+    tasks = [] if is_over(s) else [*s.stack[: s.depth], s.task]
+    due = sum((task.step.op, task.step.how) == (Op.PLACE, Site.OCEAN_HEX) for task in tasks)
+    allowed = sum(owner_of(s, card) != NOBODY for card in _TAKE_THE_SEA)
+    taken = (sea & ownable).bit_count() + due
+    require(taken <= allowed, "a hex for oceans takes another tile only through a card")

@@ -16,7 +16,13 @@ from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES, hex_name
 from tabletop_envs.games.terraforming_mars.geography import HexNumber, HexSet
 from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
-from tabletop_envs.games.terraforming_mars.saving_cards import CARDS, CardList, Piles, Suspicions
+from tabletop_envs.games.terraforming_mars.saving_cards import (
+    CARDS,
+    CardList,
+    MoveLog,
+    Piles,
+    Suspicions,
+)
 from tabletop_envs.games.terraforming_mars.saving_v1 import position_v1, tables_v1
 from tabletop_envs.games.terraforming_mars.scripts import Step
 from tabletop_envs.games.terraforming_mars.state import EventNumber, MarsState, Tables, Zone
@@ -114,6 +120,8 @@ FORMS: Forms = {
     "Cards.place": Derived(),
     "Cards.order": Derived(),
     "Cards.suspected": Suspicions(),
+    "Cards.num_moves": Derived(),
+    "Cards.moves": MoveLog(),
     "Cards.tokens": Rows(CARDS),
     "Cards.hex": Rows(CARDS, blank=NO_HEX),
     "Board.tiles": Rows(_words(Tile)),

@@ -8,11 +8,12 @@ from tabletop_envs.core.saving import Form, Members, Names
 from tabletop_envs.games.terraforming_mars.card_sets import as_integer, card_set, include
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, NUM_CARDS
 from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS, deck_of
-from tabletop_envs.games.terraforming_mars.state import NUM_PLACES, ONLOOKER, Cards, Zone
+from tabletop_envs.games.terraforming_mars.state import NUM_PLACES, ONLOOKER, CardMove, Cards, Zone
 from tabletop_envs.games.terraforming_mars.terms import Deck, word
 
 CARDS = Names("card", CARD_NAMES)
 VIEWERS = Names("viewer", [*(f"seat {seat}" for seat in range(ONLOOKER)), "onlooker"])
+_SEATS = Names("seat", [])
 
 
 def _place_name(place: int) -> str:
@@ -73,6 +74,28 @@ class Piles(Form):
         for card, place in enumerate(owner.place):
             include(owner.at[place], card)
         return owner.at
+
+
+class MoveLog(Form):
+    """`Cards.moves`, with `num_moves`: a card, its source, its target and the seats that saw it."""
+
+    def write(self, value: Array[CardMove], owner: Cards) -> list[Any]:
+        return [
+            [
+                CARDS.write(move.card),
+                PLACES.write(move.source),
+                PLACES.write(move.target),
+                *Members(_SEATS).write(move.witnesses),
+            ]
+            for move in value[: owner.num_moves]
+        ]
+
+    def read(self, data: Any, owner: Cards) -> Array[CardMove]:
+        owner.num_moves = len(data)
+        for move, (card, source, target, *seats) in zip(owner.moves, data, strict=False):
+            move.card, move.witnesses = CARDS.read(card), Members(_SEATS).read(seats)
+            move.source, move.target = PLACES.read(source), PLACES.read(target)
+        return owner.moves
 
 
 def doubts(suspected: Sequence[int], true: Sequence[int], cards: Names, places: Names) -> list[Any]:

@@ -11,6 +11,8 @@ Small = Annotated[int, Range(-128, 127)]
 Number = Annotated[int, Range(-(2**15), 2**15 - 1)]
 ScriptNumber = Annotated[int, Range(0, 2**15 - 1)]
 NO_SCRIPT = 0
+#: The largest X that a player can pick, since `Step.what` counts it.
+MOST_PICKED = 2**15 - 1
 
 
 class Formula(Record):

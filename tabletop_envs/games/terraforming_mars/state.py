@@ -3,7 +3,17 @@
 from enum import IntEnum
 from typing import Annotated
 
-from tabletop_envs.core import Array, Header, Range, Record, Seat, compiled, popcount, seat_after
+from tabletop_envs.core import (
+    EVERYONE,
+    Array,
+    Header,
+    Range,
+    Record,
+    Seat,
+    compiled,
+    popcount,
+    seat_after,
+)
 from tabletop_envs.games.terraforming_mars.card_sets import (
     DECKS,
     CardNumber,
@@ -35,8 +45,9 @@ from tabletop_envs.games.terraforming_mars.terms import (
     Tile,
 )
 
-#: Far beyond any real game, and reached by no game within its limit of decisions.
-Quantity = Annotated[int, Range(0, 2**31 - 1)]
+#: Far beyond any real game. Whatever has no limit in the rules stops growing here.
+PLENTY = 100_000_000
+Quantity = Annotated[int, Range(0, PLENTY)]
 Change = Annotated[int, Range(-(2**31), 2**31 - 1)]
 Tally = Annotated[int, Range(0, NUM_CARDS)]
 Owner = Annotated[int, Range(NOBODY, NEUTRAL)]
@@ -44,6 +55,8 @@ EventNumber = Annotated[int, Range(NO_EVENT, len(EVENTS) - 1)]
 
 LOWEST_MC_PRODUCTION = -5
 MOST_TASKS = 64
+#: About 20 generations of a draft among four.
+MOST_MOVES = 2048
 PLAYER_DELEGATES = 7
 NEUTRAL_DELEGATES = 14
 Delegates = Annotated[int, Range(0, NEUTRAL_DELEGATES)]
@@ -118,9 +131,7 @@ class Player(Record):
     rating: Quantity
     rating_raised: bool
     stock: Annotated[Array[Quantity], len(Resource)]
-    production: Annotated[
-        Array[Annotated[int, Range(LOWEST_MC_PRODUCTION, 2**31 - 1)]], len(Resource)
-    ]
+    production: Annotated[Array[Annotated[int, Range(LOWEST_MC_PRODUCTION, PLENTY)]], len(Resource)]
     tableau: Tableau
     is_beginner: bool
     owes_first_action: bool
@@ -130,6 +141,17 @@ class Player(Record):
     next_leeway: Tally
     #: How many of the projects on offer it has decided on, in the order of their numbers.
     considered: Tally
+
+
+class CardMove(Record):
+    """A project changes places. From the discards, all go at once, to make a new deck."""
+
+    #: `NO_CARD` for those, and for a card that a sampled world does not know.
+    card: CardNumber
+    source: Place
+    target: Place
+    #: The set of seats that saw which card it was.
+    witnesses: Annotated[int, Range(0, EVERYONE)]
 
 
 class Cards(Record):
@@ -148,6 +170,9 @@ class Cards(Record):
     order: Annotated[Array[CardNumber], NUM_CARDS]
     #: For each seat and the onlooker, the cards that could be at each place.
     suspected: Annotated[Array[Whereabouts], ONLOOKER + 1]
+    #: The latest moves, oldest first. They tell where several cards could be together.
+    num_moves: Annotated[int, Range(0, MOST_MOVES)]
+    moves: Annotated[Array[CardMove], MOST_MOVES]
 
 
 class Board(Record):
@@ -189,6 +214,8 @@ class MarsState(Header):
     oxygen: Annotated[int, Range(0, 14)]
     venus: Annotated[int, Range(0, 30)]
     solo_won: bool
+    #: Whether a task took more than there was. Only a position made by hand leads to that.
+    is_overdrawn: bool
     milestones: Annotated[Array[Owner], len(MILESTONES)]
     funded: Annotated[Array[bool], len(AWARDS)]
     players: Annotated[Array[Player], MAX_SEATS]

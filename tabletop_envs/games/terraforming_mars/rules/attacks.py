@@ -14,7 +14,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
     target_of,
 )
 from tabletop_envs.games.terraforming_mars.rules.agenda import then
-from tabletop_envs.games.terraforming_mars.rules.economy import change_production, gain
+from tabletop_envs.games.terraforming_mars.rules.economy import add_tokens, change_production, gain
 from tabletop_envs.games.terraforming_mars.rules.targets import (
     can_be_raided,
     can_lose_production,
@@ -72,7 +72,7 @@ def attack(s: MarsState, task: Task, action: int) -> None:
 def take_amount(s: MarsState, task: Task, amount: int) -> None:
     op, resource, victim = task.step.op, task.step.what, task.step.how
     if op == Op.CULL:
-        s.cards.tokens[task.card] -= amount
+        add_tokens(s, task.card, -amount)
     elif victim != NEUTRAL:
         gain(s, victim, resource, -amount)
     if op == Op.LOOT:

@@ -5,7 +5,7 @@ from tabletop_envs.games.terraforming_mars.rules.agenda import announce, then, t
 from tabletop_envs.games.terraforming_mars.rules.economy import produce
 from tabletop_envs.games.terraforming_mars.rules.scoring import meets_solo_goal
 from tabletop_envs.games.terraforming_mars.rules.tracks import mars_steps_left
-from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, uses
+from tabletop_envs.games.terraforming_mars.state import PLENTY, MarsState, is_solo, uses
 from tabletop_envs.games.terraforming_mars.terms import Happening, Module, Op, Phase
 
 SOLO_GENERATIONS = 14
@@ -49,7 +49,7 @@ def solar_phase(s: MarsState) -> None:
 
 @compiled
 def next_generation(s: MarsState) -> None:
-    s.generation += 1
+    s.generation = min(s.generation + 1, PLENTY)
     s.first_player = seat_after(s, s.first_player)
     for seat in range(s.num_players):
         s.players[seat].rating_raised = False

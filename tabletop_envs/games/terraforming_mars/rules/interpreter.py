@@ -27,7 +27,8 @@ from tabletop_envs.games.terraforming_mars.terms import (
 )
 
 #: How many answers these have depends on hidden cards, or they open a move of their own.
-_ALWAYS_ASKED = Op.ACT, Op.BUY, Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND
+_ALWAYS_ASKED = Op.ACT, Op.BUY
+_ASKED_WITH_ONE_ANSWER = Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND
 _ANSWERED_IN_SECRET = Op.BUY, Op.KEEP, Op.DRAFT, Op.DISCARD, Op.SELL
 
 
@@ -78,7 +79,7 @@ def carry_on(s: MarsState, depth: int) -> None:
             return
         answers = Answers()
         offer(s, answers)
-        if answers.count > 1:
+        if answers.count > 1 or (answers.count and task.step.op in _ASKED_WITH_ONE_ANSWER):
             return
         if answers.count == 1:
             _answer(s, task, answers.actions[0])

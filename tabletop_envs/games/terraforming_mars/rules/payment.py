@@ -1,7 +1,7 @@
 """Paying: one question for each currency that could be used, and then the rest in mc."""
 
 from tabletop_envs.core import compiled, has
-from tabletop_envs.games.terraforming_mars.actions import PAY_NONE, Answers, allow
+from tabletop_envs.games.terraforming_mars.actions import MOST_UNITS, PAY_NONE, Answers, allow
 from tabletop_envs.games.terraforming_mars.rules.agenda import then
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
 from tabletop_envs.games.terraforming_mars.rules.forecast import (
@@ -43,7 +43,7 @@ def offer_units(s: MarsState, task: Task, answers: Answers) -> None:
         otherwise = max(0, cash(s, seat) - cash_needed(s, ahead))
         otherwise += covered_by(s, ahead, seat, task.step.what)
     each = worth(s, seat, currency)
-    most = min(spare_units(s, ahead, seat, currency), _units_for(due, each))
+    most = min(spare_units(s, ahead, seat, currency), _units_for(due, each), MOST_UNITS[currency])
     for units in range(_units_for(max(0, due - otherwise), each), most + 1):
         allow(answers, PAY_NONE[currency] + units)
 

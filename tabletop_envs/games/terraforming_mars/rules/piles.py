@@ -9,14 +9,22 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     PRELUDES,
     PROJECTS,
 )
-from tabletop_envs.games.terraforming_mars.state import ONLOOKER, MarsState, Zone, pile, pile_size
+from tabletop_envs.games.terraforming_mars.state import (
+    MOST_MOVES,
+    ONLOOKER,
+    MarsState,
+    Zone,
+    pile,
+    pile_size,
+)
 from tabletop_envs.games.terraforming_mars.tables import has_icon
-from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck
+from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS, NO_CARD, Deck
 
 #: Where each deck's card numbers start, and where the last one's end.
 DECK_STARTS: Array[int] = array_of(
     int, [PROJECTS.start, PRELUDES.start, CORPORATIONS.start, NUM_CARDS]
 )
+_FORGOTTEN = MOST_MOVES // 8
 
 
 @compiled
@@ -50,6 +58,8 @@ def move_card(s: MarsState, card: int, target: int, witnesses: int) -> None:
     """The set of `witnesses` sees which card moves. The others see only that one does."""
     source = s.cards.place[card]
     relocate(s, card, target)
+    if deck_of(card) == Deck.PROJECTS:
+        _log_move(s, card, source, target, witnesses)
     _notice_move(s, deck_of(card), source, target, witnesses)
     for viewer in range(ONLOOKER + 1):
         if has(witnesses, viewer) and is_viewer(s, viewer):
@@ -60,10 +70,34 @@ def move_card(s: MarsState, card: int, target: int, witnesses: int) -> None:
 
 @compiled
 def move_pile(s: MarsState, deck: int, source: int, target: int) -> None:
-    """All the cards of one place at once, face down."""
-    for card in pile(s, deck, source, Listing()):
+    """All the cards of one place at once, face down. Who gives or gets them has seen them."""
+    cards = pile(s, deck, source, Listing())
+    for card in cards:
         relocate(s, card, target)
+        if deck == Deck.PROJECTS and source != Zone.DISCARDS:
+            _log_move(s, card, source, target, _holders(source) | _holders(target))
+    if deck == Deck.PROJECTS and source == Zone.DISCARDS and len(cards):
+        _log_move(s, NO_CARD, source, target, EVERYONE)
     _notice_move(s, deck, source, target, 0)
+
+
+@compiled
+def _holders(place: int) -> int:
+    return 1 << (place - Zone.HAND) % MAX_SEATS if place >= Zone.HAND else 0
+
+
+@compiled
+def _log_move(s: MarsState, card: int, source: int, target: int, witnesses: int) -> None:
+    """A full log forgets its oldest moves."""
+    cards = s.cards
+    if cards.num_moves == MOST_MOVES:
+        cards.num_moves -= _FORGOTTEN
+        for index in range(cards.num_moves):
+            cards.moves[index] = cards.moves[index + _FORGOTTEN]
+        clear(cards.moves[cards.num_moves :])
+    move = cards.moves[cards.num_moves]
+    move.card, move.source, move.target, move.witnesses = card, source, target, witnesses
+    cards.num_moves += 1
 
 
 @compiled
@@ -136,4 +170,5 @@ def dig(s: MarsState, seat: int, icon: int, wanted: int) -> None:
         if has_icon(card, icon):
             move_card(s, card, Zone.HAND + seat, EVERYONE)
             wanted -= 1
-    move_pile(s, Deck.PROJECTS, Zone.ASIDE + seat, Zone.DISCARDS)
+    for card in pile(s, Deck.PROJECTS, Zone.ASIDE + seat, Listing()):
+        move_card(s, card, Zone.DISCARDS, EVERYONE)

@@ -23,7 +23,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
 from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.rules.agenda import repeat, then, then_script, then_step
 from tabletop_envs.games.terraforming_mars.rules.attacks import attack, offer_victims, take_amount
-from tabletop_envs.games.terraforming_mars.rules.economy import gain
+from tabletop_envs.games.terraforming_mars.rules.economy import add_tokens, gain
 from tabletop_envs.games.terraforming_mars.rules.forecast import can_copy, can_take_branch
 from tabletop_envs.games.terraforming_mars.rules.payment import offer_units, pay_units
 from tabletop_envs.games.terraforming_mars.rules.piles import allow_cards, move_card
@@ -37,6 +37,7 @@ from tabletop_envs.games.terraforming_mars.rules.turn import (
     offer_actions,
     take_action,
 )
+from tabletop_envs.games.terraforming_mars.scripts import MOST_PICKED
 from tabletop_envs.games.terraforming_mars.state import MarsState, Task, Zone, played
 from tabletop_envs.games.terraforming_mars.tables import CAN_BE_COPIED, CAN_HOLD, CARDS
 from tabletop_envs.games.terraforming_mars.terms import Deck, Op, Resource, Target
@@ -137,7 +138,8 @@ def _pick_amount(s: MarsState, task: Task, action: int) -> None:
     """`what` is how much earlier answers have already taken."""
     if action == MORE:
         task.step.what += len(AMOUNT)
-        then_step(s, task.step, task.seat, task.card, task.amount - len(AMOUNT))
+        rest = min(task.amount - len(AMOUNT), MOST_PICKED - task.step.what)
+        then_step(s, task.step, task.seat, task.card, rest)
     else:
         then_script(s, task.step.script, task.seat, task.card, task.step.what + amount_of(action))
 
@@ -146,9 +148,9 @@ def _pick_amount(s: MarsState, task: Task, action: int) -> None:
 def _choose_card(s: MarsState, task: Task, card: int) -> None:
     op, seat = task.step.op, task.seat
     if op == Op.ADD:
-        s.cards.tokens[card] += task.amount
+        add_tokens(s, card, task.amount)
     elif op == Op.SPEND_TOKEN:
-        s.cards.tokens[card] -= task.amount
+        add_tokens(s, card, -task.amount)
     elif op == Op.COPY:
         then_script(s, CARDS[card].production_box, seat, card)
     elif op == Op.DRAFT:

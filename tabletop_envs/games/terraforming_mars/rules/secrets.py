@@ -2,7 +2,18 @@
 
 from typing import Annotated
 
-from tabletop_envs.core import Array, Record, below, compiled, has, is_over, lowest_bit, shuffle
+from tabletop_envs.core import (
+    EVERYONE,
+    Array,
+    Record,
+    below,
+    compiled,
+    has,
+    is_over,
+    lowest_bit,
+    popcount,
+    shuffle,
+)
 from tabletop_envs.games.terraforming_mars.actions import Answers
 from tabletop_envs.games.terraforming_mars.card_sets import (
     DECKS,
@@ -13,6 +24,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
 from tabletop_envs.games.terraforming_mars.modules.turmoil import government
+from tabletop_envs.games.terraforming_mars.rules.card_paths import is_sighting, narrow
 from tabletop_envs.games.terraforming_mars.rules.counts import sum_of
 from tabletop_envs.games.terraforming_mars.rules.interpreter import offer
 from tabletop_envs.games.terraforming_mars.rules.piles import (
@@ -27,15 +39,18 @@ from tabletop_envs.games.terraforming_mars.scripts import Small
 from tabletop_envs.games.terraforming_mars.state import (
     NUM_PLACES,
     ONLOOKER,
+    CardMove,
     MarsState,
     Tables,
     Tally,
     Zone,
     pile_size,
 )
-from tabletop_envs.games.terraforming_mars.terms import Deck, Op
+from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck, Op
 
 _UNPLACED = -1
+_TRIES_WITH_MOVES = 1000
+_TRIES_WHEN_NARROWED = 50_000
 
 
 class _Deal(Record):
@@ -45,14 +60,20 @@ class _Deal(Record):
     options: Annotated[Array[int], NUM_CARDS]
     place: Annotated[Array[Small], NUM_CARDS]
     room: Annotated[Array[Tally], NUM_PLACES]
+    #: Whether the cards that the seat has seen have been given one place each.
+    is_narrowed: bool
+    tries: int
 
 
 @compiled
 def resample(s: MarsState, t: Tables, seat: int) -> None:
     """If a card is about to be played from a hidden hand, that hand must hold a playable one."""
-    _redeal(s, seat)
+    _forget_moves(s, seat)
+    _redeal(s, seat, s.cards.num_moves)
+    tries = 1
     while s.task.step.op == Op.PLAY_FROM_HAND and not is_over(s) and not _has_answer(s):
-        _redeal(s, seat)
+        _redeal(s, seat, s.cards.num_moves if tries < _TRIES_WITH_MOVES else 0)
+        tries += 1
     for other in range(s.num_players):
         if other != seat:
             _forget(s, other)
@@ -68,16 +89,19 @@ def _has_answer(s: MarsState) -> bool:
 
 
 @compiled
-def _redeal(s: MarsState, seat: int) -> None:
+def _redeal(s: MarsState, seat: int, num_moves: int) -> None:
+    """Within the last moves. If those do not fit the position, it goes by ever fewer of them."""
     for index in range(WORDS):
         s.cards.wanted[index] &= s.cards.at[Zone.OFFER + seat][index]
     for deck in Deck:
-        _redeal_deck(s, seat, deck)
+        count = num_moves if deck == Deck.PROJECTS else 0
+        while not _redeal_deck(s, seat, deck, count):
+            count //= 2
         shuffle_deck(s, deck)
 
 
 @compiled
-def _redeal_deck(s: MarsState, seat: int, deck: int) -> None:
+def _redeal_deck(s: MarsState, seat: int, deck: int, num_moves: int) -> bool:
     """Cards that the seat has seen go first, since they have the fewest places to go to."""
     new = _Deal()
     for place in range(NUM_PLACES):
@@ -85,24 +109,47 @@ def _redeal_deck(s: MarsState, seat: int, deck: int) -> None:
         for card in members(s.cards.suspected[seat][place], DECKS[deck], Listing()):
             new.options[card] |= 1 << place
             new.place[card] = _UNPLACED
+    moves = s.cards.moves[s.cards.num_moves - num_moves : s.cards.num_moves]
+    new.is_narrowed = _has_lost_track(moves, seat, new.options)
+    if new.is_narrowed and not narrow(s, seat, moves, new.options):
+        return False
     cards = members(EVERY_CARD, DECKS[deck], Listing())
     shuffle(s, cards)
-    for could_be_in_deck in range(2):
+    for has_freedom in range(2):
         for card in cards:
-            if new.options[card] >> Zone.DECK & 1 == could_be_in_deck:
-                _find_place(s, new, card)
+            if _has_freedom(new, card) == has_freedom and not _find_place(s, new, card):
+                return False
     for card in cards:
         relocate(s, card, new.place[card])
+    return True
 
 
 @compiled
-def _find_place(s: MarsState, new: _Deal, card: int) -> None:
+def _has_lost_track(moves: Array[CardMove], seat: int, options: Array[int]) -> bool:
+    """If not, all the cards in doubt are alike to the seat, and any deal of them is possible."""
+    for move in moves:
+        if is_sighting(move, seat) and popcount(options[move.card]) > 1:
+            return True
+    return False
+
+
+@compiled
+def _has_freedom(new: _Deal, card: int) -> bool:
+    options = new.options[card]
+    return popcount(options) > 1 if new.is_narrowed else has(options, Zone.DECK)
+
+
+@compiled
+def _find_place(s: MarsState, new: _Deal, card: int) -> bool:
     """If all its places are full, a card takes the place of another, which must then look for one.
 
-    The true deal shows that all can be placed, so this ends.
+    The true deal shows that all can be placed, so this ends, unless the options were narrowed.
     """
     deck = deck_of(card)
     while sum_of(new.room, new.options[card]) == 0:
+        new.tries += 1
+        if new.is_narrowed and new.tries > _TRIES_WHEN_NARROWED:
+            return False
         other = DECK_STARTS[deck] + below(s, DECK_STARTS[deck + 1] - DECK_STARTS[deck])
         if new.place[other] != _UNPLACED and has(new.options[card], new.place[other]):
             new.place[card], new.place[other] = new.place[other], _UNPLACED
@@ -114,6 +161,16 @@ def _find_place(s: MarsState, new: _Deal, card: int) -> None:
         places &= places - 1
     new.place[card] = lowest_bit(places)
     new.room[lowest_bit(places)] -= 1
+    return True
+
+
+@compiled
+def _forget_moves(s: MarsState, seat: int) -> None:
+    """In the new world, a move was seen by all, by this seat alone, or by nobody."""
+    for move in s.cards.moves[: s.cards.num_moves]:
+        if move.witnesses != EVERYONE:
+            move.witnesses &= 1 << seat
+            move.card = move.card if move.witnesses else NO_CARD
 
 
 @compiled

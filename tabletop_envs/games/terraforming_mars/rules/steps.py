@@ -4,6 +4,7 @@ from tabletop_envs.core import EVERYONE, compiled, finish, seat_after
 from tabletop_envs.games.terraforming_mars.modules import venus
 from tabletop_envs.games.terraforming_mars.rules.agenda import then_script
 from tabletop_envs.games.terraforming_mars.rules.economy import (
+    add_tokens,
     change_production,
     change_rating,
     gain,
@@ -37,7 +38,7 @@ from tabletop_envs.games.terraforming_mars.rules.tiles import found_outpost, min
 from tabletop_envs.games.terraforming_mars.rules.turn import end_action, open_actions
 from tabletop_envs.games.terraforming_mars.state import MarsState, Task, Zone
 from tabletop_envs.games.terraforming_mars.tables import has_icon
-from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck, Op, Parameter, Perk
+from tabletop_envs.games.terraforming_mars.terms import NO_CARD, NO_HEX, Deck, Op, Parameter, Perk
 
 
 @compiled
@@ -56,17 +57,18 @@ def do_card_step(s: MarsState, task: Task) -> None:
     elif op == Op.LOSE_PRODUCTION:
         change_production(s, seat, what, -min(amount, s.players[seat].production[what]))
     elif op == Op.MINE:
-        change_production(s, seat, mined_metal(s, card), amount)
+        if s.cards.hex[card] != NO_HEX:
+            change_production(s, seat, mined_metal(s, card), amount)
     elif op == Op.RATING:
         change_rating(s, seat, amount)
     elif op == Op.RAISE:
         _raise_parameter(s, seat, what, amount)
     elif op == Op.ADD_HERE:
-        s.cards.tokens[card] += amount
+        add_tokens(s, card, amount)
     elif op == Op.SPEND_HERE:
-        s.cards.tokens[card] -= amount
+        add_tokens(s, card, -amount)
     elif op == Op.ADD_TO_PLAYED:
-        s.cards.tokens[s.just_played] += amount
+        add_tokens(s, s.just_played, amount)
     elif op == Op.FOUND_OUTPOST:
         found_outpost(s, seat, what)
     elif op == Op.NEXT_CARD and what == Perk.DISCOUNT:

@@ -28,6 +28,8 @@ def check_senate(s: MarsState) -> None:
         leads = 0 if leader == NOBODY else delegates[leader]
         has_most = leads == max(delegates) and (leads > 0) == (leader != NOBODY)
         require(has_most, "a party's leader has the most delegates in it")
+    sizes = [sum(delegates) for delegates in senate.delegates]
+    require(sizes[senate.dominant] or not any(sizes), "the dominant party has a delegate")
     require(sorted(senate.events) == [*range(len(EVENTS))], "global events are conserved")
     face_up = {senate.current, senate.coming, senate.distant}
     require(face_up.isdisjoint(senate.events[: senate.events_left]), "an event is in one place")

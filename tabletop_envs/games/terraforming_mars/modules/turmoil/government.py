@@ -5,7 +5,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
 from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_script
 from tabletop_envs.games.terraforming_mars.rules.counts import own_tiles
-from tabletop_envs.games.terraforming_mars.rules.economy import change_rating
+from tabletop_envs.games.terraforming_mars.rules.economy import add_tokens, change_rating
 from tabletop_envs.games.terraforming_mars.rules.goals import BySeat, ranking
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_STARTS, TRACK_STEPS, steps_left
 from tabletop_envs.games.terraforming_mars.state import (
@@ -76,7 +76,7 @@ def do_step(s: MarsState, task: Task) -> None:
     elif op == Op.SEAT_CHAIRMAN:
         _seat_chairman(s)
         _advance_events(s)
-    elif op == Op.OUST_CHAIRMAN:
+    elif op == Op.OUST_CHAIRMAN and politics.allows(s, seat, op, 1):
         s.senate.reserve[NEUTRAL] += 1
         s.senate.reserve[seat] -= 1
         s.senate.chairman = seat
@@ -84,7 +84,7 @@ def do_step(s: MarsState, task: Task) -> None:
         _cool(s, task.amount)
     elif op == Op.ADD_TO_ALL:
         for card in played(s, seat, CAN_HOLD, Listing()):
-            s.cards.tokens[card] += s.cards.tokens[card] > 0
+            add_tokens(s, card, int(s.cards.tokens[card] > 0))
     elif op == Op.TIMES:
         for _ in range(task.amount):
             then_script(s, task.step.script, seat)

@@ -60,7 +60,7 @@ def offer_answers(s: MarsState, task: Task, answers: Answers) -> None:
         for owner in range(NEUTRAL + 1):
             if politics.followers(s, task.step.what, owner):
                 allow(answers, target_action(s, owner))
-    else:
+    elif politics.allows(s, task.seat, op, task.amount):
         for party in Party:
             if _can_pick(s, op, party):
                 allow(answers, PARTY[party])

@@ -1,7 +1,7 @@
 """The ruling party's policy, in force in the action phase only. Party actions are in `lobbying`."""
 
 from tabletop_envs.core import compiled
-from tabletop_envs.games.terraforming_mars.state import MarsState, uses
+from tabletop_envs.games.terraforming_mars.state import PLENTY, MarsState, uses
 from tabletop_envs.games.terraforming_mars.terms import Module, Party, Phase, Resource, Tile
 
 REDS_TAX = 3
@@ -26,7 +26,8 @@ def titanium_bonus(s: MarsState) -> int:
 
 @compiled
 def reward_tile(s: MarsState, seat: int, tile: int) -> None:
+    stock = s.players[seat].stock
     if is_in_force(s, Party.MARS_FIRST):
-        s.players[seat].stock[Resource.STEEL] += 1
+        stock[Resource.STEEL] = min(stock[Resource.STEEL] + 1, PLENTY)
     if is_in_force(s, Party.GREENS) and tile == Tile.GREENERY:
-        s.players[seat].stock[Resource.MC] += GREENS_REWARD
+        stock[Resource.MC] = min(stock[Resource.MC] + GREENS_REWARD, PLENTY)
