@@ -38,9 +38,10 @@ def first_player_wins(agents, setup, games):
     return wins / games
 
 
-def test_the_known_value_of_the_short_board():
-    solution = solve(SETUP)
-    assert round(solution.first_player_wins, 6) == 0.885343
+@pytest.mark.parametrize(("revision", "value"), [(1, 0.885343), (2, 0.885079)])
+def test_the_known_value_of_the_short_board(revision, value):
+    solution = solve(SETUP.under(revision))
+    assert round(solution.first_player_wins, 6) == value
     assert min(solution.by_start) == solution.by_start[solution.fairest_start] > 0.5
 
 
@@ -53,8 +54,9 @@ def test_perfect_self_play_in_the_real_environment_agrees(start):
 
 
 def test_perfect_play_cannot_be_exploited():
-    response = best_response("perfect", SETUP)
-    assert response.as_first == pytest.approx(solve(SETUP).first_player_wins, abs=1e-7)
+    setup = te.Setup("tectonica_v0", {"middle": 9, "start": 0})  # where first turns differ most
+    response = best_response("perfect", setup)
+    assert response.as_first == pytest.approx(solve(setup).first_player_wins, abs=1e-7)
     assert response.exploitability == pytest.approx(0, abs=1e-7)
 
 

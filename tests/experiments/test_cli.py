@@ -43,7 +43,7 @@ def test_match(tabletop):
 
 
 def test_solve(tabletop):
-    assert round(tabletop("solve tectonica_v0 -o middle=9")["first_player_wins"], 6) == 0.885343
+    assert round(tabletop("solve tectonica_v0 -o middle=9")["first_player_wins"], 6) == 0.885079
 
 
 def test_compile_leaves_nothing_for_first_use(tmp_path):

@@ -23,9 +23,10 @@ _QUAKE = MOST_REROLLS + 1
 
 
 @lru_cache(maxsize=len(Stage))
-def _choices(middle: int, stage: Stage) -> NDArray[np.int16]:
+def _choices(middle: int, is_safe: bool, stage: Stage) -> NDArray[np.int16]:
     """The best action, as [layer, dice, position]."""
-    positions, values = solved_board(middle)
+    stages, values = solved_board(middle, is_safe)
+    positions = stages[stage]
     choices = np.zeros((_QUAKE + 1, len(SETS), positions.count), np.int16)
     quakes = turn.quake_values(positions, 1 - values[max(stage - 1, Stage.LATER)])
     choices[_QUAKE, 0] = np.take(turn.QUAKES, quakes.argmax(axis=0))
@@ -56,18 +57,20 @@ class PerfectAgent(Agent):
 
     def act_batch(self, turns: Turns) -> Integers:
         self.check(turns.setup)
-        middle = turns.setup.config.tables.middle
+        tables = turns.setup.config.tables
+        board = tables.middle, tables.has_safe_opening
         s = turns.worlds().view(numpy_dtype(TectonicaState))[:, 0]
         rows = np.arange(len(turns))
         me, other = s["players"][rows, turns.seat], s["players"][rows, 1 - turns.seat]
         chip = Chip.MOVER * me["has_chip"] + Chip.OTHER * other["has_chip"]
         rest = me["frozen"], other["frozen"], me["is_reversed"]
-        position = solved_board(middle)[0].number(me["plate"], other["plate"], chip, *rest)
+        positions = solved_board(*board)[0][Stage.LATER]
+        position = positions.number(me["plate"], other["plate"], chip, *rest)
         layer = np.where(s["phase"] == Phase.EARTHQUAKE, _QUAKE, s["rerolls"])
         dice = _NUMBER_BY_CODE[s["dice"] @ _DIGITS]
         stages = ~me["has_had_a_turn"] * (2 - other["has_had_a_turn"])
         actions = np.empty(len(turns), np.int64)
         for stage in np.unique(stages):
             at = stages == stage
-            actions[at] = _choices(middle, Stage(stage))[layer[at], dice[at], position[at]]
+            actions[at] = _choices(*board, Stage(stage))[layer[at], dice[at], position[at]]
         return actions

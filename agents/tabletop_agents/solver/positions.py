@@ -39,8 +39,9 @@ class Positions:
     In a turn the other player is never reversed, and has already spent one turn of any freeze.
     """
 
-    def __init__(self, middle: int) -> None:
-        self.middle = middle
+    def __init__(self, middle: int, *, is_first: bool = False, is_safe: bool = False) -> None:
+        """In a first turn some throws are void. In a safe turn the mover's plate cannot fall."""
+        self.middle, self.is_first = middle, is_first
         self._shape = middle, middle, len(Chip), LONGEST_FREEZE + 1, LONGEST_FREEZE, 2
         grid = np.indices(self._shape).reshape(len(self._shape), -1)
         self.plate, self.other, self.chip, self.frozen, self.other_frozen, self.is_reversed = grid
@@ -52,7 +53,10 @@ class Positions:
         reach = range(DICE + 1)
         #: Where each number of spaces leads, by a ridge and by an advance.
         self.pushed = [self.number(plate, other - spaces, chip, *rest) for spaces in reach]
-        self.advanced = [self.number(plate + direction * n, other, chip, *rest) for n in reach]
+        moved = [(plate + direction * n).clip(0 if is_safe else -DICE) for n in reach]
+        self.advanced = [self.number(to, other, chip, *rest) for to in moved]
+        #: Where a normal fault is rolled again.
+        self.is_spared = is_safe & (plate < NORMAL_FAULT_SETBACK)
         self.with_chip = self.number(plate, other, Chip.MOVER, *rest)
         #: The other player's next turn: after no quake, a freeze of 1 or 2, and a normal fault.
         self.handed_over = [self._hand_over(plate, turns, 0) for turns in range(LONGEST_FREEZE + 1)]
@@ -70,3 +74,9 @@ class Positions:
         chip = np.array([Chip.NOBODY, Chip.OTHER, Chip.MOVER])[self.chip]
         frozen = np.maximum(self.other_frozen, freeze), np.maximum(self.frozen - 1, 0)
         return self.number(self.other, plate, chip, *frozen, reverse)
+
+
+def positions_by_stage(middle: int, is_safe: bool) -> list[Positions]:
+    """They are numbered alike. `is_safe` is the board's `has_safe_opening`."""
+    first = Positions(middle, is_first=True, is_safe=is_safe)
+    return [Positions(middle), first, first]

@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from tabletop_agents.solver import turn
-from tabletop_agents.solver.positions import Chip, Indices, Positions, Stage, require_tectonica
+from tabletop_agents.solver.positions import (
+    Chip,
+    Indices,
+    Positions,
+    Stage,
+    positions_by_stage,
+    require_tectonica,
+)
 from tabletop_agents.solver.solution import fixed_point
 from tabletop_agents.solver.turn import Values
 from tabletop_envs import Agent, Setup, State, Turns
@@ -49,20 +56,21 @@ def best_response(agent: AgentLike, setup: Setup, *, progress: bool = False) -> 
     It is asked about every decision of the game, some ten million on the default board.
     """
     require_tectonica(setup)
-    agent, positions = as_agent(agent, setup), Positions(setup.options["middle"])
+    agent, board = as_agent(agent, setup), setup.config.tables
+    positions, first, _ = stages = positions_by_stage(board.middle, board.has_safe_opening)
     if has_memory(agent):
         raise ValueError("there is no exact best response to an agent that keeps a memory")
     start = setup.options["start"]
     later, reply, opening = (
-        _Habits(_Interview(agent, setup, positions, stage), start, progress) for stage in Stage
+        _Habits(_Interview(agent, setup, stages[stage], stage), start, progress) for stage in Stage
     )
 
     def sweep(own: Values) -> Values:
         return turn.best_turn(positions, 1 - later.turn_values(1 - own))
 
     own = fixed_point(sweep, np.zeros(positions.count))
-    as_first = turn.best_turn(positions, 1 - reply.turn_values(1 - own), is_first=True)
-    replying = turn.best_turn(positions, 1 - later.turn_values(1 - own), is_first=True)
+    as_first = turn.best_turn(first, 1 - reply.turn_values(1 - own))
+    replying = turn.best_turn(first, 1 - later.turn_values(1 - own))
     as_second = 1 - opening.turn_values(1 - replying)
     return BestResponse(
         *(float(value[positions.opening(start)]) for value in (as_first, as_second))
@@ -138,7 +146,7 @@ class _Habits:
 
     def __init__(self, interview: _Interview, start: int, progress: bool) -> None:
         self._positions = positions = interview.positions
-        is_first = interview.stage != Stage.LATER
+        is_first = positions.is_first
         every = np.arange(positions.count)
         at = every[positions.plate <= start] if is_first else every
         self._quakes = interview.ask(

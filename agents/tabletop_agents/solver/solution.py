@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tabletop_agents.solver.positions import Positions, Stage, require_tectonica
+from tabletop_agents.solver.positions import Positions, Stage, positions_by_stage, require_tectonica
 from tabletop_agents.solver.turn import Values, best_turn
 from tabletop_envs import Setup
 from tabletop_envs.games.tectonica.state import BOUNDARY
@@ -26,7 +26,9 @@ class Solution:
 
 def solve(setup: Setup) -> Solution:
     require_tectonica(setup)
-    positions, values = solved_board(setup.options["middle"])
+    board = setup.config.tables
+    stages, values = solved_board(board.middle, board.has_safe_opening)
+    positions = stages[Stage.OPENING]
     starts = range(positions.middle - BOUNDARY)
     by_start = [float(values[Stage.OPENING][positions.opening(start)]) for start in starts]
     fairest = min(starts, key=lambda start: abs(by_start[start] - 0.5))
@@ -34,14 +36,13 @@ def solve(setup: Setup) -> Solution:
 
 
 @lru_cache(maxsize=4)
-def solved_board(middle: int) -> tuple[Positions, list[Values]]:
-    """The mover's chance to win at the start of a turn, for each `Stage`."""
-    positions = Positions(middle)
-    later = fixed_point(
-        lambda value: best_turn(positions, 1 - value), np.full(positions.count, 0.5)
-    )
-    reply = best_turn(positions, 1 - later, is_first=True)
-    return positions, [later, reply, best_turn(positions, 1 - reply, is_first=True)]
+def solved_board(middle: int, is_safe: bool) -> tuple[list[Positions], list[Values]]:
+    """For each `Stage`, the positions and the mover's chance to win at the start of a turn."""
+    later, reply, opening = stages = positions_by_stage(middle, is_safe)
+    values = [fixed_point(lambda value: best_turn(later, 1 - value), np.full(later.count, 0.5))]
+    for positions in (reply, opening):
+        values.append(best_turn(positions, 1 - values[-1]))
+    return stages, values
 
 
 def fixed_point(sweep: Callable[[Values], Values], values: Values) -> Values:

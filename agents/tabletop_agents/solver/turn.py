@@ -84,7 +84,9 @@ def quake_values(positions: Positions, afterwards: Values) -> Values:
     """The value of each of `QUAKES`. `afterwards` is the mover's, by the other's next turn."""
     outcomes = np.append(afterwards, (0.0, 1.0))[positions.handed_over]
     has_chip: NDArray[np.bool_] = positions.chip == Chip.MOVER
-    return np.asarray(np.where(has_chip, outcomes[0], _QUAKE_ODDS @ outcomes))
+    values, spared = _QUAKE_ODDS @ outcomes, positions.is_spared
+    values[:, spared] = _QUAKE_ODDS[:, :-1] @ outcomes[:-1, spared] / (1 - _QUAKE_ODDS[:, -1:])
+    return np.asarray(np.where(has_chip, outcomes[0], values))
 
 
 def use_values(positions: Positions, after_advance: Values, decide: Decide = best) -> Values:
@@ -145,8 +147,8 @@ def best_throws(stopping: Values, allowed: NDArray[np.bool_] | None) -> list[Val
     return throws
 
 
-def best_turn(positions: Positions, afterwards: Values, *, is_first: bool = False) -> Values:
+def best_turn(positions: Positions, afterwards: Values) -> Values:
     """The value of each position at the start of a turn that is played perfectly."""
     stopping = use_values(positions, quake_values(positions, afterwards).max(axis=0))[FIRST_ROLL:]
-    throws = best_throws(stopping, allowed_rolls(positions) if is_first else None)
+    throws = best_throws(stopping, allowed_rolls(positions) if positions.is_first else None)
     return np.asarray(np.where(positions.chip == Chip.MOVER, throws[-1][0], throws[-2][0]))

@@ -1,26 +1,15 @@
 """Tectonica, a dice race for two. See docs/games/tectonica.md."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from tabletop_envs.core import Config, Game, Integer, RulesText
+from tabletop_envs.core import Game, Integer, RulesText
 from tabletop_envs.games.tectonica import observation, rules, text
 from tabletop_envs.games.tectonica.actions import ACTIONS
 from tabletop_envs.games.tectonica.check import check
+from tabletop_envs.games.tectonica.config import configure
 from tabletop_envs.games.tectonica.picture import draw
+from tabletop_envs.games.tectonica.revisions import revision_1
 from tabletop_envs.games.tectonica.rules_text import write_rules
 from tabletop_envs.games.tectonica.saving import SAVING
-from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, Board, TectonicaState
-
-
-def configure(options: Mapping[str, Any]) -> Config[Board]:
-    board = Board(middle=options["middle"], start=options["start"])
-    if board.start > (latest := board.middle - BOUNDARY - 1):
-        raise ValueError(
-            f"start must be from 0 to {latest} with middle={board.middle}, not {board.start}"
-        )
-    return Config(tables=board)
-
+from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, TectonicaState
 
 GAME = Game(
     name="tectonica_v0",
@@ -34,6 +23,8 @@ GAME = Game(
         "middle": Integer(12, 9, LONGEST_BOARD, "spaces from a player's last line to the middle"),
         "start": Integer(4, 0, LONGEST_BOARD - BOUNDARY - 1, "where both plates start"),
     },
+    revision=2,
+    earlier_revisions={1: revision_1},
     saving=SAVING,
     start=rules.start,
     legal=rules.legal,

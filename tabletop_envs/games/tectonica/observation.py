@@ -43,7 +43,7 @@ class Observation(Record):
     #: For each face, the part of the six dice that shows it unused, and whether any does.
     dice: Annotated[Array[Fraction], FACES]
     has_face: Annotated[Array[Flag], FACES]
-    #: What advancing now would do to the mover's plate, in sixes.
+    #: How far the dice would move the mover's plate, in sixes, before any stop at 0.
     advance: Signed
     is_convergent: Flag
     players: Annotated[Array[PlayerView], 2]

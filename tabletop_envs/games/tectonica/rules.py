@@ -154,8 +154,21 @@ def advance_of(s: TectonicaState, board: Board) -> int:
 
 
 @compiled
+def is_safe(s: TectonicaState, board: Board) -> bool:
+    """In its owner's first turn, a plate cannot fall."""
+    return board.has_safe_opening and not s.players[s.player].has_had_a_turn
+
+
+@compiled
+def spaces_moved(s: TectonicaState, board: Board) -> int:
+    """In a first turn, a reversed advance stops at 0."""
+    spaces = advance_of(s, board)
+    return max(spaces, -s.players[s.player].plate) if is_safe(s, board) else spaces
+
+
+@compiled
 def advance(s: TectonicaState, board: Board) -> None:
-    move_plate(s, board, s.player, advance_of(s, board))
+    move_plate(s, board, s.player, spaces_moved(s, board))
     clear(s.dice)
     if is_over(s):
         return
@@ -167,9 +180,15 @@ def advance(s: TectonicaState, board: Board) -> None:
 
 @compiled
 def earthquake(s: TectonicaState, board: Board, named: int) -> None:
-    """Two dice: a 2 is a normal fault; the named number, or one off, freezes the other plate."""
+    """Two dice: a 2 is a normal fault; the named number, or one off, freezes the other plate.
+
+    In a first turn, a roll that would put the caller's plate out is rolled again.
+    """
     other = s.players[1 - s.player]
+    would_fall = s.players[s.player].plate < NORMAL_FAULT_SETBACK
     total = roll(s, FACES) + roll(s, FACES)
+    while total == NORMAL_FAULT and would_fall and is_safe(s, board):
+        total = roll(s, FACES) + roll(s, FACES)
     if total == NORMAL_FAULT:
         other.is_reversed = True
         move_plate(s, board, s.player, -NORMAL_FAULT_SETBACK)

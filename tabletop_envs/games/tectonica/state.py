@@ -26,6 +26,8 @@ class Phase(IntEnum):
 class Board(Record):
     middle: Annotated[int, Range(0, LONGEST_BOARD)]
     start: Annotated[int, Range(0, LONGEST_BOARD)]
+    #: False only in revision 1.
+    has_safe_opening: bool
 
 
 class Player(Record):

@@ -6,7 +6,7 @@ from tabletop_envs.core import Config, is_over
 from tabletop_envs.core.words import counted, those_that_apply
 from tabletop_envs.games.tectonica.actions import spelled
 from tabletop_envs.games.tectonica.dice import faces_of
-from tabletop_envs.games.tectonica.rules import advance_of, is_convergent
+from tabletop_envs.games.tectonica.rules import is_convergent, spaces_moved
 from tabletop_envs.games.tectonica.state import Board, Phase, Player, TectonicaState
 
 
@@ -49,7 +49,7 @@ def _standing(player: Player) -> str:
 def _decision(s: TectonicaState, board: Board) -> str:
     if s.phase == Phase.EARTHQUAKE:
         return "may call an earthquake."
-    dice = f"{spelled(faces_of(s.dice))}, which would advance {advance_of(s, board)}"
+    dice = f"{spelled(faces_of(s.dice))}, which would advance {spaces_moved(s, board)}"
     if s.phase == Phase.ROLL:
         return f"has rolled {dice}. Re-rolls left: {s.rerolls}."
     return f"has still to use {dice}."

@@ -202,6 +202,40 @@ def test_a_void_throw_is_thrown_again_at_no_cost():
         )
 
 
+FIRST_TURN = {"has_had_a_turn": False}
+
+
+@pytest.mark.parametrize(("revision", "plate"), [(1, -2), (2, 0)])
+def test_a_reversed_advance_stops_at_0_in_a_first_turn(revision, plate):
+    me = FIRST_TURN | {"is_reversed": True}
+    state = play(position("466611", plates=(3, 4), me=me, revision=revision), "advance")
+    assert (state.scores(), state.is_over) == ([plate, 4], plate < 0)
+
+
+def test_a_fault_that_would_lose_a_first_turn_is_rolled_again():
+    state = position(phase=Phase.EARTHQUAKE, plates=(1, 4), me=FIRST_TURN)
+    play(throwing(state, 1, 1, 2, 4), "earthquake on 6")
+    other = state.record.players[1]
+    assert (state.scores(), other.frozen, other.is_reversed) == ([1, 4], 2, False)
+
+
+def test_a_fault_that_a_plate_survives_stands_in_a_first_turn():
+    state = position(phase=Phase.EARTHQUAKE, plates=(2, 4), me=FIRST_TURN)
+    play(throwing(state, 1, 1), "earthquake on 6")
+    assert (state.scores(), state.record.players[1].is_reversed) == ([0, 4], True)
+
+
+@pytest.mark.parametrize("start", [0, 1, 4])
+def test_no_game_ends_in_the_first_two_turns(start):
+    batch = te.make_batch("tectonica_v0", 2000, middle=9, start=start)
+    step, has_replied, is_open = batch.reset(seed=0), np.zeros(2000, bool), np.ones(2000, bool)
+    while is_open.any():
+        step = batch.step(batch.random_actions(), is_open)
+        assert not len(step.finished)
+        has_replied |= step.player == 1
+        is_open &= ~has_replied | (step.player == 1)
+
+
 def test_a_run_of_six_comes_720_times_in_46656():
     batch = te.make_batch("tectonica_v0", 4096, middle=30, start=10)
     faces, runs, throws = batch.setup.observation_slices["has_face"], Counter(), 100
