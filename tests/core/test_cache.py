@@ -87,6 +87,33 @@ def test_no_edit_to_a_called_module_leaves_stale_code(build, old, new, result):
     assert build(HELPER.replace(old, new)) == (result, True)
 
 
+@pytest.mark.parametrize("bounds", ["[1:]", "[:1]"])
+def test_the_bounds_of_a_slice_count(build, bounds):
+    """From Python 3.14, a whole slice is one constant."""
+    assert build(HELPER.replace("TABLE[0]", "TABLE[0:2][0]")) == (4327, True)
+    result = 332 if bounds == "[1:]" else 4327
+    assert build(HELPER.replace("TABLE[0]", f"TABLE{bounds}[0]")) == (result, True)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "changes_code"),
+    [
+        ("OPT", "0", True),
+        ("LOOP_VECTORIZE", "0", True),
+        ("DEBUGINFO", "1", True),
+        ("EXTEND_VARIABLE_LIFETIMES", "1", True),
+        ("THREADING_LAYER", "workqueue", False),
+        ("CACHE_DIR", "elsewhere", False),
+    ],
+)
+def test_code_is_kept_apart_for_each_setting_of_numba(build, setting, value, changes_code):
+    build()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(f"NUMBA_{setting}", value)
+        assert [build(), build()] == [(4327, changes_code), (4327, False)]
+    assert build() == (4327, False)
+
+
 def test_two_games_with_the_same_record_and_names_never_share_code(build):
     other = HELPER.replace("s.first * factor", "s.first * 10 * factor")
     results = [build(source) for source in (HELPER, other, HELPER, other)]

@@ -250,6 +250,22 @@ def test_an_unmarked_function_is_named():
         Program("refused", calls_plain_python).load(Mode.NATIVE)
 
 
+@compiled
+def has_a_comprehension(t: Table, n: int) -> int:
+    return len([count for count in t.counts if count])
+
+
+@compiled
+def has_a_generator(t: Table, n: int) -> int:
+    return any(count for count in t.counts)
+
+
+@pytest.mark.parametrize("rule", [has_a_comprehension, has_a_generator])
+def test_every_python_refuses_a_comprehension_alike(rule):
+    with pytest.raises(TypeError, match=f"{rule.__name__}: compiled code has no comprehensions"):
+        Program("refused", rule).load(Mode.NATIVE)
+
+
 def test_a_record_takes_its_fields_by_name():
     table = Table(round=-3, counts=[1, 2, 3, 4], pairs=[Pair(colour=Colour.BLUE)] * 3)
     assert (table.round, list(table.counts), table.share) == (-3, [1, 2, 3, 4], 0)

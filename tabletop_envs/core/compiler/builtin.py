@@ -14,82 +14,85 @@ import llvmlite.binding as llvm
 INTEGER = 0
 _METH_FASTCALL = 0x80
 _C_API = {
-    "PyBuffer_Release": "void @{}(ptr)",
-    "PyBytes_AsString": "ptr @{}(ptr)",
+    "PyBuffer_Release": "void @{}(i64*)",
+    "PyBytes_AsString": "i64* @{}(i8*)",
     "PyErr_BadArgument": "i32 @{}()",
-    "PyErr_Occurred": "ptr @{}()",
-    "PyEval_RestoreThread": "void @{}(ptr)",
-    "PyEval_SaveThread": "ptr @{}()",
-    "PyLong_AsLongLong": "i64 @{}(ptr)",
-    "PyLong_FromLongLong": "ptr @{}(i64)",
-    "PyObject_CallFunction": "ptr @{}(ptr, ptr, ...)",
-    "PyObject_GetBuffer": "i32 @{}(ptr, ptr, i32)",
-    "PyTuple_GetItem": "ptr @{}(ptr, i64)",
+    "PyErr_Occurred": "i8* @{}()",
+    "PyEval_RestoreThread": "void @{}(i8*)",
+    "PyEval_SaveThread": "i8* @{}()",
+    "PyLong_AsLongLong": "i64 @{}(i8*)",
+    "PyLong_FromLongLong": "i8* @{}(i64)",
+    "PyObject_CallFunction": "i8* @{}(i8*, [2 x i8]*, ...)",
+    "PyObject_GetBuffer": "i32 @{}(i8*, i64*, i32)",
+    "PyTuple_GetItem": "i8* @{}(i8*, i64)",
 }
 
 # LLVM assembly. `self` is a tuple: bytes with the entry point's address and its fixed words, and
 # the function that raises its errors. A Py_buffer has its address and its size in words 0 and 2.
+# Pointers are typed, which the LLVM of Numba 0.61 needs and later ones still read.
 _METHOD = """
 @one_size = private constant [2 x i8] c"n\\00"
 
-define ptr @method(ptr %self, ptr %arguments, i64 %count) {{
+define i8* @method(i8* %self, i8** %arguments, i64 %count) {{
     %result = alloca i64
-    %error = alloca ptr
-    %buffer = alloca [10 x i64]
-    %buffer_size = getelementptr i64, ptr %buffer, i64 2
+    %error = alloca i8*
+    %buffer = alloca i64, i32 10
+    %buffer_size = getelementptr i64, i64* %buffer, i64 2
     %has_all = icmp eq i64 %count, {count}
     br i1 %has_all, label %convert, label %miscount
 miscount:
     call i32 @PyErr_BadArgument()
     br label %refuse
 refuse:
-    ret ptr null
+    ret i8* null
 convert:
-    %bytes = call ptr @PyTuple_GetItem(ptr %self, i64 0)
-    %frame = call ptr @PyBytes_AsString(ptr %bytes)
-    %entry = load ptr, ptr %frame, align 1
+    %bytes = call i8* @PyTuple_GetItem(i8* %self, i64 0)
+    %frame = call i64* @PyBytes_AsString(i8* %bytes)
+    %address = load i64, i64* %frame, align 1
+    %entry = inttoptr i64 %address to i32 (i64*, i8**{words})*
     {preparations}
-    store i64 0, ptr %result
+    store i64 0, i64* %result
     {call}
     %has_failed = icmp sgt i32 %status, 0
     br i1 %has_failed, label %fail, label %answer
 fail:
-    %raise = call ptr @PyTuple_GetItem(ptr %self, i64 1)
-    %place = load ptr, ptr %error
-    %null = call ptr (ptr, ptr, ...) @PyObject_CallFunction(ptr %raise, ptr @one_size, ptr %place)
-    ret ptr %null
+    %raise = call i8* @PyTuple_GetItem(i8* %self, i64 1)
+    %place = load i8*, i8** %error
+    %null = call i8* (i8*, [2 x i8]*, ...) @PyObject_CallFunction(
+        i8* %raise, [2 x i8]* @one_size, i8* %place)
+    ret i8* %null
 answer:
-    %value = load i64, ptr %result
-    %boxed = call ptr @PyLong_FromLongLong(i64 %value)
-    ret ptr %boxed
+    %value = load i64, i64* %result
+    %boxed = call i8* @PyLong_FromLongLong(i64 %value)
+    ret i8* %boxed
 }}
 """
 _FIXED = """
-    %at{n} = getelementptr i64, ptr %frame, i64 {n}
-    %word{n} = load i64, ptr %at{n}, align 1
+    %at{n} = getelementptr i64, i64* %frame, i64 {n}
+    %word{n} = load i64, i64* %at{n}, align 1
 """
 _ARGUMENT = """
-    %argument{n} = getelementptr ptr, ptr %arguments, i64 {n}
-    %object{n} = load ptr, ptr %argument{n}
+    %argument{n} = getelementptr i8*, i8** %arguments, i64 {n}
+    %object{n} = load i8*, i8** %argument{n}
     {conversion}
-    %raised{n} = call ptr @PyErr_Occurred()
-    %is_fine{n} = icmp eq ptr %raised{n}, null
+    %raised{n} = call i8* @PyErr_Occurred()
+    %is_fine{n} = icmp eq i8* %raised{n}, null
     br i1 %is_fine{n}, label %converted{n}, label %refuse
 converted{n}:
 """
-_TO_INTEGER = "%integer{n} = call i64 @PyLong_AsLongLong(ptr %object{n})"
-_TO_BUFFER = "call i32 @PyObject_GetBuffer(ptr %object{n}, ptr %buffer, i32 0)"
+_TO_INTEGER = "%integer{n} = call i64 @PyLong_AsLongLong(i8* %object{n})"
+_TO_BUFFER = "call i32 @PyObject_GetBuffer(i8* %object{n}, i64* %buffer, i32 0)"
 _READ_BUFFER = """
-    %address{n} = load i64, ptr %buffer
-    %size{n} = load i64, ptr %buffer_size
+    %address{n} = load i64, i64* %buffer
+    %size{n} = load i64, i64* %buffer_size
     %length{n} = udiv i64 %size{n}, {item_size}
-    call void @PyBuffer_Release(ptr %buffer)
+    call void @PyBuffer_Release(i64* %buffer)
 """
-_CALL = "%status = call i32 %entry(ptr %result, ptr %error{})"
+_CALL = "%status = call i32 %entry(i64* %result, i8** %error{})"
 _WITHOUT_GIL = """
-    %thread = call ptr @PyEval_SaveThread()
+    %thread = call i8* @PyEval_SaveThread()
     {}
-    call void @PyEval_RestoreThread(ptr %thread)
+    call void @PyEval_RestoreThread(i8* %thread)
 """
 
 
@@ -154,6 +157,7 @@ def _assembly(words: int, item_sizes: tuple[int, ...]) -> str:
     call = _CALL.format("".join(f", i64 %{value}" for value in values))
     return _METHOD.format(
         count=len(item_sizes),
+        words=", i64" * len(values),
         preparations="".join(preparations),
         call=_WITHOUT_GIL.format(call) if any(item_sizes) else call,
     )

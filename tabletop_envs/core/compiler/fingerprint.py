@@ -24,6 +24,7 @@ from tabletop_envs.core.compiler.rule import (
 from tabletop_envs.core.records import Array, Record, bytes_of, kind_of
 
 _ATTRIBUTE = {dis.opmap[name] for name in ("LOAD_ATTR", "LOAD_METHOD") if name in dis.opmap}
+_NO_INNER_CODE = "compiled code has no comprehensions, generators or inner functions"
 
 
 def fingerprint(entries: Iterable[Rule]) -> str:
@@ -62,6 +63,8 @@ def _instructions(rule: Rule) -> Iterator[Any]:
     for instruction in dis.get_instructions(code):
         name = instruction.argval
         yield instruction.opname
+        if instruction.opname == "LOAD_FAST_AND_CLEAR":  # Python 3.12 inlines comprehensions
+            raise TypeError(_NO_INNER_CODE)
         if instruction.opname == "LOAD_GLOBAL":
             if name not in rule.__globals__ and not hasattr(builtins, name):
                 raise NameError(f"{rule.__qualname__} uses {name}, which is not defined")
@@ -78,7 +81,7 @@ def _instructions(rule: Rule) -> Iterator[Any]:
 
 
 def _constant_text(value: Any) -> str:
-    if value is None or isinstance(value, int | float | str | range):
+    if value is None or isinstance(value, int | float | str | range | slice):
         return repr(value)
     if isinstance(value, Record | Array):
         kind = value._kind if isinstance(value, Record) else value._item
@@ -92,7 +95,7 @@ def _constant_text(value: Any) -> str:
     if is_primitive(value) or getattr(value, "__module__", None) in ("builtins", "math"):
         return f"{value.__module__}.{value.__qualname__}"
     if inspect.iscode(value):
-        raise TypeError("compiled code has no comprehensions, generators or inner functions")
+        raise TypeError(_NO_INNER_CODE)
     if inspect.isfunction(value):
         raise TypeError(f"{value.__qualname__} is not marked @compiled")
     raise TypeError(f"compiled code cannot use {value!r:.80}")

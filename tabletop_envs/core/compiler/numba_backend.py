@@ -9,6 +9,7 @@ import ctypes
 import graphlib
 import inspect
 import pickle
+import re
 from collections.abc import Sequence
 from enum import Enum, EnumType
 from functools import cached_property
@@ -20,6 +21,7 @@ import numba
 from numba.core import (
     cgutils,
     compiler,
+    config,
     errors,
     funcdesc,
     ir,
@@ -45,11 +47,16 @@ from tabletop_envs.core.records import Array, Record, kind_of
 MOST_ITERATIONS = 2**22
 
 _engines: list[Any] = []  # each owns the memory that its code runs in
+#: Settings of Numba's that leave the code alone. Bounds checks are the mode's to decide.
+_HARMLESS = re.compile("^_|BOUNDSCHECK|CACHE|COLOR|CUDA|DUMP|GDB|THREAD|TRACEBACKS|WARN")
 
 
 def target() -> tuple[Any, ...]:
     """What besides the rules decides the machine code."""
-    return numba.__version__, llvmlite.__version__, *_codegen().magic_tuple()
+    config.reload_config()  # as a compile would
+    names = sorted(name for name in vars(config) if name.isupper() and not _HARMLESS.search(name))
+    settings = [(name, getattr(config, name)) for name in names]
+    return numba.__version__, llvmlite.__version__, *_codegen().magic_tuple(), settings
 
 
 def link(code: bytes, entries: int) -> list[int]:
@@ -93,10 +100,20 @@ def build(entries: Sequence[Rule], *, checked: bool, guarded: bool = False) -> b
             function.name = _entry_symbol(symbols.index(function.name))
         elif not function.is_declaration:
             function.linkage = "internal"
-    passes, builder = codegen._module_pass_manager(slp_vectorize=True)
-    passes.run(module, builder)
+    return _object_file(module)
+
+
+def _object_file(module: Any) -> bytes:
+    """Numba's own target machine would keep the level of optimisation that it was imported with."""
+    options = {"opt": config.OPT}
+    _codegen()._customize_tm_options(options)
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(**options)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
+    tuning.loop_vectorization, tuning.slp_vectorization = bool(config.LOOP_VECTORIZE), True
+    builder = llvm.create_pass_builder(machine, tuning)
+    builder.getModulePassManager().run(module, builder)
     module.verify()
-    return bytes(codegen._tm.emit_object(module))
+    return bytes(machine.emit_object(module))
 
 
 def _refuse_recursion() -> None:
