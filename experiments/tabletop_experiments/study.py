@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from tabletop_agents.settings import Settings
+from tabletop_envs.core.encoding import decoded
 from tabletop_envs.core.options import is_integer, unknown
-from tabletop_envs.formats.files import decoded
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.league import League
 from tabletop_experiments.parallel import check_pool

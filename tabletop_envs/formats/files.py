@@ -1,22 +1,10 @@
-"""Reading a file that a person wrote, and writing one so that nothing is lost."""
+"""Writing a file so that nothing is lost."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
-
-
-def decoded(content: bytes) -> str:
-    """Text as editors and spreadsheets save it."""
-    import charset_normalizer  # slow to import
-
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    # Its usual threshold turns down a short file with a few accents.
-    best = charset_normalizer.from_bytes(content, threshold=1.0, cp_isolation=encodings).best()
-    if best is None:
-        raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
-    return str(best)
 
 
 @contextlib.contextmanager

@@ -1,10 +1,12 @@
-"""The three bars, their lines on each side of the board, and the units of the answers."""
+"""The three bars, their lines on each side of the board, and the figures that lie on them."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from enum import IntEnum
 from typing import Literal
+
+from tabletop_envs.games.terra.units import UNITS
 
 Side = Literal["metric", "imperial"]
 SPACES = 24  # on each bar; the first and the last are open-ended
@@ -18,34 +20,6 @@ class Bar(IntEnum):
 
 
 @dataclass(frozen=True)
-class Unit:
-    """`size` is in metres or square metres. `twin` is what the board's other side uses."""
-
-    bar: Bar
-    side: Side | None = None
-    size: Decimal = Decimal(1)
-    twin: str = ""
-
-
-_MILE = Decimal("1609.344")
-UNITS = {
-    "year": Unit(Bar.YEAR),
-    "number": Unit(Bar.NUMBER),
-    "cm": Unit(Bar.LENGTH, "metric", Decimal("0.01"), "in"),
-    "m": Unit(Bar.LENGTH, "metric", Decimal(1), "ft"),
-    "km": Unit(Bar.LENGTH, "metric", Decimal(1000), "mi"),
-    "in": Unit(Bar.LENGTH, "imperial", Decimal("0.0254"), "cm"),
-    "ft": Unit(Bar.LENGTH, "imperial", Decimal("0.3048"), "m"),
-    "yd": Unit(Bar.LENGTH, "imperial", Decimal("0.9144"), "m"),
-    "mi": Unit(Bar.LENGTH, "imperial", _MILE, "km"),
-    "ha": Unit(Bar.NUMBER, "metric", Decimal(10_000), "acres"),
-    "km2": Unit(Bar.NUMBER, "metric", Decimal(1_000_000), "sq mi"),
-    "acres": Unit(Bar.NUMBER, "imperial", _MILE**2 / 640, "ha"),
-    "sq mi": Unit(Bar.NUMBER, "imperial", _MILE**2, "km2"),
-}
-
-
-@dataclass(frozen=True)
 class Figure:
     """An answer, or a dividing line. Years before Christ are negative."""
 
@@ -56,11 +30,12 @@ class Figure:
         if self.bar == Bar.YEAR:
             return f"{-self.value:.0f} BC" if self.value < 0 else f"{self.value:.0f}"
         digits = f"{self.value.normalize():,f}"
-        return digits if self.unit == "number" else f"{digits} {self.unit}"
+        return f"{digits} {self.unit}".replace(" number", "")
 
     @property
     def bar(self) -> Bar:
-        return UNITS[self.unit].bar
+        """All but dates and lengths goes on the number bar."""
+        return {"year": Bar.YEAR, "length": Bar.LENGTH}.get(UNITS[self.unit].measure, Bar.NUMBER)
 
     @property
     def position(self) -> Decimal:
@@ -70,9 +45,12 @@ class Figure:
     def on(self, side: Side) -> "Figure":
         """The figure as that side shows it. A conversion is rounded to 4 significant digits."""
         unit = UNITS[self.unit]
-        if unit.side in (None, side):
+        name = unit.metric if side == "metric" else unit.imperial
+        if name is None:
             return self
-        return Figure(FOUR_DIGITS.divide(self.value * unit.size, UNITS[unit.twin].size), unit.twin)
+        twin = UNITS[name]
+        amount = (self.value - unit.zero) * unit.size + twin.zero * twin.size
+        return Figure(FOUR_DIGITS.divide(amount, twin.size), name)
 
     def spaces(self, side: Side) -> range:
         """The correct spaces: one, or the two beside a line that the figure lies exactly on."""

@@ -80,6 +80,12 @@ def test_the_same_deck_saved_another_way(read, form):
     assert read(FORMS[form]) == EXAMPLE
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("topic", ["\u2212", "≈ ✓", "Я", "Łódź", "富士山", "🌋", "½ ¾ ± § ¶"])
+def test_a_rare_sign_does_not_make_it_another_encoding(read, encoding, topic):
+    assert read(written([HEADER, card(topic=topic)]).encode(encoding))[0].topic == topic
+
+
 @pytest.mark.parametrize(
     ("text", "value"),
     [
@@ -166,9 +172,13 @@ def test_a_number_that_reads_two_ways_needs_evidence(read, title, separator, tex
         ("answer 2", "-139", "cannot be negative"),
         ("unit 2", "people", "use 'number'"),
         ("unit 1", "years", "use 'number' for a count of anything, such as years"),
-        ("unit 2", "in %", "not one of"),
         ("unit 2", "$m", "not one of"),
-        ("unit 2", "/km²", "not one of"),
+        ("unit 2", "kilogramms", "did you mean 'kg'"),
+        ("unit 2", "degrees", "could be °C, °F or degrees of arc"),
+        ("unit 2", "K", "could be kelvin or thousands"),
+        ("unit 2", "ML", "could be millilitres or megalitres"),
+        ("unit 2", "m/h", "not one of"),
+        ("unit 2", "ms", "not one of"),
         ("unit 2", "km-2", "not one of"),
         ("unit 2", "year", "two different bars"),
     ],
@@ -195,7 +205,7 @@ WRONG_FILES = {
     "row 7, column 'quarter': .* say which": TEXT.replace("southeast", ""),
     "has format 2": TEXT.replace("format 1", "format 2"),
     "a workbook": b"PK\x03\x04",
-    "save it as CSV UTF-8": written([HEADER, card(topic="Пирамида")]).encode("cp1251"),
+    "save it as UTF-8": TEXT.encode("cp1252").ljust(2000) + b"\x81",
     "larger than the limit": TEXT + " " * MAX_BYTES,
     "the limit is 16,384": written([HEADER + [""] * 20_000]),
     "the limit is 2,000": written([HEADER, *[ROWS[0]] * (MAX_CARDS + 1)]),
@@ -238,11 +248,6 @@ def test_a_cell_that_a_comma_cuts_is_refused_where_the_row_still_fits(read, colu
 def test_a_column_of_its_own_is_not_taken_for_a_cut_cell(read, columns, cells):
     (only,) = read(f"{TYPED},{columns}\nA peak,When?,1707,year,How high?,m,{cells}\n")
     assert str(only.questions[1].answer) == "776 m"
-
-
-@pytest.mark.parametrize("unit", ["km²", "km^2", "Sq. km.", "(km2)", "square-kilometres"])
-def test_a_unit_written_another_way(read, unit):
-    assert read([HEADER, card(unit_2=unit)])[0].questions[1].answer.unit == "km2"
 
 
 def test_a_deck_of_six_plays_each_card_once_and_compiles_nothing(path):

@@ -4,13 +4,15 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import TypeVar
 
 from tabletop_envs.games.terra.areas import AREAS, Quarter
-from tabletop_envs.games.terra.bars import UNITS, Bar, Figure
+from tabletop_envs.games.terra.bars import Bar, Figure
 from tabletop_envs.games.terra.cards import MAX_CARDS, MAX_CORRECT_AREAS, Card, Difficulty, Question
 from tabletop_envs.games.terra.csv_deck.numerals import (
+    LARGEST,
     MARKS,
     Style,
     read_number,
@@ -19,6 +21,7 @@ from tabletop_envs.games.terra.csv_deck.numerals import (
     shown_mark,
 )
 from tabletop_envs.games.terra.csv_deck.sheet import DeckError, Row, Sheet, plain, quote, read_sheet
+from tabletop_envs.games.terra.csv_deck.unit_names import read_unit
 
 FORMAT = 1
 MAX_TEXT = 500
@@ -31,27 +34,11 @@ _DIFFICULTIES = {
 _DIFFICULTIES["red"] = Difficulty.HARDEST
 _QUARTERS = {quarter.name.lower(): quarter for quarter in Quarter}
 _QUARTERS |= dict(zip(("nw", "ne", "sw", "se"), Quarter, strict=True))
-_UNIT_WORDS = {
-    "number": "count",
-    "cm": "centimetre centimeter",
-    "m": "metre meter",
-    "km": "kilometre kilometer",
-    "in": "inch inches",
-    "ft": "foot feet",
-    "yd": "yard",
-    "mi": "mile",
-    "ha": "hectare",
-    "km2": "sqkm squarekm squarekilometre squarekilometer",
-    "acres": "acre",
-    "sq mi": "mi2 squaremile",
-}
-_UNITS = {plain(unit): unit for unit in UNITS}
-_UNITS |= {
-    word + s: unit
-    for unit, words in _UNIT_WORDS.items()
-    for word in words.split()
-    for s in ("", "s")
-}
+#: The lowest figure in each unit that has negative ones.
+_LOWEST = {"°C": Decimal("-273.15"), "°F": Decimal("-459.67")}
+_LOWEST |= dict.fromkeys(("year", "number", "%", "‰", "degrees of arc"), -LARGEST)
+#: A spreadsheet saves these signs with the figure.
+_OWN_SIGNS = {"%": "%", "‰": "‰", "°C": "[°º] ?C?", "°F": "[°º] ?F?", "degrees of arc": "[°º]"}
 
 
 def read_deck(path: Path) -> tuple[Card, ...]:
@@ -195,24 +182,33 @@ def _quarter(row: Row, main: int) -> Quarter:
     return quarter
 
 
-def _unit(row: Row, column: str) -> str:
-    """Signs count here: `in %` is not inches, nor `/km2` an area. And `years` is not a date."""
-    valid = f"{', '.join(UNITS)} (use 'number' for a count of anything, such as years)"
-    if re.search(r"[^\w\s.^()\[\]-]|-\s*\d", row[column]):
-        raise row.error(column, f"{quote(row[column])} is not one of: {valid}")
-    return _choice(row, column, _UNITS, valid)
+def _unit(row: Row, column: str, answer: str) -> str:
+    text = _text(row, column)
+    try:
+        unit = read_unit(text)
+    except ValueError as error:
+        raise row.error(column, f"{quote(text)} {error}") from None
+    if unit == "years" and re.search(r"^(1\d|20)\d\d(\.0+)?$|^-|[abc]", answer.lower()):
+        raise row.error(
+            column,
+            f"{quote(answer)} looks like a date, whose unit is 'year'; "
+            "use 'number' for a count of anything, such as years",
+        )
+    return unit
 
 
 def _question(row: Row, number: int, style: Style) -> Question:
     text = _text(row, f"question {number}")
     column = f"answer {number}"
     answer = _text(row, column)
-    unit = _unit(row, f"unit {number}")
+    unit = _unit(row, f"unit {number}", answer)
+    digits = re.sub(f" ?{_OWN_SIGNS.get(unit, '')}$", "", answer)
     try:
-        value = read_year(answer) if unit == "year" else read_number(answer, style)
+        figure = Figure(read_year(digits) if unit == "year" else read_number(digits, style), unit)
     except ValueError as error:
         raise row.error(column, f"{quote(answer)} {error}") from None
-    if value < 0 and UNITS[unit].side:
-        hint = "; ask for a depth instead" if UNITS[unit].bar == Bar.LENGTH else ""
-        raise row.error(column, f"a figure in {unit} cannot be negative{hint}")
-    return Question(text, Figure(value, unit), _text(row, "source") if row["source"] else "")
+    if figure.value < _LOWEST.get(unit, 0):
+        limit = f"below {_LOWEST[unit]}" if unit in _LOWEST else "negative"
+        hint = "; ask for a depth instead" if figure.bar == Bar.LENGTH else ""
+        raise row.error(column, f"a figure in {unit} cannot be {limit}{hint}")
+    return Question(text, figure, _text(row, "source") if row["source"] else "")

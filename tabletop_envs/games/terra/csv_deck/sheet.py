@@ -1,6 +1,5 @@
 """From a file's bytes to rows of named cells: size, encoding, separator, title and header."""
 
-import codecs
 import csv
 import difflib
 import io
@@ -9,6 +8,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from tabletop_envs.core.encoding import decoded
 
 MAX_BYTES = 2_000_000
 MAX_TITLE_LINES = 100
@@ -113,23 +114,10 @@ def _read_bytes(path: Path) -> bytes:
 def _decode(path: Path, data: bytes) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise DeckError(f"{path}: this is a workbook, not a CSV file; {SAVE_AGAIN}")
-    encodings = ["utf-8", "cp1252"]
-    if data.startswith(codecs.BOM_UTF8):
-        encodings = ["utf-8"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        # A word of accented letters means another code page, and 'Ã©' a part in UTF-8.
-        is_garbled = encoding == "cp1252" and re.search("[À-ÿ]{4}|Ã[\xa0-\xbf]", text)
-        if "\0" not in text and not is_garbled:
-            return text.replace("\ufeff", "").removesuffix("\x1a")
-    raise DeckError(f"{path}: the text is not in UTF-8, UTF-16 or Windows-1252; {SAVE_AGAIN}")
+    try:
+        return decoded(data).replace("\ufeff", "").removesuffix("\x1a")
+    except ValueError as error:
+        raise DeckError(f"{path}: {error}") from None
 
 
 def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
