@@ -10,7 +10,6 @@ import pytest
 import tabletop_envs as te
 from tabletop_agents import make_agent, shipped
 from tabletop_agents.settings import Settings
-from tabletop_experiments.match import play_match
 from tabletop_experiments.training.plan import TrainingPlan
 from tests.every_game import GAMES
 
@@ -38,12 +37,6 @@ def test_the_study_and_the_recorded_command_are_the_same_run(name, seats):
     assert shlex.split(about["command"]) == shlex.split(plan.command())
     assert (about["steps"], about["options"]) == (plan.steps, plan.options)
     assert asdict(Settings.read(about["settings"])) == asdict(settings)
-
-
-@every_file
-def test_they_hold_their_own_against_the_heuristic(name, seats):
-    result = play_match(name, ["ppo", *["heuristic"] * (seats - 1)], 100, seed=7)
-    assert result.agents[0].win_rate > 0.5 / seats
 
 
 def test_they_sample_unless_told_not_to():

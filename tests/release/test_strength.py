@@ -2,6 +2,7 @@
 
 import pytest
 
+from tabletop_agents import make_agent
 from tabletop_agents.solver import best_response
 from tabletop_envs import Setup
 from tabletop_experiments.league import run_league
@@ -22,6 +23,36 @@ GAME = "tectonica_v0"
 )
 def test_even_a_small_search_wins_more_than_its_heuristic(name, search, games):
     assert play_match(name, [search, "heuristic"], games, seed=1).agents[0].win_rate > 0.5
+
+
+#: Against the heuristic, as docs/ladder.md has them, by game and number of players.
+PUBLISHED = {
+    ("tectonica_v0", 2): 0.569,
+    ("unearth_v0", 2): 0.776,
+    ("unearth_v0", 4): 0.408,
+    ("terra_v0", 2): 0.508,
+    ("terakh_v0", 2): 0.600,
+    ("terraforming_mars_v0", 2): 0.666,
+    ("terraforming_mars_v0", 4): 0.434,
+}
+
+
+def wins_as_published(agent, name, seats):
+    """On other deals. The margin is about 2.5 standard errors of the difference."""
+    result = play_match(name, [agent, *["heuristic"] * (seats - 1)], 2000, seed=7)
+    print(name, seats, result.agents[0])
+    return abs(result.agents[0].win_rate - PUBLISHED[name, seats]) < 0.04
+
+
+@pytest.mark.parametrize(("name", "seats"), PUBLISHED)
+def test_the_shipped_weights_win_as_often_as_is_published(name, seats):
+    assert wins_as_published("ppo", name, seats)
+
+
+def test_weights_that_have_lost_their_embedding_do_not():
+    damaged = make_agent("ppo", Setup("unearth_v0", {}))
+    damaged.network.embedding[:] = 0
+    assert not wins_as_published(damaged, "unearth_v0", 2)
 
 
 def test_a_trained_response_is_a_lower_bound_on_the_exact_one(tmp_path):
