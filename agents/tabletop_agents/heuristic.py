@@ -20,7 +20,8 @@ class Heuristic:
     """A game's `choose(s, tables, settings, mask) -> action`, and its settings' defaults.
 
     `choose` gets a sampled world, so it cannot cheat. It may draw random numbers from `s`, and
-    changes nothing else there. `mask` may allow only some of the legal actions.
+    changes nothing else there. `mask` may allow only some of the legal actions; if `choose` then
+    gives another, one of those is played at random.
 
     `search` has the defaults of an `ismcts` that rolls out with it. For that search,
     `infer(s, tables, settings)` may draw the secrets of a sampled world once more, by what the

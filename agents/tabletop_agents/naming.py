@@ -64,7 +64,7 @@ def imports_code(spec: str) -> bool:
 
 
 def _is_path(name: str) -> bool:
-    return bool(name) and Path(name).exists()
+    return os.path.exists(name)  # noqa: PTH110, since Path.exists raises for a long name
 
 
 def _is_class(name: str) -> bool:
@@ -73,7 +73,7 @@ def _is_class(name: str) -> bool:
 
 def _split(spec: str) -> tuple[str, dict[str, Any]]:
     name, _, rest = spec.rpartition(":")
-    if Path(spec).exists() or not name or ("=" not in rest and name not in NAMED):
+    if _is_path(spec) or not name or ("=" not in rest and name not in NAMED):
         return spec, {}
     if name == "ismcts" and "=" not in rest.partition(",")[0]:
         rest = f"simulations={rest}"

@@ -31,14 +31,19 @@ def choose(
 ) -> int:
     """The action in the game in `memory`. `world` and `words` are room to work in."""
     if chooser.choose == UNIFORM:
-        chance = Chance()
-        chance.rng = seed
-        masks.pack(mask, words)
-        return masks.random_action(chance, words)
+        return _any_allowed(mask, seed, words)
     world[:] = memory
     believed = view_as(Header, world)
     kernels.resample(rules, believed, believed.player, seed)
     return call(chooser.choose, believed, rules.tables, chooser.settings, mask)
+
+
+@compiled
+def _any_allowed(mask: Array[bool], seed: int, words: Array[int]) -> int:
+    chance = Chance()
+    chance.rng = seed
+    masks.pack(mask, words)
+    return masks.random_action(chance, words)
 
 
 @compiled
@@ -100,7 +105,10 @@ def choose_each(
         memory = states[row * size : (row + 1) * size]
         mask = action_masks[row * width : (row + 1) * width]
         _check_mask(rules, memory, seats[row], mask, legal)
-        actions[row] = choose(rules, chooser, memory, mask, seeds[row], world, words)
+        action = choose(rules, chooser, memory, mask, seeds[row], world, words)
+        if not (0 <= action < width and mask[action]) and sum(mask) < sum(legal):
+            action = _any_allowed(mask, seeds[row], words)  # the caller took its choice away
+        actions[row] = action
 
 
 PROGRAM = Program("the loops of agents", resample_each, choose_each)

@@ -28,7 +28,8 @@ from tabletop_envs.games.unearth.state import (
     UnearthState,
 )
 
-WORST = -1e9
+#: Below any value, whatever the settings.
+WORST = -1e100
 LESSER_VALUE, GREATER_VALUE = 3.0, 7.0
 CENOTAPH_VALUE, MEMORIAL_VALUE = 5.0, 9.0
 #: The points that a Wonder's power brings, and the stones of one colour that come, per Ruin left.

@@ -48,7 +48,7 @@ def best_aim(
     targets: int = 1,
 ) -> tuple[float, int]:
     """The best tile, and the gain from it and from as many others as are to be named."""
-    board, choice = t.boards[s.board], origin
+    board, choice = t.boards[s.board], -1
     best = second = third = NO_USE
     for tile in in_reach(s, board, origin, reach):
         if is_target(s, board, effect, reach, origin, tile):
@@ -57,8 +57,8 @@ def best_aim(
             gain = gain_of(s, t, w, elders, effect, origin, tile) + NOISE * uniform(s)
             third = max(third, min(second, gain))
             second = max(second, min(best, gain))
-            if gain > best:
-                best, choice = gain, tile
+            if gain > best or choice < 0:
+                best, choice = max(best, gain), tile
     return best + second * (targets > 1) + third * (targets > 2), choice
 
 
