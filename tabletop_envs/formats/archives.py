@@ -18,6 +18,8 @@ def read_archive(file: Path, most_bytes: int) -> tuple[Any, Arrays]:
         with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > most_bytes:
                 raise ValueError(f"it unpacks to more than the limit of {most_bytes:,} bytes")
+            if member := archive.testzip():  # NumPy may stop reading before the checksum
+                raise ValueError(f"{member} is damaged")
         with np.load(file, allow_pickle=False) as stored:
             arrays = dict(stored)
         about = json.loads(str(arrays.pop("about", "null")))
