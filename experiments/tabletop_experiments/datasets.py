@@ -2,6 +2,7 @@
 
 import dataclasses
 import shutil
+import uuid
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -18,28 +19,37 @@ from minari.storage import get_dataset_path
 import tabletop_envs as te
 from tabletop_envs.adapters.registration import environment_id
 from tabletop_envs.core.header import Status
+from tabletop_envs.formats.exact_json import exact
 from tabletop_experiments.replays import Replay
 
-FORMAT_VERSION = 1
+#: Version 1 had a hash of the tables, in place of the game's identity.
+FORMAT_VERSION = 2
 _GAMES_PER_WRITE = 32
 
 
-def free_folder(dataset_id: str) -> Path:
+def free_folder(dataset_id: str, *, force: bool = False) -> Path:
     """Where Minari would keep a new data set of this name."""
     match = DATASET_ID_RE.fullmatch(dataset_id)
     if not match or match["version"] is None:
         raise ValueError(f"a data set's name must look like unearth/mine-v0, unlike {dataset_id!r}")
     folder: Path = get_dataset_path(dataset_id)
-    if folder.exists():
-        raise ValueError(f"{folder} exists, and an export never overwrites: choose another name")
+    if folder.exists() and not (folder / "data" / "metadata.json").is_file():
+        raise ValueError(f"{folder} exists, and is not a data set: choose another name")
+    if folder.exists() and not force:
+        raise ValueError(f"{folder} exists: choose another name, or add --force to replace it")
     return folder
 
 
-def export_minari(replays: Iterable[Replay], dataset_id: str) -> minari.MinariDataset:
-    """One episode for each seat of each game. If it fails, no data set is left behind."""
-    folder, games = free_folder(dataset_id), iter(replays)
+def export_minari(
+    replays: Iterable[Replay], dataset_id: str, *, force: bool = False
+) -> minari.MinariDataset:
+    """One episode for each seat of each game. If it fails, all is left as it was."""
+    folder, games = free_folder(dataset_id, force=force), iter(replays)
     if (first := next(games, None)) is None:
         raise ValueError("there are no games to export")
+    old = folder.with_name(f".{folder.name}-{uuid.uuid4().hex}")
+    if folder.exists():
+        folder.rename(old)
     try:
         storage = _create(dataset_id, first).storage
         numbered = enumerate(chain([first], games))
@@ -52,7 +62,10 @@ def export_minari(replays: Iterable[Replay], dataset_id: str) -> minari.MinariDa
             )
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
+        if old.exists():
+            old.rename(folder)
         raise
+    shutil.rmtree(old, ignore_errors=True)
     return minari.load_dataset(dataset_id)
 
 
@@ -64,12 +77,14 @@ def _create(dataset_id: str, first: Replay) -> Any:
         dataset = minari.create_dataset_from_buffers(
             dataset_id,
             [],
-            env=dataclasses.replace(spec, kwargs=spec.kwargs | setup.options),
+            env=dataclasses.replace(
+                spec, kwargs=spec.kwargs | setup.options | {"revision": setup.revision}
+            ),
             algorithm_name=", ".join(dict.fromkeys(first.agents)),
             description=f"Games of {setup.game.title}, with an episode for each seat.",
         )
     versions = {"format_version": FORMAT_VERSION, "version": te.__version__}
-    dataset.storage.update_metadata({"tabletop": {**versions, "tables": setup.tables_hash}})
+    dataset.storage.update_metadata({"tabletop": versions | exact(setup.identity)})
     return dataset
 
 
@@ -77,8 +92,11 @@ def _episodes(
     number: int, replay: Replay, setup: te.Setup
 ) -> Iterator[tuple[EpisodeBuffer, dict[str, Any]]]:
     own, final = replay.setup, replay.final
-    if (own.name, own.options, own.tables_hash) != (setup.name, setup.options, setup.tables_hash):
-        raise ValueError(f"a data set has one game and options: game {number} is {own}")
+    if own.identity != setup.identity:
+        raise ValueError(
+            f"a data set has one game and options, under one revision of its rules:"
+            f" game {number} is {own}, under revision {own.revision}"
+        )
     if not final.is_over or final.record.status == Status.FORFEITED:
         raise ValueError(f"game {number} is unfinished or was forfeited")
     states = list(replay.states())

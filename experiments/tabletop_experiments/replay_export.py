@@ -13,12 +13,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
-from tqdm import tqdm
 
 from tabletop_envs import State
 from tabletop_envs.core.drawing import Picture
 from tabletop_envs.core.drawing.lettering import font_file, printable
 from tabletop_envs.core.options import Integer, read_option
+from tabletop_envs.runtime.progress import progress_bar
 from tabletop_experiments.replays import REPLAY, Replay
 
 FRAMES = Integer(200, 2, 2000, "the most frames in a GIF")
@@ -136,7 +136,7 @@ def _spread(count: int, most: int) -> set[int]:
 
 
 def _counted(items: Iterable[T], total: int, progress: bool) -> Iterable[T]:
-    return tqdm(items, total=total, unit="frame", leave=False, disable=None if progress else True)
+    return progress_bar(items, total=total, unit="frame", leave=False, show=progress)  # type: ignore[no-any-return]
 
 
 def _packed(content: bytes) -> str:

@@ -17,6 +17,9 @@ from tabletop_envs.runtime.illegal import Referee, complaint, substitute_key
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.validity import check_record
 
+#: A record starts with its random generator, where any value is sound.
+_DICE = Chance._kind.size
+
 
 class Move(NamedTuple):
     """A move as one seat saw it. A secret one has no action, and the name "?"."""
@@ -163,7 +166,7 @@ class State:
 
     def vouched(self) -> Self:
         """For our own code, to say that the rules made this record, so it needs no check."""
-        self._sound = bytes_of(self.record).tobytes()
+        self._sound = bytes_of(self.record)[_DICE:].tobytes()
         return self
 
     def to_dict(self) -> dict[str, Any]:
@@ -187,7 +190,7 @@ class State:
         return answer
 
     def _is_sound(self) -> bool:
-        return bytes_of(self.record).tobytes() == self._sound
+        return bytes_of(self.record)[_DICE:].tobytes() == self._sound
 
     def _move(self, action: int) -> NDArray[np.float32]:
         """Gives the rewards that the move pays."""
@@ -243,7 +246,7 @@ def check_position(setup: Setup, state: object) -> State:
         state.check()
     own = state.setup
     if own is setup or own.config.tables == setup.config.tables:
-        return State(setup, state._sound, state._log).vouched()
+        return State(setup, bytes_of(state.record), state._log).vouched()
     if own.revision != setup.revision:
         revised = setup.under(own.revision)
         state = check_position(revised, state)

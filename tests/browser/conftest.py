@@ -44,13 +44,14 @@ def page(browser):
 
 @pytest.fixture
 def serve():
-    """Gives the address of a sitting's page."""
+    """Gives the address of a session's page."""
     servers = []
 
-    def start(sitting):
-        servers.append(server_for(sitting))
+    def start(session):
+        server, address = server_for(session)
+        servers.append(server)
         threading.Thread(target=servers[-1].serve_forever, args=(0.05,), daemon=True).start()
-        return f"http://127.0.0.1:{servers[-1].port}/"
+        return address
 
     yield start
     for server in servers:

@@ -6,7 +6,7 @@ from random import Random
 
 import tabletop_envs as te
 from tabletop_envs.testing.sampling import random_play
-from tabletop_experiments.play.sitting import Sitting
+from tabletop_experiments.play.session import Session
 from tabletop_experiments.replay_export import html_of
 from tabletop_experiments.replays import Replay
 from tests.every_game import every_game
@@ -58,10 +58,10 @@ def names(page):
 
 @every_game
 def test_each_game_is_played_to_its_end_by_clicking(name, page, serve):
-    sitting = Sitting(name, SHORT.get(name, {}), ["heuristic"], seed=1)
-    sit_down(page, serve(sitting))
+    session = Session(name, SHORT.get(name, {}), ["heuristic"], seed=1)
+    sit_down(page, serve(session))
     assert click_to_the_end(page) > 0
-    state = sitting.state
+    state = session.state
     assert (state.is_over, state.is_truncated) == (True, False)
     assert page.locator("#log li").count() == state.record.steps
     scores = page.locator("#result tr").nth(3).locator("td").all_inner_texts()
@@ -72,9 +72,10 @@ def test_each_game_is_played_to_its_end_by_clicking(name, page, serve):
 
 
 def test_clicks_narrow_the_moves_and_a_reload_keeps_the_game(page, serve):
-    sitting = Sitting("tectonica_v0", {}, ["random"], seed=1)
-    sitting.state.record.dice = [1, 1, 1, 0, 1, 2]
-    sit_down(page, serve(sitting))
+    deals = (te.new_game("tectonica_v0", seed) for seed in range(10_000))
+    seed = next(n for n, deal in enumerate(deals) if [*deal.record.dice] == [1, 1, 1, 0, 1, 2])
+    session = Session("tectonica_v0", {}, ["random"], seed=seed)
+    sit_down(page, serve(session))
     dice = page.locator("#board .open")
     dice.nth(5).click()
     dice.nth(0).click()
@@ -90,41 +91,41 @@ def test_clicks_narrow_the_moves_and_a_reload_keeps_the_game(page, serve):
     page.fill("#filter", "STOP")
     page.press("#filter", "Enter")
     settle(page)
-    assert sitting.log()[1] == (0, "stop rolling")
+    assert session.log()[1] == (0, "stop rolling")
 
 
 def test_a_hint_and_the_others_moves(page, serve):
-    sitting = Sitting("terra_v0", {}, ["random", "heuristic"], seat=2, seed=1)
-    page.goto(serve(sitting))
+    session = Session("terra_v0", {}, ["random", "heuristic"], seat=2, seed=1)
+    page.goto(serve(session))
     settle(page)
-    seen = [f"Seat {seat} ({sitting.names[seat]}): {move}" for seat, move in sitting.log()]
+    seen = [f"Seat {seat} ({session.names[seat]}): {move}" for seat, move in session.log()]
     assert page.locator("#log .fresh").all_text_contents() == seen != []
-    hint = sitting.setup.action_names[sitting.hint()]
+    hint = session.setup.action_names[session.hint()]
     page.click("#hint")
     settle(page)
     assert page.text_content("#status") == f"Hint: {hint}"
     page.click("#moves .chosen")
     settle(page)
-    assert sitting.log()[len(seen)] == (2, hint)
+    assert session.log()[len(seen)] == (2, hint)
 
 
 def test_a_stale_tab_catches_up(page, serve):
-    sitting = Sitting("tectonica_v0", {}, ["random"], seed=1)
-    sit_down(page, serve(sitting))
-    sitting.move("keep none")
+    session = Session("tectonica_v0", {}, ["random"], seed=1)
+    sit_down(page, serve(session))
+    session.move("keep none")
     page.click("#moves button")
     settle(page)
     assert "moved on" in page.text_content("#error")
-    assert (names(page), len(sitting.log())) == ([*sitting.legal_moves().values()], 1)
+    assert (names(page), len(session.log())) == ([*session.legal_moves().values()], 1)
 
 
 def test_a_decks_text_stays_text(page, serve, tmp_path):
     version, heads, *rows = DECK.read_text(encoding="utf-8").splitlines()
     marked = [f'"{MARKUP}{row[1:]}' if row[0] == '"' else MARKUP + row for row in rows]
     (tmp_path / "deck.csv").write_text("\n".join([version, heads, *marked]), encoding="utf-8")
-    sitting = Sitting("terra_v0", {"deck": tmp_path / "deck.csv"}, ["random"], seed=1)
-    sitting.names[1] = MARKUP
-    sit_down(page, serve(sitting))
+    session = Session("terra_v0", {"deck": tmp_path / "deck.csv"}, ["random"], seed=1)
+    session.names[1] = MARKUP
+    sit_down(page, serve(session))
     click_to_the_end(page)
     with page.expect_popup() as popup:
         page.click("text=watch it")

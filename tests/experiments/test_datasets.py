@@ -39,10 +39,9 @@ def facts_of(dataset):
     return list(dataset.storage.get_episode_metadata(range(len(dataset))))
 
 
-def check_by_playing(dataset, seed, revision=None):
+def check_by_playing(dataset, seed, **options):
     """The actions alone must lead through the stored observations, masks and rewards."""
-    setup = dataset.recover_environment().unwrapped.setup
-    setup = te.Setup(setup.name, setup.options, revision)
+    setup = dataset.recover_environment(**options).unwrapped.setup
     games = {}
     for episode, facts in zip(dataset, facts_of(dataset), strict=True):
         games.setdefault(int(facts["game"]), {})[facts["seat"]] = episode, facts
@@ -100,11 +99,15 @@ def test_a_bad_name_is_refused(name, kuhn, capsys):
     assert "name must look like" in capsys.readouterr().err
 
 
-def test_an_export_never_overwrites(kuhn, capsys):
+def test_only_force_replaces_a_data_set_and_only_if_the_export_succeeds(kuhn, store, capsys):
     export(kuhn, "random", "random", "--games=2")
     assert main(["export", kuhn, "random", "random", "--dataset", "tests/games-v0"]) == 2
-    assert "never overwrites" in capsys.readouterr().err
+    assert "--force" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="unfinished"):
+        export_minari([Replay.of(te.new_game(kuhn, 0), 0)], "tests/games-v0", force=True)
     assert len(minari.load_dataset("tests/games-v0")) == 4
+    assert len(export(kuhn, "random", "random", "--games=3", "--force")) == 6
+    assert [folder.name for folder in store.glob("tests/*/")] == ["games-v0"]
 
 
 def test_games_that_do_not_fit_are_refused_and_leave_nothing(kuhn, store):
@@ -130,10 +133,29 @@ def test_a_stored_data_set_still_opens():
     assert check_by_playing(dataset, seed=0, revision=1) == 1
 
 
+def sample(release, name, folder):
+    with tarfile.open(SAMPLES / release / "datasets" / f"{name}.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    return minari.MinariDataset(folder)
+
+
 @every_game
 def test_a_data_set_of_the_first_release_opens_and_its_games_fit_their_rules(name, tmp_path):
-    with tarfile.open(SAMPLES / "0.1.0" / "datasets" / f"{name}.tar.gz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    dataset = minari.MinariDataset(tmp_path)
-    assert dataset.storage.metadata["tabletop"]["version"] == "0.1.0"
+    dataset = sample("0.1.0", name, tmp_path)
+    assert dataset.storage.metadata["tabletop"]["format_version"] == 1
     assert check_by_playing(dataset, seed=3, revision=1) == 2
+
+
+def test_the_first_releases_command_still_gives_its_data(tmp_path):
+    again = export("unearth_v0", "heuristic", "random", "--games=2", "--seed=3")
+    for old, new in zip(sample("0.1.0", "unearth_v0", tmp_path), again, strict=True):
+        assert np.array_equal(old.observations, new.observations)
+        assert np.array_equal(old.actions, new.actions)
+
+
+def test_a_data_set_of_version_2_names_its_rules(tmp_path):
+    dataset = sample("0.2.0", "tectonica_v0", tmp_path)
+    about = dataset.storage.metadata["tabletop"]
+    assert (about["format_version"], about["revision"]) == (2, 1)
+    assert dataset.recover_environment().unwrapped.setup.revision == 1
+    assert check_by_playing(dataset, seed=3) == 2

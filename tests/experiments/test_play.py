@@ -1,25 +1,34 @@
 import dataclasses
 import io
 import json
+import re
 from random import Random
 
 import pytest
+from flask.testing import FlaskClient
 
 from tabletop_envs import Agent
 from tabletop_envs.runtime import registry
 from tabletop_envs.testing.sampling import positions
 from tabletop_experiments.cli import main
 from tabletop_experiments.play.server import app_for, server_for, view_of
-from tabletop_experiments.play.sitting import Sitting
+from tabletop_experiments.play.session import Session
 from tabletop_experiments.replays import Replay
 from tests.every_game import every_game
 
 GAME = "tectonica_v0"
+TOKEN = "0123abcd"
 
 
-def client_of(sitting):
-    app = app_for(sitting, 8000)
+class Client(FlaskClient):
+    def open(self, route, **request):
+        return super().open(route if "?" in route else f"{route}?token={TOKEN}", **request)
+
+
+def client_of(session):
+    app = app_for(session, 8000, TOKEN)
     app.config["SERVER_NAME"] = "127.0.0.1:8000"
+    app.test_client_class = Client
     return app.test_client()
 
 
@@ -36,24 +45,24 @@ def type_in(monkeypatch, lines):
 
 
 def test_a_game_ends_with_its_breakdown_and_its_replay(tmp_path):
-    sitting = Sitting(GAME, {}, ["random"], seat=1, seed=0, save=tmp_path / "game.json")
-    client = client_of(sitting)
+    session = Session(GAME, {}, ["random"], seat=1, seed=0, save=tmp_path / "game.json")
+    client = client_of(session)
     assert [client.get(f"/replay.{kind}").status_code for kind in ("json", "html")] == [409, 409]
     result = play_out(client)["result"]
-    assert ["plate", *map(str, sitting.state.scores())] in result
+    assert ["plate", *map(str, session.state.scores())] in result
     replay = Replay.from_dict(client.get("/replay.json").json)
-    assert (replay.agents, replay.final.record) == (("random", "human"), sitting.state.record)
+    assert (replay.agents, replay.final.record) == (("random", "human"), session.state.record)
     assert Replay.load(tmp_path / "game.json").to_dict() == replay.to_dict()
 
 
 @every_game
 def test_the_browser_is_told_no_secret(name):
-    sitting = Sitting(name, {}, ["random"], hints="random", seed=987654321987)
-    for state in positions(sitting.state, Random(0), 10)[:-1]:
-        sitting.state = state
-        true = view_of(sitting)
-        sitting.state = state.sample_world(0, 1)
-        assert view_of(sitting) == true
+    session = Session(name, {}, ["random"], hints="random", seed=987654321987)
+    for state in positions(session.state, Random(0), 10)[:-1]:
+        session.state = state
+        true = view_of(session)
+        session.state = state.sample_world(0, 1)
+        assert view_of(session) == true
         assert "987654321987" not in json.dumps(true)
 
 
@@ -62,7 +71,7 @@ def test_an_agents_failure_stays_in_the_terminal(capsys):
         def act(self, turn):
             return "advance"
 
-    client = client_of(Sitting(GAME, {"on_illegal": "forfeit"}, [Confused()], seat=1))
+    client = client_of(Session(GAME, {"on_illegal": "forfeit"}, [Confused()], seat=1))
     answer = client.post("/advance", json={"step": 0})
     assert (answer.status_code, "keep" in answer.text) == (500, False)
     assert "Legal: 0 (keep none)" in capsys.readouterr().err
@@ -84,7 +93,7 @@ def test_an_agents_failure_stays_in_the_terminal(capsys):
     ids=str,
 )
 def test_other_origins_and_hosts_are_refused(headers):
-    client, move = client_of(Sitting(GAME, {}, ["random"])), {"step": 0, "action": "keep none"}
+    client, move = client_of(Session(GAME, {}, ["random"])), {"step": 0, "action": "keep none"}
     for route in ("/", "/view", "/pages/play.js"):
         assert client.get(route, headers=headers).status_code == 403
     assert client.post("/move", json=move, headers=headers).status_code == 403
@@ -106,25 +115,79 @@ def test_other_origins_and_hosts_are_refused(headers):
     ],
 )
 def test_a_bad_request_changes_nothing(body, status, message):
-    sitting = Sitting(GAME, {}, ["random"])
-    answer = client_of(sitting).post("/move", **body)
-    assert (answer.status_code, sitting.state.record.steps) == (status, 0)
+    session = Session(GAME, {}, ["random"])
+    answer = client_of(session).post("/move", **body)
+    assert (answer.status_code, session.state.record.steps) == (status, 0)
     assert message in answer.json["error"]
 
 
 @pytest.mark.parametrize("route", ["/move", "/hint"])
 def test_nobody_moves_or_gets_a_hint_for_another_seat(route):
-    client = client_of(Sitting(GAME, {}, ["random"], seat=1))
+    client = client_of(Session(GAME, {}, ["random"], seat=1))
     answer = client.post(route, json={"step": 0, "action": "keep none"})
     assert answer.json == {"error": "it is not your move"}
 
 
 def test_the_server_listens_on_this_machine_only():
-    sitting = Sitting(GAME, {}, ["random"])
-    with server_for(sitting) as server:
+    session = Session(GAME, {}, ["random"])
+    server, address = server_for(session)
+    other, other_address = server_for(session)
+    with server, other:
+        assert re.fullmatch(rf"http://127.0.0.1:{server.port}/\?token=\w{{48}}", address)
+        assert address[-48:] != other_address[-48:]
         assert server.socket.getsockname() == ("127.0.0.1", server.port)
         with pytest.raises(ValueError, match="cannot use port"):
-            server_for(sitting, server.port)
+            server_for(session, server.port)
+
+
+@pytest.mark.parametrize("query", ["?", "?token=", f"?token={TOKEN[:-1]}", "?token=é"])
+def test_every_route_needs_the_token(query):
+    session = Session(GAME, {}, ["random"])
+    client = client_of(session)
+    assert client.get("/").status_code == 200
+    for rule in client.application.url_map.iter_rules():
+        route = re.sub("<any.*>", "bold", rule.rule).replace("<path:filename>", "play.js")
+        move = {"step": 0, "action": "keep none"}
+        for method in rule.methods:
+            answer = client.open(route + query, method=method, json=move)
+            assert (answer.status_code, TOKEN in answer.text) == (403, False)
+    assert session.state.record.steps == 0
+
+
+def test_each_move_is_saved_at_once(tmp_path):
+    session = Session(GAME, {}, ["random"], seed=2**64 - 1, save=tmp_path / "game.json")
+    while not session.state.is_over:
+        if session.is_waiting:
+            session.let_agent_move()
+        else:
+            session.move(session.hint())
+        assert Replay.load(tmp_path / "game.json").final.record == session.state.record
+
+
+def test_a_game_does_not_take_the_file_of_one_that_began_beside_it(tmp_path):
+    first, second = (
+        Session(GAME, {}, ["random"], seed=n, save=tmp_path / "a.json") for n in (1, 2)
+    )
+    first.move("keep none")
+    with pytest.raises(ValueError, match="exists"):
+        second.move("keep none")
+    assert Replay.load(tmp_path / "a.json").seed == 1
+
+
+def test_opponents_and_advisers_are_started_once():
+    starts = []
+
+    class Counting(Agent):
+        def start(self, setup, seat):
+            starts.append(seat)
+
+        def act(self, turn):
+            return turn.legal_actions[-1]
+
+    session = Session(GAME, {"max_steps": 20}, [Counting()], hints=Counting(), seed=0)
+    assert session.hint() == session.hint()
+    play_out(client_of(session))
+    assert sorted(starts) == [0, 1]
 
 
 def test_an_agent_with_a_memory_is_told_its_seat():
@@ -136,14 +199,14 @@ def test_an_agent_with_a_memory_is_told_its_seat():
             assert turn.seat == self.seat
             return turn.legal_actions[-1]
 
-    sitting = Sitting("terra_v0", {"num_players": 4}, [Seated()], seat=2, seed=0)
-    assert play_out(client_of(sitting))["agents"] == ["Seated", "Seated", "human", "Seated"]
+    session = Session("terra_v0", {"num_players": 4}, [Seated()], seat=2, seed=0)
+    assert play_out(client_of(session))["agents"] == ["Seated", "Seated", "human", "Seated"]
 
 
 def test_a_game_without_a_picture_rules_or_a_heuristic(monkeypatch):
     bare = dataclasses.replace(registry.find_game(GAME), name="bare_v0", draw=None, rules_text="")
     monkeypatch.setitem(registry._added, bare.name, bare)
-    client = client_of(Sitting(bare.name, {}, ["random"], seed=0))
+    client = client_of(Session(bare.name, {}, ["random"], seed=0))
     view = client.get("/view").json
     assert "A plate wins at 12" in view["picture"]
     assert not view["has_hints"]
@@ -171,7 +234,7 @@ def test_leaving_early_keeps_the_moves(farewell, tmp_path, monkeypatch, capsys):
     assert main(command) == 0
     assert Replay.load(tmp_path / "game.json").captions(0)[1:] == ["Seat 0: keep none"]
     assert main(command) == 2
-    assert "never overwrites" in capsys.readouterr().err
+    assert "--force" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

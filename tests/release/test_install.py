@@ -38,10 +38,10 @@ if __name__ == "__main__":
 
 PAGE = """
 from tabletop_experiments.play.server import app_for
-from tabletop_experiments.play.sitting import Sitting
+from tabletop_experiments.play.session import Session
 
-client = app_for(Sitting("tectonica_v0", {}, ["random"]), 80).test_client()
-print(*(client.get(route).status_code for route in ("/", "/pages/play.js", "/view")))
+client = app_for(Session("tectonica_v0", {}, ["random"]), 80, "x").test_client()
+print(*(client.get(f"{route}?token=x").status_code for route in ("/", "/pages/play.js", "/view")))
 """
 
 

@@ -7,7 +7,15 @@ from typing import Any
 
 import tabletop_envs as te
 from tabletop_envs.core.options import Integer, Number, read_option
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_games, add_options
+from tabletop_envs.formats.files import require_new
+from tabletop_experiments.commands.common import (
+    Parser,
+    Report,
+    add_count,
+    add_force,
+    add_games,
+    add_options,
+)
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.tables import table
 
@@ -22,6 +30,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--seconds", type=float, help=about)
     add_count(parser, "--rounds", 5, "measurements of each figure")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the layers' speeds")
+    add_force(parser)
 
 
 def run(
@@ -31,6 +40,7 @@ def run(
     seconds: float | None,
     rounds: int,
     plot: Path | None,
+    force: bool,
 ) -> Report:
     if seconds is None:
         seconds = _SECONDS.get(part, 0.3)
@@ -43,6 +53,7 @@ def run(
         raise ValueError(
             "--plot draws the layers, into a .png, .svg or .pdf in a folder that exists"
         )
+    require_new(plot, force=force)
     return _layers(setups, seconds, rounds, plot)
 
 

@@ -54,6 +54,10 @@ def add_out(parser: Parser) -> None:
     parser.add_argument("--out", type=Path, metavar="FOLDER", help=about)
 
 
+def add_force(parser: Parser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace what has that name")
+
+
 def add_workers(parser: Parser) -> None:
     add_count(parser, "--workers", None, "processes here (one per core)")
     parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to use instead")

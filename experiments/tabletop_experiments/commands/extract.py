@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from tabletop_experiments.commands.common import Parser, Report
+from tabletop_envs.formats.files import require_new
+from tabletop_experiments.commands.common import Parser, Report, add_force
 
 
 def declare(parser: Parser) -> None:
@@ -10,11 +11,13 @@ def declare(parser: Parser) -> None:
     parser.add_argument("game", type=int, metavar="N", help="from the column game of results.csv")
     about = "a module:Class agent of that game, whose code may then be run"
     parser.add_argument("--allow", action="append", default=[], metavar="AGENT", help=about)
+    add_force(parser)
 
 
-def run(folder: Path, game: int, allow: list[str]) -> Report:
+def run(folder: Path, game: int, allow: list[str], force: bool) -> Report:
     from tabletop_experiments.tournament import replay_game
 
     file = folder / "replays" / f"{game}.json"
+    require_new(file, force=force)
     replay_game(folder, game, allow).save(file)
     return Report(f"Wrote {file}. See it with tabletop replay.", {"file": str(file)})

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_game
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_force, add_game
 from tabletop_experiments.tables import table
 
 
@@ -19,10 +19,11 @@ def declare(parser: Parser) -> None:
     add_count(parser, "--seat", 0, "your seat")
     parser.add_argument("--hints", metavar="AGENT", help="who gives hints (heuristic)")
     add_count(parser, "--seed", None, "fixes the deal (a new one)")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="write the game as a replay")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="keep a replay, after each move")
     parser.add_argument("--terminal", action="store_true", help="play here, without a browser")
     add_count(parser, "--port", 0, "of the page; 0 takes a free one")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    add_force(parser)
 
 
 def run(
@@ -36,22 +37,22 @@ def run(
     port: int,
     no_browser: bool,
     options: dict[str, Any],
+    force: bool,
 ) -> Report:
-    from tabletop_experiments.play.sitting import Sitting
+    from tabletop_experiments.play.session import Session
 
-    sitting = Sitting(game, options, against, seat=seat, hints=hints, seed=seed, save=save)
-    try:
-        if terminal:
-            from tabletop_experiments.play.terminal import play_in_terminal
+    session = Session(
+        game, options, against, seat=seat, hints=hints, seed=seed, save=save, force=force
+    )
+    if terminal:
+        from tabletop_experiments.play.terminal import play_in_terminal
 
-            play_in_terminal(sitting)
-        else:
-            from tabletop_experiments.play.server import play_in_browser
+        play_in_terminal(session)
+    else:
+        from tabletop_experiments.play.server import play_in_browser
 
-            play_in_browser(sitting, port, opens=not no_browser)
-    finally:
-        sitting.save()
-    replay, result = sitting.replay(), sitting.result()
+        play_in_browser(session, port, opens=not no_browser)
+    replay, result = session.replay(), session.result()
     lines = [table(result[0], result[1:]) if result else f"You left after move {len(replay):,}."]
     if save and len(replay):
         lines.append(f"Wrote {save}")

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs.formats.files import replacing
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_options
+from tabletop_envs.formats.files import replacing, require_new
+from tabletop_experiments.commands.common import Parser, Report, add_count, add_force, add_options
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.tables import table
 
@@ -16,16 +16,25 @@ def declare(parser: Parser) -> None:
     add_count(parser, "--seat", 0, "whose view to show")
     add_count(parser, "--frames", 200, "the most frames in the GIF")
     add_options(parser)
+    add_force(parser)
 
 
 def run(
-    file: Path, html: Path | None, gif: Path | None, seat: int, frames: int, options: dict[str, Any]
+    file: Path,
+    html: Path | None,
+    gif: Path | None,
+    seat: int,
+    frames: int,
+    options: dict[str, Any],
+    force: bool,
 ) -> Report:
     from tabletop_experiments.replay_export import gif_of, html_of, result_of
 
     for path, endings in ((html, (".html", ".htm")), (gif, (".gif",))):
         if path and (path.suffix.lower() not in endings or path.resolve() == file.resolve()):
             raise ValueError(f"cannot export to {path}: give a new name that ends in {endings[0]}")
+        if path:
+            require_new(path, force=force)
     replay = Replay.load(file, **options)
     replay.setup.checked_seat(seat)
     if gif:

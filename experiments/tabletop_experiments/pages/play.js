@@ -10,6 +10,7 @@ let view = null;
 let clicked = [];
 let hinted = null;
 
+const withToken = (route) => route + location.search;
 const actionsOf = (shape) => shape.dataset.actions.split(" ").filter(Boolean).map(Number);
 const isWaiting = () => !view.result && view.player !== view.seat;
 const isBusy = () => document.body.ariaBusy === "true";
@@ -20,7 +21,7 @@ async function ask(route, body) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ step: view.step, ...body }),
   };
-  const response = await fetch(route, post).catch(() => {
+  const response = await fetch(withToken(route), post).catch(() => {
     throw new Error("the game does not answer. Is tabletop play still running?");
   });
   const answer = await response.json();
@@ -150,6 +151,6 @@ byId("hint").onclick = () =>
 byId("slowly").checked = localStorage.getItem("slowly") !== "false";
 byId("slowly").onchange = ({ target }) => localStorage.setItem("slowly", target.checked);
 
-document.fonts.add(new FontFace("Roboto", "url(/fonts/regular.ttf)"));
-document.fonts.add(new FontFace("Roboto", "url(/fonts/bold.ttf)", { weight: "bold" }));
+document.fonts.add(new FontFace("Roboto", `url(${withToken("/fonts/regular.ttf")})`));
+document.fonts.add(new FontFace("Roboto", `url(${withToken("/fonts/bold.ttf")})`, { weight: "bold" }));
 attempt(async () => show(await ask("/view")));

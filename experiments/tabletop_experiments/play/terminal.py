@@ -3,28 +3,28 @@
 import shutil
 
 from tabletop_envs.core.options import unknown
-from tabletop_experiments.play.sitting import Sitting
+from tabletop_experiments.play.session import Session
 
 _HELP = "Type a move's number or name, or hint, rules or quit."
 
 
-def play_in_terminal(sitting: Sitting) -> None:
+def play_in_terminal(session: Session) -> None:
     """Until the game ends, or the person leaves."""
-    state, setup = sitting.state, sitting.setup
-    print(f"You are seat {sitting.seat}. {_HELP}")
-    while not state.is_over:
-        if sitting.is_waiting:
-            sitting.let_agent_move()
-            seat, name = sitting.log()[-1]
-            print(f"Seat {seat} ({sitting.names[seat]}): {name}")
+    setup = session.setup
+    print(f"You are seat {session.seat}. {_HELP}")
+    while not session.state.is_over:
+        if session.is_waiting:
+            session.let_agent_move()
+            seat, name = session.log()[-1]
+            print(f"Seat {seat} ({session.names[seat]}): {name}")
             continue
-        names = list(sitting.legal_moves().values())
-        print(f"\n{setup.game.describe(state.record, setup.config, sitting.seat)}\n")
+        names = list(session.legal_moves().values())
+        print(f"\n{setup.game.describe(session.state.record, setup.config, session.seat)}\n")
         print(_menu(names))
-        if (choice := _ask(sitting, names)) is None:
+        if (choice := _ask(session, names)) is None:
             return
-        sitting.move(choice)
-    print(f"\n{state.describe(sitting.seat)}\n")
+        session.move(choice)
+    print(f"\n{session.state.describe(session.seat)}\n")
 
 
 def _menu(names: list[str]) -> str:
@@ -35,7 +35,7 @@ def _menu(names: list[str]) -> str:
     return "\n".join(map(str.rstrip, lines))
 
 
-def _ask(sitting: Sitting, names: list[str]) -> str | None:
+def _ask(session: Session, names: list[str]) -> str | None:
     meanings = {str(number): name for number, name in enumerate(names, 1)}
     meanings |= {name.casefold(): name for name in names}
     while True:
@@ -49,15 +49,15 @@ def _ask(sitting: Sitting, names: list[str]) -> str | None:
         if typed == "quit":
             return None
         if typed == "rules":
-            print(sitting.setup.game.rules_text or "This game has no rules text.")
+            print(session.setup.game.rules_text or "This game has no rules text.")
         elif typed == "hint":
-            print(_hint(sitting))
+            print(_hint(session))
         else:
             print(f"{unknown('move here', typed, names, most=6)}\n{_HELP}" if typed else _HELP)
 
 
-def _hint(sitting: Sitting) -> str:
+def _hint(session: Session) -> str:
     try:
-        return f"Hint: {sitting.setup.action_names[sitting.hint()]}"
+        return f"Hint: {session.setup.action_names[session.hint()]}"
     except ValueError as error:
         return f"No hint: {error}"

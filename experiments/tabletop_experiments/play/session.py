@@ -1,22 +1,26 @@
 """One game with a person in one seat."""
 
 import contextlib
-import secrets
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs import Agent, Setup, State
+from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.options import read_option
+from tabletop_envs.formats.files import require_new
 from tabletop_envs.runtime.agent import has_memory
+from tabletop_envs.runtime.arena import Arena
+from tabletop_envs.runtime.illegal import complaint
 from tabletop_envs.runtime.opponents import AgentLike, as_agent
 from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.runtime.schedule import OPEN, unpaired
 from tabletop_experiments.match import name_of
 from tabletop_experiments.replay_export import result_of
 from tabletop_experiments.replays import Replay
 
 
-class Sitting:
+class Session:
     """`state` and `replay` are the referee's view. All else is what the person may know."""
 
     def __init__(
@@ -29,9 +33,11 @@ class Sitting:
         hints: AgentLike | None = None,
         seed: int | None = None,
         save: Path | None = None,
+        force: bool = False,
     ) -> None:
-        if save and save.exists():
-            raise ValueError(f"{save} exists, and a game never overwrites: choose another name")
+        if save:
+            require_new(save, force=force)
+        self._file, self._may_replace = save, force
         if len(against) > 1 and "num_players" not in options:
             seats = find_game(name).all_options["num_players"]
             count = read_option("you and the agents together", seats, len(against) + 1)
@@ -43,24 +49,25 @@ class Sitting:
             raise ValueError(
                 f"give one agent, or one for each of {len(others)} other seats, not {len(against)}"
             )
-        given = dict(zip(others, list(against) * len(others), strict=False))
-        self.names = [name_of(given.get(place, "human")) for place in range(setup.num_players)]
-        self._agents = {other: self._seated(agent, other) for other, agent in given.items()}
-        self.adviser = None if hints is None else self._seated(hints, seat)
+        given = (list(against) * len(others))[: len(others)]
+        self.names, lineup = [*map(name_of, given)], [*range(len(given))]
+        self.names.insert(seat, "human")
+        lineup.insert(seat, OPEN)
+        self.adviser = None if hints is None else self._adviser(hints)
         if hints is None:
             with contextlib.suppress(ValueError):  # a game from elsewhere may have no heuristic
-                self.adviser = self._seated("heuristic", seat)
-        self._seed = secrets.randbits(63) if seed is None else seed
-        self.state = State.deal(setup, self._seed)
-        self._file = save
-        if save:  # find out now, and not after an hour's play, if it cannot be written
-            self.replay().save(save)
-            save.unlink()
+                self.adviser = self._adviser("heuristic")
+        self._seed = checked_seed(seed) % 2**64
+        agents = [as_agent(agent, setup) for agent in given]
+        self._arena = Arena(setup, 1, agents, keep_history=True)
+        self._arena.start(unpaired(self._seed, lineup, range(1))).settle()
+        #: A copy of the game, which each move replaces.
+        self.state = self._arena.get_state(0)
 
     @property
     def is_waiting(self) -> bool:
         """Whether an agent decides next."""
-        return self.state.player in self._agents
+        return not self.state.is_over and self.state.player != self.seat
 
     def legal_moves(self) -> dict[int, str]:
         legal = self.state.action_mask(self.seat).nonzero()[0].tolist()
@@ -68,17 +75,22 @@ class Sitting:
 
     def move(self, action: int | str) -> None:
         self._require_turn()
-        self._apply(action)
+        number = self.setup.action_number(action)
+        if number not in self.legal_moves():
+            raise ValueError(complaint(self.setup, number, self.seat, self.state.action_mask()))
+        self._arena.move([number])
+        self._settle()
 
     def let_agent_move(self) -> None:
         """An error from this is the referee's view: it may name the agent's legal moves."""
-        self._apply(self._agents[self.state.player].choose(self.state, self._seed))
+        self._arena.ask_agents()
+        self._settle()
 
     def hint(self) -> int:
         self._require_turn()
         if self.adviser is None:
             raise ValueError("nobody gives hints in this game: name an agent with --hints")
-        action = self.adviser.choose(self.state, self._seed)
+        action = int(self.adviser.act_batch(Turns.of(self.state, self._seed))[0])
         if action not in self.legal_moves():
             raise ValueError(f"the hint was action {action}, which is not legal")
         return action
@@ -96,22 +108,23 @@ class Sitting:
     def replay(self) -> Replay:
         return Replay.of(self.state, self._seed, agents=self.names)
 
-    def save(self) -> None:
-        if self._file and self.state.record.steps:
-            self.replay().save(self._file)
-
-    def _seated(self, given: AgentLike, seat: int) -> Agent:
+    def _adviser(self, given: AgentLike) -> Agent:
         agent = as_agent(given, self.setup)
         if has_memory(agent):
             agent = agent.clone()
-            agent.start(self.setup, seat)
+            agent.start(self.setup, self.seat)
         return agent
 
     def _require_turn(self) -> None:
         if self.state.player != self.seat:
             raise ValueError("the game is over" if self.state.is_over else "it is not your move")
 
-    def _apply(self, action: int | str) -> None:
-        self.state.apply(action)
-        if self.state.is_over:
-            self.save()
+    def _settle(self) -> None:
+        """Each move is saved at once, since a closed terminal or a kill gives no later chance."""
+        self._arena.settle()
+        self.state = self._arena.get_state(0)
+        if self._file:
+            if not self._may_replace:
+                require_new(self._file, force=False)  # another game may have taken the name since
+            self.replay().save(self._file)
+            self._may_replace = True
