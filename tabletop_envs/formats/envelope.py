@@ -40,7 +40,7 @@ class Format:
         """The values of a file of any version, as the newest has them."""
         if not isinstance(data, dict) or data.get("format") != self.name:
             raise ValueError(f'this is not a {self.name} file: it lacks "format": "{self.name}"')
-        found = data.get("format_version")
+        found: Any = data.get("format_version")
         if not is_integer(found) or found not in range(1, self.version + 1):
             raise ValueError(
                 f"format_version is {found!r:.40}, and this release reads up to {self.version}."
