@@ -59,8 +59,15 @@ def weights_named(spec: str) -> Path | None:
 
 def imports_code(spec: str) -> bool:
     """Whether `make_agent` would import a module that `spec` names."""
-    name, _ = _split(spec)
-    return _is_class(name) and not _is_path(name)
+    return bool(modules_named(spec))
+
+
+def modules_named(spec: str) -> list[str]:
+    """That of a user's agent, or of the network that is named with some weights."""
+    name, settings = _split(spec)
+    if _is_path(name):
+        return [str(settings["network"]).partition(":")[0]] if "network" in settings else []
+    return [name.partition(":")[0]] * _is_class(name)
 
 
 def _is_path(name: str) -> bool:
@@ -72,7 +79,8 @@ def _is_class(name: str) -> bool:
 
 
 def _split(spec: str) -> tuple[str, dict[str, Any]]:
-    name, _, rest = spec.rpartition(":")
+    found = re.fullmatch(r"(.*):(\s*\w+\s*=.*)", spec)  # a value may have a colon of its own
+    name, rest = found.groups() if found else spec.rpartition(":")[::2]
     if _is_path(spec) or not name or ("=" not in rest and name not in NAMED):
         return spec, {}
     if name == "ismcts" and "=" not in rest.partition(",")[0]:

@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_agents.networks.models import Layers, Network, Perceptron
-from tabletop_agents.networks.weights_file import read_weights, write_weights
+from tabletop_agents.networks import own
+from tabletop_agents.networks.models import Layers, Perceptron, Scorer
+from tabletop_agents.networks.weights_file import Network, read_weights, write_weights
 from tabletop_envs.runtime.agent import Agent, Integers, Turns
 from tabletop_envs.runtime.setup import Setup
 
@@ -32,6 +33,7 @@ class Policy(Agent):
         network: Layers | Network,
         about: Mapping[str, Any],
         *,
+        critic: Perceptron | None = None,
         deterministic: bool = False,
     ) -> None:
         """Layers are weights as [inputs, outputs] and biases. `about` is as `describe` gives."""
@@ -40,6 +42,7 @@ class Policy(Agent):
         if not isinstance(network, Network):
             network = Perceptron(network, about["activation"])
         self.network, self.about, self.deterministic = network, dict(about), deterministic
+        self.critic = critic
 
     @staticmethod
     def describe(setup: Setup, activation: str, **notes: Any) -> dict[str, Any]:
@@ -50,17 +53,54 @@ class Policy(Agent):
         return {**notes, **identity, "activation": activation}
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, deterministic: bool = False) -> Self:
-        """From a weights file or a run folder. Nothing in the file is run as code."""
-        return cls(*read_weights(weights_at(path)), deterministic=deterministic)
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        deterministic: bool = False,
+        network: str | None = None,
+    ) -> Self:
+        """From a weights file or a run folder. Nothing in the file is run as code.
+
+        If it has somebody's own network, naming that as `network` lets it be imported.
+        """
+        found, critic, about = read_weights(weights_at(path))
+        if network is not None:
+            if network != (theirs := found.about()["network"]):
+                raise ValueError(f"the network of {path} is {theirs}, not {network!r:.60}")
+            own.allow(network)
+        return cls(found, about, critic=critic, deterministic=deterministic)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_weights(path, self.network, self.about)
+        write_weights(path, self.network, self.critic, self.about)
 
     def check(self, setup: Setup) -> None:
         fault = setup.differences(self.about, free=setup.game.transferable)
         if fault := fault or self.network.mismatch(setup):
             raise ValueError(f"this policy cannot play here: {fault}")
+
+    @property
+    def has_critic(self) -> bool:
+        return self.critic is not None or isinstance(self.network, own.OwnNetwork)
+
+    def values(self, turns: Turns) -> NDArray[np.float32]:
+        """The critic's estimates of the rewards that each decision's mover has still to get."""
+        self.check(turns.setup)
+        if isinstance(self.network, own.OwnNetwork):
+            return self.network.values(turns)
+        if self.critic is None:
+            raise ValueError("these weights have no critic: tabletop train --from gives them one")
+        return self.critic(self.network.critic_input(turns))[:, 0]
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        """The settings of training that describe its network."""
+        network, shape = self.network, {"network": self.network.about()["network"]}
+        if isinstance(network, Scorer):
+            network, shape = network.trunk, shape | {"action_width": network.embedding.shape[1]}
+        if isinstance(network, Perceptron) and len(network.layers) > 1:
+            shape |= {"width": len(network.layers[0][1]), "depth": len(network.layers) - 1}
+        return shape
 
     def probabilities(self, turns: Turns) -> NDArray[np.float32]:
         rows, actions, starts, odds = self._odds(turns)

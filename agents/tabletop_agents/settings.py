@@ -1,5 +1,6 @@
 """The settings of self-play training. Reading them needs no torch."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -28,6 +29,13 @@ def _names(value: Any) -> tuple[str, ...]:
     return tuple(names)
 
 
+def _network(value: Any) -> str:
+    name = f"{value.__module__}:{value.__qualname__}" if isinstance(value, type) else value
+    if not isinstance(name, str) or not re.fullmatch(r"auto|mlp|scorer|\w[\w.]*:\w[\w.]*", name):
+        raise ValueError
+    return name
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """Where Stable-Baselines3 has a name for a setting, it has that name here."""
@@ -45,7 +53,12 @@ class Settings:
     shaping: float = _setting(SHAPING)
     imitation_steps: int = _setting(Integer(0, 0, 10**12, "first steps that copy the heuristic"))
     network: str = _setting(
-        Choice(("auto", "mlp", "scorer"), "auto is the scorer, if the game has an encoder")
+        Custom(
+            "auto",
+            "'auto', 'mlp', 'scorer' or module:Class",
+            _network,
+            "auto is the scorer, if the game has an encoder",
+        )
     )
     width: int = _setting(Integer(128, 1, 4096, "units in a hidden layer"))
     depth: int = _setting(Integer(2, 1, 8, "hidden layers"))

@@ -157,7 +157,7 @@ def about_with(arrays, **changes):
     [
         (lambda a: {"about": None}, "tabletop-envs weights"),
         (lambda a: {"about": "{"}, "Expecting"),
-        (lambda a: about_with(a, format_version=3), "version"),
+        (lambda a: about_with(a, format_version=4), "version"),
         (lambda a: about_with(a, activation="gelu"), "activation must be"),
         (lambda a: about_with(a, options=3), "options"),
         (lambda a: about_with(a, game="chess_v0"), "chess_v0"),

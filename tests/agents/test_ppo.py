@@ -82,7 +82,7 @@ def test_the_lean_buffer_gives_what_the_stock_one_gives():
 
 @every_table
 def test_self_play_runs_at_every_table(name, seats, monkeypatch):
-    monkeypatch.setattr("tabletop_agents.ppo.vec_env._LONGEST_STAGGER", 8)
+    monkeypatch.setattr("tabletop_envs.runtime.batch._LONGEST_STAGGER", 8)
     settings = replace(TINY, imitation_steps=32)
     model, env = trained(name, settings, 96, num_players=seats, max_steps=10 * seats)
     assert model._n_updates == 2
@@ -94,7 +94,7 @@ def test_self_play_runs_at_every_table(name, seats, monkeypatch):
 @every_game
 @pytest.mark.parametrize("network", ["mlp", "scorer"])
 def test_the_plain_arrays_play_as_the_torch_model_does(name, network, monkeypatch):
-    monkeypatch.setattr("tabletop_agents.ppo.vec_env._LONGEST_STAGGER", 40)
+    monkeypatch.setattr("tabletop_envs.runtime.batch._LONGEST_STAGGER", 40)
     model, env = trained(name, replace(TINY, network=network, learning_rate=0.05), 64)
     turns = env.games.turns()
     chances = to_policy(model, env.setup).probabilities(turns)

@@ -73,6 +73,9 @@ class Perceptron:
         fits = (self.inputs, self.outputs) == (setup.observation_size, setup.num_actions)
         return "" if fits else f"it maps {self.inputs} values to {self.outputs} actions"
 
+    def critic_input(self, turns: Turns) -> Floats:
+        return _inputs_of(turns.setup).checked(turns.observation, turns.action_mask)[0]
+
     def logits(self, turns: Turns) -> Logits:
         observations, masks = _inputs_of(turns.setup).checked(turns.observation, turns.action_mask)
         places = np.flatnonzero(masks)
@@ -125,6 +128,9 @@ class Scorer:
             return f"it has weights for {kind!r:.60}, which the game's encoder does not know"
         return ""
 
+    def critic_input(self, turns: Turns) -> Floats:
+        return self._prepare(turns.setup)[0](turns.observation, turns.action_mask).context
+
     def logits(self, turns: Turns) -> Logits:
         encoding, embedding = self._prepare(turns.setup)
         encoded = encoding(turns.observation, turns.action_mask)
@@ -143,9 +149,6 @@ class Scorer:
             embedding = self.embedding if is_same else self.embedding_for(encoding.kinds)
             prepared = self._prepared = encoding, embedding
         return prepared
-
-
-Network = Perceptron | Scorer
 
 
 def _finite(values: NDArray[Any]) -> Floats:

@@ -9,8 +9,9 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
+from tabletop_agents.ppo.export import to_policy
 from tabletop_agents.ppo.learner import Learner, make_model
-from tabletop_agents.ppo.network import SparseMaskPolicy, to_policy
+from tabletop_agents.ppo.network import SparseMaskPolicy
 from tabletop_agents.ppo.self_play import SelfPlay
 from tabletop_agents.ppo.vec_env import SelfPlayVecEnv
 

@@ -1,27 +1,19 @@
-"""The torch side of a policy, and its export to plain arrays."""
+"""The two built-in networks, as Stable-Baselines3 policies."""
 
-from collections.abc import Iterable
 from typing import Any, cast
 
 import numpy as np
 import torch
 from sb3_contrib.common.maskable.distributions import MaybeMasks
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.base_class import BaseAlgorithm
-from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor, MlpExtractor
 from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
 from torch import Tensor, nn
 
 from tabletop_agents.encoder import Encoded, Encoding
-from tabletop_agents.networks.models import Layers, Perceptron, Scorer
-from tabletop_agents.policy import Policy
 from tabletop_agents.ppo.distribution import SparseCategorical, as_array
 from tabletop_agents.ppo.optimizer import MuonWithAdam
-from tabletop_agents.ppo.wrappers import require_raw_observations
 from tabletop_envs import Setup
-
-_ACTIVATIONS: dict[type, str] = {nn.Tanh: "tanh", nn.ReLU: "relu"}
 
 
 class SparseMaskPolicy(MaskableActorCriticPolicy):
@@ -144,37 +136,3 @@ class ScorerPolicy(SparseMaskPolicy):
     def _get_constructor_parameters(self) -> dict[str, Any]:
         own = {"setup": self.encoding.setup, "action_width": self.action_width}
         return {**super()._get_constructor_parameters(), **own}
-
-
-def to_policy(model: BaseAlgorithm, setup: Setup, **notes: Any) -> Policy:
-    """A frozen copy of a model that plays without torch. `notes` are saved with it."""
-    source = model.policy
-    if (
-        not isinstance(source, ActorCriticPolicy | MaskableActorCriticPolicy)
-        or type(source.pi_features_extractor) is not FlattenExtractor
-        or type(source.mlp_extractor) is not MlpExtractor
-        or hasattr(source, "lstm_actor")
-    ):
-        raise ValueError("only an actor-critic MlpPolicy or the scorer can become plain arrays")
-    require_raw_observations(model, setup, "plain arrays would get them unchanged")
-    if source.activation_fn not in _ACTIVATIONS:
-        raise ValueError("only a network with Tanh or ReLU can become plain arrays")
-    activation = _ACTIVATIONS[source.activation_fn]
-    network: Perceptron | Scorer
-    layers = _layers([*source.mlp_extractor.policy_net, source.action_net])
-    network = trunk = Perceptron(layers, activation)
-    if isinstance(source, ScorerPolicy):
-        projection, embedding = _array(source.projection.weight).T, _array(source.embedding)
-        named = source.encoding.kinds, source.encoding.encoder.version
-        network = Scorer(trunk, projection, embedding, *named)
-    policy = Policy(network, Policy.describe(setup, activation, **notes))
-    policy.check(setup)
-    return policy
-
-
-def _layers(modules: Iterable[nn.Module]) -> Layers:
-    return [(_array(m.weight).T, _array(m.bias)) for m in modules if isinstance(m, nn.Linear)]
-
-
-def _array(parameter: Tensor) -> np.ndarray:
-    return parameter.detach().cpu().numpy()

@@ -3,12 +3,13 @@
 from typing import Any
 
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from torch.nn import Linear
 from torch.optim import Adam, Muon, Optimizer
 
 
 class MuonWithAdam(Optimizer):
     def __init__(self, policy: MaskableActorCriticPolicy, lr: float) -> None:
-        hidden = [p for p in policy.mlp_extractor.parameters() if p.ndim == 2]
+        hidden = [m.weight for m in policy.mlp_extractor.modules() if isinstance(m, Linear)]
         others = [p for p in policy.parameters() if all(p is not q for q in hidden)]
         self._parts = (
             Muon(hidden, lr, weight_decay=0.0, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
