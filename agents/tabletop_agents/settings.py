@@ -74,6 +74,11 @@ class Settings:
         for name, option in self._options().items():
             object.__setattr__(self, name, read_option(name, option, getattr(self, name)))
 
+    @property
+    def round_steps(self) -> int:
+        """The learner's decisions in a rollout."""
+        return self.num_envs * self.n_steps
+
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
         """Like `Settings(**given)`, but it explains an unknown name too."""

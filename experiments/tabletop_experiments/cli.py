@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import json
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import tabletop_envs as te
+from tabletop_envs.formats.exact_json import to_json
 from tabletop_experiments.commands.common import parse_options
 from tabletop_experiments.mistakes import is_mistake
 
@@ -60,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.path.append(here)  # for an agent given as module:Class
         with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the JSON
             report = run(**arguments)
-        print(json.dumps(report.data) if as_json else report.text, flush=True)
+        print(to_json(report.data) if as_json else report.text, flush=True)
     except KeyboardInterrupt:
         print("tabletop: interrupted", file=sys.stderr)
         return _INTERRUPTED

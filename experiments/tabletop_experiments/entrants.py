@@ -1,38 +1,63 @@
 """Agents that a run names, and how it knows later that they are still the same."""
 
-import hashlib
-import inspect
+import os
+import traceback
+from collections.abc import Iterable, Mapping
+from importlib.metadata import entry_points
 from pathlib import Path
 
-from tabletop_agents import make_agent
+from tabletop_agents import bundle, make_agent
 from tabletop_agents.naming import imports_code, weights_named
-from tabletop_envs import Agent, Setup, __version__
+from tabletop_envs import Agent, Setup
+from tabletop_experiments import dependencies
+from tabletop_experiments.dependencies import digest
+
+#: How the names in `sources_of` start.
+FILE, MODULE = "the file of ", "the module "
 
 
 def load_agent(spec: str, setup: Setup) -> Agent:
     """A fault in a user's module or constructor becomes a `ValueError` that names the agent."""
     if not isinstance(spec, str):
         raise ValueError(f"a run records its agents, so give each by its name, not {spec!r:.60}")
+    dependencies.watch(_module_named(spec))
     try:
         return make_agent(spec, setup)
     except ValueError:
         raise
     except Exception as error:
-        raise ValueError(f"cannot make the agent {spec}: {error!r}") from error
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{place.filename}, line {place.lineno}"
+        raise ValueError(f"cannot make the agent {spec}: {error!r} ({where})") from error
 
 
-def sources_of(setup: Setup, agents: dict[str, Agent]) -> dict[str, str]:
-    """What a run's names stand for: the release, the cards and boards, and the agents' files."""
-    files = {spec: _file_of(spec, agent) for spec, agent in agents.items()}
-    return {"release": __version__, "tables": setup.tables_hash} | {
-        f"the file of {spec}": hashlib.sha256(file.read_bytes()).hexdigest()[:16]
-        for spec, file in files.items()
-        if file
+def sources_of(setup: Setup, agents: Mapping[str, Agent]) -> dict[str, str]:
+    """What a run's names stand for: a digest of each weights file, and of each user's module."""
+    roots = [entry.module for entry in entry_points(group=bundle.GROUP, name=setup.name)]
+    for spec, agent in agents.items():
+        bases = (base for base in type(agent).__mro__ if issubclass(base, Agent))
+        roots += [*_module_named(spec), *(base.__module__ for base in bases)]
+    dependencies.watch(roots)
+    modules = dependencies.modules_of(roots)
+    files = {spec: modules.get(type(agent).__module__) for spec, agent in agents.items()}
+    files |= {spec: weights_named(spec) for spec in agents if not imports_code(spec)}
+    return {FILE + spec: digest(file) for spec, file in files.items() if file} | {
+        MODULE + name: digest(file) for name, file in modules.items()
     }
 
 
-def _file_of(spec: str, agent: Agent) -> Path | None:
-    if not imports_code(spec):
-        return weights_named(spec)
-    source = getattr(inspect.getmodule(type(agent)), "__file__", None)
-    return Path(source) if source and Path(source).is_file() else None
+def modules_in(sources: Iterable[str]) -> list[str]:
+    return [name.removeprefix(MODULE) for name in sources if name.startswith(MODULE)]
+
+
+def files_named(sources: Mapping[str, str]) -> list[Path]:
+    """Files that users' agents name, in their settings or in their code."""
+    specs = [name.removeprefix(FILE) for name in sources if name.startswith(FILE)]
+    pairs = [pair for spec in specs if imports_code(spec) for pair in spec.split(",")]
+    given = (Path(pair.partition("=")[2].strip()) for pair in pairs)
+    modules = dependencies.modules_of(modules_in(sources))
+    return [*filter(os.path.isfile, given), *dependencies.files_named(modules)]
+
+
+def _module_named(spec: str) -> list[str]:
+    return [spec.partition(":")[0]] if imports_code(spec) else []

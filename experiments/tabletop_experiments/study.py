@@ -4,15 +4,17 @@ import re
 import sys
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from tabletop_agents.settings import Settings
+from tabletop_envs import Setup
 from tabletop_envs.core.encoding import decoded
 from tabletop_envs.core.options import is_integer, unknown
+from tabletop_envs.formats.envelope import reading
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.league import League
+from tabletop_experiments.mistakes import is_mistake
 from tabletop_experiments.parallel import check_pool
 from tabletop_experiments.tournament.plan import Plan
 from tabletop_experiments.tournament.running import Tournament
@@ -22,27 +24,24 @@ KIND = "study"
 FORMAT_VERSION = 1
 MOST_BYTES = 1_000_000
 
-#: Takes the folder, the workers, the cluster and whether to show progress.
-Runner = Callable[[Path, int | None, str | None, bool], reports.Findings]
+
+class Runner(NamedTuple):
+    plan: Any
+    #: Takes the plan, the folder, the workers, the cluster and whether to show progress.
+    run: Callable[[Any, Path, int | None, str | None, bool], reports.Findings]
 
 
 def _tournament(by: str | None = None, **keys: Any) -> Runner:
-    return Tournament(Plan.checked(**keys), by).run
+    checked = Tournament(Plan.checked(**keys), by)
+    return Runner(checked.plan, lambda plan, *rest: replace(checked, plan=plan).run(*rest))
 
 
 def _league(**keys: Any) -> Runner:
-    return League.checked(**keys).run
+    return Runner(League.checked(**keys), League.run)
 
 
-def _train(settings: Mapping[str, Any] | None = None, **keys: Any) -> Runner:
-    plan = TrainingPlan.checked(settings=Settings.read(settings or {}), **keys)
-
-    def run(
-        out: Path, workers: int | None, cluster: str | None, progress: bool
-    ) -> reports.Findings:
-        return run_training(plan, out, progress)
-
-    return run
+def _train(**keys: Any) -> Runner:
+    return Runner(TrainingPlan.checked(**keys), run_training)
 
 
 _EVERY_RUN = "command", "game", "options", "seed"
@@ -50,15 +49,16 @@ _EVERY_RUN = "command", "game", "options", "seed"
 _COMMANDS: dict[str, tuple[Callable[..., Runner], tuple[str, ...]]] = {
     "tournament": (_tournament, ("agents", "games", "move_limit", "by")),
     "league": (_league, ("steps", "schemes", "against", "seeds", "snapshots", "games", "settings")),
-    "train": (_train, ("steps", "settings", "eval_games", "threads")),
+    "train": (_train, ("algorithm", "steps", "settings", "against", "eval_games", "threads")),
 }
 _RUN_KEYS = [*dict.fromkeys([*_EVERY_RUN, *(k for _, keys in _COMMANDS.values() for k in keys)])]
 _STUDY_KEYS = "format_version", "title", "runs"
 _WHOLE_NUMBERS = "seed", "games", "steps", "seeds", "snapshots", "eval_games", "threads"
 _SHAPES: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys(("command", "game", "title", "against", "by"), (str, "text in quotes")),
+    **dict.fromkeys(("command", "game", "title", "algorithm", "by"), (str, "text in quotes")),
     **dict.fromkeys(("options", "settings", "runs"), (dict, "a table")),
     "agents": (list | dict, "a list of agents, or a table of labels and agents"),
+    "against": (str | list, "an agent in quotes, or for train a list of them"),
     "schemes": (list, "a list"),
 }
 
@@ -88,6 +88,8 @@ class Study:
                 path.stem, title, {"": _runner({}, top)} if runs is None else _runners(top, runs)
             )
         except ValueError as error:
+            if not is_mistake(error):
+                raise
             raise ValueError(f"{path}: {error}") from None
 
     def run(
@@ -102,21 +104,46 @@ class Study:
         folder = Path("runs", self.name) if out is None else Path(out)
         title = reports.Heading(self.title, 1)
         if "" in self.runs:
-            _, alone = self.runs[""](folder, workers, cluster, progress)
-            record = run_folder.read_run(folder)
-            with run_folder.open_run(folder, record["kind"], record["settings"]) as run:
-                return reports.conclude(run, record["findings"], [title, *alone])
-        with run_folder.open_run(folder, KIND, {"study": self.name}) as run:
-            run.update(is_complete=False)
+            plan, carry_out = self.runs[""]
+            _, alone = carry_out(plan, folder, workers, cluster, progress)
+            run = run_folder.Run(folder, run_folder.read_run(folder), plan)
+            return reports.conclude(run, run.record["findings"], [title, *alone])
+        with run_folder.open_run(folder, KIND, _Named(self.name)) as run:
+            newest = {plan.game: plan.revision for plan, _ in self.runs.values()}
+            with reading(folder / run_folder.RUN_FILE):  # so that its runs can be compared
+                revisions = newest | run.record.get("revisions", {})
+                for game in newest:
+                    Setup(game, {}, revisions[game])
+            run.update(is_complete=False, revisions=revisions)
             facts: dict[str, Any] = {}
             blocks: list[reports.Block] = [title]
-            for number, (name, runner) in enumerate(self.runs.items(), 1):
+            for number, (name, (plan, carry_out)) in enumerate(self.runs.items(), 1):
                 if progress:
                     print(f"Run {number} of {len(self.runs)}: {name}", file=sys.stderr)
-                facts[name], (heading, *rest) = runner(folder / name, workers, cluster, progress)
+                facts[name], (heading, *rest) = carry_out(
+                    plan.under(revisions[plan.game]), folder / name, workers, cluster, progress
+                )
                 assert isinstance(heading, reports.Heading)
                 blocks += [reports.Heading(f"{name}: {heading.text}", 1), *rest]
             return reports.conclude(run, {"title": self.title, "runs": facts}, blocks)
+
+
+@dataclass(frozen=True)
+class _Named:
+    """The plan of a study's folder. Its runs have their own."""
+
+    study: str
+    sources: ClassVar[dict[str, str]] = {}
+
+    @classmethod
+    def read(cls, settings: Mapping[str, Any]) -> Self:
+        return cls(**settings)
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def like(self, stored: Self) -> Self:
+        return self
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -156,6 +183,8 @@ def _runners(shared: dict[str, Any], runs: dict[str, Any]) -> dict[str, Runner]:
             runners[name] = _runner(shared, own)
             unused -= {*_keys_of(shared | own)}
         except ValueError as error:
+            if not is_mistake(error):
+                raise
             raise ValueError(f"in [runs.{name}], {error}") from None
     if not runners:
         raise ValueError("runs is empty")

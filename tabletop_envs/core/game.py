@@ -84,6 +84,8 @@ class Game(Generic[S, T]):
     )
     #: Options that a trained agent may be tried under other values of, such as a test deck.
     transferable: tuple[str, ...] = ()
+    #: For some of those: the value that training takes by default, and the one to measure it with.
+    held_out: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)
     #: Given all the options, those that change nothing in such a game, whatever their value.
     inert_options: Callable[[Mapping[str, Any]], Collection[str]] = lambda _: ()
     #: How its positions are written in stored files.

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tabletop_envs.core.chance import Stream, checked_seed, combine
 from tabletop_envs.core.header import Status
+from tabletop_envs.formats.exact_json import integer
 from tabletop_envs.runtime.agent import Agent, Integers, Turns
 from tabletop_envs.runtime.arena import Arena
 from tabletop_envs.runtime.opponents import AgentLike, as_agent
@@ -138,34 +139,33 @@ class OneSeatBatch:
             has_acted = np.ones(len(self._games), bool) if where is None else np.array(where)
             return self._play_opponents(has_acted)
 
-    def save(self) -> tuple[dict[str, Any], NDArray[np.uint8], list[Agent]]:
-        """All that `restore` needs: JSON values, the states' bytes, and the opponents."""
+    def save(self) -> tuple[dict[str, Any], list[Agent]]:
+        """All that `restore` needs: JSON values, and the opponents."""
         arena = self._ready()
         places = {OPEN: OPEN} | {key: place for place, key in enumerate(arena.agents)}
+        states, shared = map(arena.get_state, self._games.tolist()), self.setup.identity
         about = {
             "slots": arena._slots.tolist(),
-            "logs": [list(arena._logs.get(game, [])) for game in self._games.tolist()],
+            "states": [{k: v for k, v in s.to_dict().items() if k not in shared} for s in states],
             "streams": [stream.bit_generator.state for stream in self._streams.values()],
             "unpaid": (self._returns() - self._paid).tolist(),
             "table": [[places[key] for key in row] for row in arena.seated.tolist()],
             "mix": [places[key] for key in self._keys.tolist()],
             "limits": self._limits.tolist(),
         }
-        return about, arena._states.copy(), [*arena.agents.values()]
+        return about, [*arena.agents.values()]
 
-    def restore(
-        self, about: dict[str, Any], states: NDArray[np.uint8], opponents: Sequence[Agent]
-    ) -> None:
+    def restore(self, about: dict[str, Any], opponents: Sequence[Agent]) -> None:
         """Go on exactly as the saved games would have. Only opponents' memories start afresh."""
         self.reset(0)
         arena, self._is_ready = self.batch, False
         keys = np.array([*map(arena.add, opponents), OPEN])
-        saved = self._games.tolist(), states, about["logs"], about["streams"]
-        for game, content, log, stream in zip(*saved, strict=True):
-            state = State(self.setup, content.data, [*map(tuple, log)])
-            arena.set_state(game, load_state(state.to_dict()))  # which refuses damage
-            self._streams[game].bit_generator.state = stream
-        arena._slots[:] = [*map(tuple, about["slots"])]
+        saved = self._games.tolist(), about["states"], about["streams"]
+        for game, state, stream in zip(*saved, strict=True):
+            arena.set_state(game, load_state(self.setup.identity | state))  # which refuses damage
+            numbers = {key: integer(value) for key, value in stream["state"].items()}
+            self._streams[game].bit_generator.state = stream | {"state": numbers}
+        arena._slots[:] = [tuple(map(integer, slot)) for slot in about["slots"]]
         arena.seat(self._games, keys[about["table"]])
         self.seats = (arena.seated == OPEN).argmax(axis=1)
         self._keys, self._limits = keys[about["mix"]], np.array(about["limits"])

@@ -3,9 +3,12 @@ import pytest
 
 from tabletop_agents import RandomAgent, make_agent
 from tabletop_envs import Setup
+from tabletop_envs.runtime import progress
 from tabletop_experiments.league import League, run_league
 from tabletop_experiments.run_folder import read_run
 from tabletop_experiments.training.schemes import Scheme
+from tabletop_experiments.training.session import TrainingSession
+from tests.experiments.runs import TINY, tabletop, wait_for
 
 GAME = "tectonica_v0"
 SMALL = {"num_envs": 16, "n_steps": 8, "batch_size": 64, "width": 8, "snapshot_every": 1}
@@ -39,6 +42,20 @@ def test_snapshots_are_rated_over_time_on_one_scale(tmp_path):
     (pair,) = facts["pairs"]
     assert not pair["rating_difference"]["is_significant"]
     assert (tmp_path / "report.html").read_text().count("<img") == 3
+
+
+def test_progress_moves_during_a_run(project, monkeypatch):
+    """The run waits after its first round, until the bar has shown that."""
+    shown, between_rounds = set(), TrainingSession.between_rounds
+
+    def wait_for_the_bar(session):
+        between_rounds(session)
+        wait_for(lambda: session._learner.steps != 32 or 32 in shown)
+
+    monkeypatch.setattr(TrainingSession, "between_rounds", wait_for_the_bar)
+    monkeypatch.setattr(progress._Lines, "update", lambda bar, steps: shown.add(steps))
+    tabletop(f"league {GAME} {TINY} --against random --seeds 1 --games 2 --workers 1")
+    assert {32, 64} <= shown
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import zipfile
-from dataclasses import asdict
 
 import numpy as np
 import psutil
@@ -40,7 +39,7 @@ def start(agents, out, **popen):
 
 def assert_resumes(whole, out):
     _, agents, folder, facts = whole
-    done = load_arrays(out / journal.FILE, journal.FORMAT, {})[0]["games"]
+    done = load_arrays(out / journal.FILE, journal.FORMAT)[0]["games"]
     assert 0 < done < GAMES
     assert not (out / "results.csv").exists()
     assert timeless(run_tournament(GAME, agents, GAMES, out, workers=1)) == timeless(facts)
@@ -88,6 +87,16 @@ def test_after_a_full_disk(whole, tmp_path):
     assert_resumes(whole, tmp_path)
 
 
+def test_an_edited_draft_is_not_built_upon(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal.Journal, "publish", lambda _: sys.exit())
+    with pytest.raises(SystemExit):
+        run_tournament(GAME, ["random"], 4, tmp_path, workers=1)
+    draft = tmp_path / "results.csv.part"
+    draft.write_bytes(draft.read_bytes().replace(b"False", b"false", 1))
+    with pytest.raises(ValueError, match=r"results.csv.part does not have the games"):
+        run_tournament(GAME, ["random"], 4, tmp_path, workers=1)
+
+
 def test_another_run_is_refused_and_changes_nothing(whole):
     _, agents, folder, _ = whole
     before = {file: file.read_bytes() for file in folder.iterdir()}
@@ -111,7 +120,7 @@ def test_an_agent_whose_code_has_changed_is_another_run(tmp_path, monkeypatch):
 def test_an_agent_whose_weights_have_changed_is_another_run(tmp_path, name):
     (mine := tmp_path / "mine").mkdir()
     shutil.copy(SAMPLES / "weights-mlp-v1.npz", mine / "weights.npz")
-    with open_run(tmp_path / "run", "tournament", asdict(Plan.checked(GAME, [f"{mine}{name}"]))):
+    with open_run(tmp_path / "run", "tournament", Plan.checked(GAME, [f"{mine}{name}"])):
         shutil.copy(SAMPLES / "weights-scorer-v1.npz", mine / "weights.npz")
     with pytest.raises(ValueError, match="another run, with the file of"):
         run_tournament(GAME, [f"{mine}{name}"], out=tmp_path / "run")
@@ -119,7 +128,10 @@ def test_an_agent_whose_weights_have_changed_is_another_run(tmp_path, name):
 
 def test_a_folder_with_other_files_is_refused(tmp_path):
     (tmp_path / ".notes").write_text("mine")
-    with pytest.raises(ValueError, match="is in use"), open_run(tmp_path, "tournament", {}):
+    with (
+        pytest.raises(ValueError, match="is in use"),
+        open_run(tmp_path, "tournament", Plan.checked(GAME, ["random"])),
+    ):
         pass
     assert [file.name for file in tmp_path.iterdir()] == [".notes"]
 
@@ -127,9 +139,9 @@ def test_a_folder_with_other_files_is_refused(tmp_path):
 def test_only_one_process_runs_in_a_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(run_folder, "_LOCK_SECONDS", 0)
     with (
-        open_run(tmp_path, "tournament", {}),
+        open_run(tmp_path, "tournament", Plan.checked(GAME, ["random"])),
         pytest.raises(ValueError, match="another process"),
-        open_run(tmp_path, "tournament", {}),
+        open_run(tmp_path, "tournament", Plan.checked(GAME, ["random"])),
     ):
         pass
 
@@ -145,35 +157,35 @@ def test_without_a_folder_the_same_call_finds_its_run(tmp_path, monkeypatch):
 
 def test_a_tally_cannot_bring_a_pickle(tmp_path):
     np.savez(file := tmp_path / journal.FILE, about=np.array([print], object))
-    with pytest.raises(ValueError, match=r"cannot read .*allow_pickle"):
-        load_arrays(file, journal.FORMAT, {})
+    with pytest.raises(ValueError, match=r"tally.npz: .*allow_pickle"):
+        load_arrays(file, journal.FORMAT)
 
 
 def test_a_tally_holds_only_arrays(tmp_path):
     file = shutil.copy(SAMPLES / "tournament-v1" / journal.FILE, tmp_path)
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("notes.txt", "mine")
-    with pytest.raises(ValueError, match=r"cannot read .*notes.txt is not an array"):
-        load_arrays(file, journal.FORMAT, {})
+    with pytest.raises(ValueError, match=r"tally.npz: notes.txt is not an array"):
+        load_arrays(file, journal.FORMAT)
 
 
 def test_json_that_is_nested_too_deeply_is_only_damage(tmp_path):
     (tmp_path / "run.json").write_text(deep := "[" * 100_000)
-    with pytest.raises(ValueError, match=r"cannot read .*run.json"):
+    with pytest.raises(ValueError, match=r"run.json: "):
         read_run(tmp_path)
     np.savez(tmp_path / journal.FILE, about=deep)
-    with pytest.raises(ValueError, match=r"cannot read .*tally.npz"):
-        load_arrays(tmp_path / journal.FILE, journal.FORMAT, {})
+    with pytest.raises(ValueError, match=r"tally.npz: "):
+        load_arrays(tmp_path / journal.FILE, journal.FORMAT)
 
 
 def test_a_stored_run_of_format_1_is_read_and_replayed(tmp_path):
     folder = shutil.copytree(SAMPLES / "tournament-v1", tmp_path / "run")
     record = read_run(folder)
-    about, arrays = load_arrays(folder / journal.FILE, journal.FORMAT, {})
+    about, arrays = load_arrays(folder / journal.FILE, journal.FORMAT)
     assert about["games"] == arrays["games"].sum() == record["findings"]["games"] == 4
     assert '<meta name="format_version" content="1">' in (folder / "report.html").read_text()
     rows = [*results.read(folder / "results.csv", ("game", "score"))]
     assert replay_game(folder, 3).final.scores() == [int(s) for game, s in rows if game == "3"]
-    (folder / "run.json").write_text(json.dumps(record | {"format_version": 2}))
+    (folder / "run.json").write_text(json.dumps(record | {"format_version": 3}))
     with pytest.raises(ValueError, match="A newer release"):
         read_run(folder)

@@ -30,7 +30,7 @@ class SelfPlayVecEnv(VecEnv):
 
     def __init__(
         self,
-        name: str,
+        name: str | Setup,
         num_envs: int = 64,
         *,
         opponents: Opponents = "random",
@@ -41,7 +41,9 @@ class SelfPlayVecEnv(VecEnv):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self.setup = Setup(name, options)
+        if isinstance(name, Setup) and options:
+            raise ValueError("a Setup has its options already, so give no others")
+        self.setup = name if isinstance(name, Setup) else Setup(name, options)
         self.render_mode = rendering.checked_render_mode(render_mode)
         self._games = OneSeatBatch(self.setup, num_envs, opponents, seat=seat, threads=threads)
         if weights is not None:

@@ -58,8 +58,8 @@ def add_force(parser: Parser) -> None:
     parser.add_argument("--force", action="store_true", help="replace what has that name")
 
 
-def add_workers(parser: Parser) -> None:
-    add_count(parser, "--workers", None, "processes here (one per core)")
+def add_workers(parser: Parser, about: str = "processes here (one per core)") -> None:
+    add_count(parser, "--workers", None, about)
     parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to use instead")
 
 

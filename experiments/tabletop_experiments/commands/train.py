@@ -1,9 +1,8 @@
-"""Train MaskablePPO by self-play, and then play it against random. The same command resumes."""
+"""Train an agent by self-play, and measure it against others. The same command resumes."""
 
 from pathlib import Path
 from typing import Any
 
-from tabletop_agents.settings import Settings
 from tabletop_experiments.commands.common import (
     Parser,
     Report,
@@ -12,23 +11,28 @@ from tabletop_experiments.commands.common import (
     add_out,
     add_pairs,
     add_seed,
+    add_workers,
 )
 from tabletop_experiments.reports import as_text
 from tabletop_experiments.training import run_training
+from tabletop_experiments.training.learner import ALGORITHMS
 from tabletop_experiments.training.plan import EVAL_GAMES, STEPS, THREADS, TrainingPlan
 
 
 def declare(parser: Parser) -> None:
     add_game(parser)
+    parser.add_argument("--algorithm", choices=ALGORITHMS, default="ppo", help="what learns (ppo)")
     add_seed(parser)
     add_count(parser, "--steps", STEPS.default, STEPS.about)
     add_out(parser)
-    add_pairs(parser, "--set", dest="settings", about="a setting of PPO or of self-play")
-    add_count(parser, "--eval-games", EVAL_GAMES, "games against random at the end")
+    add_pairs(parser, "--set", dest="settings", about="a setting of the algorithm")
+    about = "an opponent to measure it against; repeat it for several (random and heuristic)"
+    parser.add_argument("--against", action="append", metavar="AGENT", help=about)
+    add_count(parser, "--eval-games", EVAL_GAMES, "games against each opponent at the end")
     add_count(parser, "--threads", THREADS.default, THREADS.about)
+    add_workers(parser, "processes here (one per core); ppo needs only this one")
 
 
-def run(settings: dict[str, Any], out: Path | None, **rest: Any) -> Report:
-    plan = TrainingPlan.checked(settings=Settings.read(settings), **rest)
-    findings = run_training(plan, out, progress=True)
+def run(out: Path | None, workers: int | None, cluster: str | None, **plan: Any) -> Report:
+    findings = run_training(TrainingPlan.checked(**plan), out, workers, cluster, progress=True)
     return Report(as_text(findings), findings.data)

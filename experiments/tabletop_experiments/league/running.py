@@ -1,23 +1,24 @@
 """A league from its choices to its run folder: the training runs, and then their trial."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from tabletop_agents.settings import Settings
+from tabletop_envs import Setup
 from tabletop_envs.core.options import Integer, read_option, unknown
-from tabletop_envs.runtime.progress import progress_bar
-from tabletop_experiments import reports, run_folder
+from tabletop_envs.formats.envelope import reading
+from tabletop_experiments import entrants, reports, run_folder
 from tabletop_experiments.league import analysis
 from tabletop_experiments.league.analysis import Facts
-from tabletop_experiments.match import play_match
-from tabletop_experiments.parallel import Call, check_pool, open_pool
+from tabletop_experiments.league.trainers import train_all
+from tabletop_experiments.parallel import check_pool
 from tabletop_experiments.tournament.plan import GAMES, MOST_AGENTS, Plan
 from tabletop_experiments.tournament.running import Tournament
-from tabletop_experiments.training import run_training
+from tabletop_experiments.training.evaluation import evaluate
 from tabletop_experiments.training.plan import SCHEMES, SEED, STEPS, TrainingPlan, snapshot_file
+from tabletop_experiments.training.running import conditions
 
 KIND = "league"
 SEEDS = Integer(3, 1, 100, "runs of each scheme")
@@ -91,73 +92,71 @@ class League:
             raise ValueError(
                 f"that makes {rated} snapshots to rate, and the limit is {MOST_AGENTS - 1}"
             )
+        if Setup(game, options or {}).num_players == 1:
+            raise ValueError("a solo game has no opponents, so it has no league: use train")
         training = TrainingPlan.checked(
             game,
             steps,
             seed,
             Settings.read(given | fixed),
             options=options,
-            against=_ANCHOR if against is None else against,
+            against=[_ANCHOR if against is None else against],
             snapshots=kept,
         )
-        if training.options["num_players"] == 1:
-            raise ValueError("a solo game has no opponents, so it has no league: use train")
         read_option("the last seed", SEED, seed + seeds - 1)
         games = read_option("games", GAMES, usual_games if games is None else games)
         return cls(training, names, [*range(seed, seed + seeds)], games)
+
+    @classmethod
+    def read(cls, settings: Mapping[str, Any]) -> Self:
+        own = {key: settings[key] for key in ("schemes", "seeds", "games")}
+        return cls(TrainingPlan.read(settings["training"]), **own)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"game": self.game, **vars(self), "training": self.training.as_json()}
+
+    def like(self, stored: Self) -> Self:
+        return replace(self, training=self.training.like(stored.training))
+
+    def under(self, revision: int) -> Self:
+        return replace(self, training=self.training.under(revision))
+
+    game = property(lambda self: self.training.game)
+    revision = property(lambda self: self.training.revision)
+    sources = property(lambda self: self.training.sources)
 
     def run(
         self, out: Path | str | None, workers: int | None, cluster: str | None, progress: bool
     ) -> reports.Findings:
         check_pool(workers, cluster)
-        training = self.training
-        with run_folder.open_run(out, KIND, {"game": training.game, **asdict(self)}) as run:
-            folder = run.folder.resolve()
-            self._train(folder, workers, cluster, progress)
-            schemes = [self._scheme(folder, scheme) for scheme in self.schemes]
+        with run_folder.open_run(out, KIND, self) as run:
+            league, training, folder = run.plan, run.plan.training, run.folder.resolve()
+            plans = {
+                folder / _run_name(scheme, seed): replace(
+                    training, seed=seed, scheme=scheme if scheme in SCHEMES else None
+                )
+                for seed in league.seeds
+                for scheme in league.schemes
+            }
+            curves = train_all(folder, plans, workers, cluster, progress)
+            schemes = [league._scheme(scheme, curves) for scheme in league.schemes]
             facts = {"game": training.game, "seats": training.options["num_players"]}
-            facts |= {"steps": training.steps, "seeds": self.seeds, "against": training.against}
-            facts |= {"schemes": schemes}
-            if self.schemes == [_RESPONSE]:
-                facts |= self._best_response(folder, schemes[0]["runs"], progress)
+            facts |= {"steps": training.steps, "seeds": league.seeds, **conditions(training)}
+            facts |= {"against": training.against[0], "schemes": schemes}
+            if league.schemes == [_RESPONSE]:
+                facts |= league._best_response(folder, schemes[0]["runs"])
                 return reports.conclude(run, facts, reports.of_response(facts))
-            ratings = self._rate(folder, workers, cluster, progress)
+            ratings = league._rate(folder, workers, cluster, progress)
             analysis.add_ratings(schemes, ratings, _ANCHOR, training.marks(training.snapshots))
             facts |= {"pairs": analysis.compare(schemes), "circles": ratings["circles"]}
             return reports.conclude(run, facts, reports.of_league(facts, ratings))
 
-    def _train(
-        self, folder: Path, workers: int | None, cluster: str | None, progress: bool
-    ) -> None:
-        plans = {
-            folder / _run_name(scheme, seed): replace(
-                self.training, seed=seed, scheme=scheme if scheme in SCHEMES else None
-            )
-            for seed in self.seeds
-            for scheme in self.schemes
-        }
-        tasks = [(plan, out) for out, plan in plans.items() if not _record(out).get("is_complete")]
-        if not tasks:
-            return
-        total = len(plans) * self.training.steps
-        with (
-            open_pool(folder, workers, cluster, isolate=False) as pool,
-            progress_bar(total=total, unit="step", unit_scale=True, show=progress) as bar,
-        ):
-
-            def tick() -> None:
-                curves = (_record(out).get("curve") for out in plans)
-                bar.update(sum(curve[-1]["steps"] for curve in curves if curve) - bar.n)
-
-            for _ in pool.map(_train_in_child, tasks, tick):
-                tick()
-
-    def _scheme(self, folder: Path, scheme: str) -> Facts:
+    def _scheme(self, scheme: str, curves: Mapping[str, list[Facts]]) -> Facts:
         runs = []
         for seed in self.seeds:
             curve = [
                 {"steps": p["steps"], "value": p["win_rate"], "low": p["low"], "high": p["high"]}
-                for p in run_folder.read_run(folder / _run_name(scheme, seed))["curve"]
+                for p in curves[_run_name(scheme, seed)]
             ]
             runs.append({"name": _run_name(scheme, seed), "seed": seed, "curve": curve})
         return {"name": scheme, "curve": analysis.mean_curve(runs, "curve"), "runs": runs}
@@ -166,32 +165,43 @@ class League:
         self, folder: Path, workers: int | None, cluster: str | None, progress: bool
     ) -> Facts:
         """One tournament of all the snapshots, two to a table, so that they share a scale."""
-        if (record := _record(folder / _RATINGS)).get("is_complete"):
-            return dict(record["findings"])
-        training = self.training
+        training, options = self.training, self.training.evaluation_setup().options
         agents = {_ANCHOR: _ANCHOR} | {
             analysis.snapshot_name(name, steps): str(snapshot_file(folder / name, steps))
             for name in (_run_name(scheme, seed) for scheme in self.schemes for seed in self.seeds)
             for steps in training.marks(training.snapshots)
         }
         plan = Plan.checked(
-            training.game, agents, self.games, training.seed, options=training.options, per_table=2
+            self.game, agents, self.games, training.seed, options=options, per_table=2
         )
-        return Tournament(plan).run(folder / _RATINGS, workers, cluster, progress).data
+        _follow_move(folder / _RATINGS, plan)
+        ratings = Tournament(plan.under(self.revision))
+        return ratings.run(folder / _RATINGS, workers, cluster, progress).data
 
-    def _best_response(self, folder: Path, runs: list[Facts], progress: bool) -> Facts:
+    def _best_response(self, folder: Path, runs: list[Facts]) -> Facts:
         """The best run is measured again on new games, as its lead may have been luck."""
-        training, seats = self.training, self.training.options["num_players"]
+        training, setup = self.training, self.training.evaluation_setup()
         name = max(runs, key=lambda run: run["curve"][-1]["value"])["name"]
-        agents = [str(folder / name), *[training.against] * (seats - 1)]
+        agent, opponent = training.load([str(folder / name), *training.against], setup)
         seed = SEED.high + 1 + training.seed  # no run is measured with this one
-        match = play_match(
-            training.game, agents, self.games, seed, progress=progress, **training.options
-        )
+        best = evaluate(setup, agent, opponent, self.games, seed)
         return {
-            "best_response": asdict(match.agents[0]) | {"name": name, "games": self.games},
-            "exploitability_at_least": max(match.agents[0].low - 1 / seats, 0.0),
+            "best_response": {"name": name, **best},
+            "exploitability_at_least": max(best["low"] - 1 / setup.num_players, 0.0),
         }
+
+
+def _follow_move(ratings: Path, plan: Plan) -> None:
+    """The ratings name the snapshots by their whole paths, and the league's folder may move."""
+    if (ratings / run_folder.RUN_FILE).exists():
+        record = run_folder.read_run(ratings)
+        with reading(ratings / run_folder.RUN_FILE):
+            settings = record["settings"]
+            pairs = zip(settings["agents"], plan.agents, strict=True)
+            moved = {entrants.FILE + old: entrants.FILE + new for old, new in pairs}
+            sources = {moved.get(name, name): sha for name, sha in settings["sources"].items()}
+        settings |= {"agents": plan.agents, "sources": sources}
+        run_folder.write_run(ratings, record)
 
 
 def _checked_schemes(schemes: Sequence[str] | None) -> list[str]:
@@ -206,21 +216,3 @@ def _checked_schemes(schemes: Sequence[str] | None) -> list[str]:
 
 def _run_name(scheme: str, seed: int) -> str:
     return f"{scheme}-seed{seed}"
-
-
-def _record(folder: Path) -> Facts:
-    with contextlib.suppress(ValueError):
-        return run_folder.read_run(folder)
-    return {}
-
-
-def _train_in_child(call: Call, task: tuple[TrainingPlan, Path]) -> None:
-    call(_train_one, *task)
-
-
-def _train_one(plan: TrainingPlan, out: Path) -> None:
-    if not (out.parent / run_folder.RUN_FILE).exists():
-        raise ValueError(
-            f"a worker cannot see {out.parent}: a league needs a folder that all share"
-        )
-    run_training(plan, out, progress=False)

@@ -23,19 +23,15 @@ R = TypeVar("R")
 WORKERS = Integer(1, 1, 1024, "processes on this machine")
 #: Tasks that are handed out ahead of the oldest unfinished one, for each worker.
 _AHEAD = 4
+#: How often to look whether a cluster has grown.
 _TICK_SECONDS = 0.5
 
 
 class Pool:
     """This one runs its tasks here and now, in this process."""
 
-    def map(
-        self,
-        task: Callable[[Call, T], R],
-        items: Iterable[T],
-        tick: Callable[[], object] = lambda: None,
-    ) -> Iterator[R]:
-        """`task(call, item)` for each item, in order. `tick` is called now and then meanwhile."""
+    def map(self, task: Callable[[Call, T], R], items: Iterable[T]) -> Iterator[R]:
+        """`task(call, item)` for each item, in order."""
         with threadpool_limits(1, user_api="blas"):  # as in a worker
             for item in items:
                 yield task(_call_here, item)
@@ -51,12 +47,7 @@ class FuturesPool(Pool):
     def __init__(self, submit: Callable[..., Any], workers: Callable[[], int]) -> None:
         self._submit, self._workers = submit, workers
 
-    def map(
-        self,
-        task: Callable[[Call, T], R],
-        items: Iterable[T],
-        tick: Callable[[], object] = lambda: None,
-    ) -> Iterator[R]:
+    def map(self, task: Callable[[Call, T], R], items: Iterable[T]) -> Iterator[R]:
         rest, waiting = iter(items), deque[Any]()
         while True:
             room = _AHEAD * max(self._workers(), 1) - len(waiting)
@@ -67,7 +58,6 @@ class FuturesPool(Pool):
                 waiting[0].exception(_TICK_SECONDS)
             if waiting[0].done():
                 yield waiting.popleft().result()
-            tick()
 
 
 def cores() -> int:

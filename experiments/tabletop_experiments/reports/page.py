@@ -1,12 +1,13 @@
 """`report.html`: one file that needs no network and runs no script."""
 
 import base64
-import json
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
+from tabletop_envs.formats.exact_json import to_json
 from tabletop_envs.formats.files import replacing
+from tabletop_envs.runtime.registry import find_game
 from tabletop_experiments.reports.blocks import Block, Findings, Heading, Paragraph, Plot, Table
 from tabletop_experiments.reports.plots import render
 from tabletop_experiments.run_folder import REPORT_FILE, Run
@@ -31,13 +32,25 @@ pre { white-space: pre-wrap; font-size: .8rem }
 """
 
 
-def conclude(run: Run, facts: dict[str, Any], blocks: list[Block]) -> Findings:
+def conclude(run: Run[Any], facts: dict[str, Any], blocks: list[Block]) -> Findings:
     """Write the report, and mark the run as complete."""
-    about = {part: run.record[part] for part in ("settings", "versions")}
+    if "revision" in facts and facts["revision"] < find_game(facts["game"]).revision:
+        note = Paragraph(
+            f"This run keeps revision {facts['revision']} of the rules, which it began with."
+            " A run in a new folder has the newest."
+        )
+        blocks = [*(block for block in blocks if block != note), note]
+    about = _without_files({part: run.record[part] for part in ("settings", "versions")})
     with replacing(run.folder / REPORT_FILE) as file:
         file.write(page(blocks, about).encode(errors="backslashreplace"))
     run.update(findings=facts, is_complete=True)
     return Findings({"out": str(run.folder), **facts}, blocks)
+
+
+def _without_files(about: dict[str, Any]) -> dict[str, Any]:
+    """A report is for sharing, and a user's deck may not be."""
+    kept = {key: value for key, value in about.items() if key != "files"}
+    return {key: _without_files(v) if isinstance(v, dict) else v for key, v in kept.items()}
 
 
 def page(blocks: Sequence[Block], about: dict[str, Any]) -> str:
@@ -59,7 +72,7 @@ def page(blocks: Sequence[Block], about: dict[str, Any]) -> str:
 <body>
 {body}
 <details><summary>Settings and versions</summary>
-<pre>{escape(json.dumps(about, indent=2, ensure_ascii=False))}</pre>
+<pre>{escape(to_json(about, indent=2, ensure_ascii=False))}</pre>
 </details>
 </body>
 </html>

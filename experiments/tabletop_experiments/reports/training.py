@@ -20,21 +20,43 @@ _BANDS = "Thin lines are single seeds. A band is the 95% interval of their mean,
 
 
 def of_training(facts: Facts) -> list[Block]:
-    against = f"against {facts['against']}, with seats rotated" if facts["seats"] > 1 else "solo"
+    sentences = [f"After {facts['steps']:,} decisions:"]
+    for result in facts["opponents"]:
+        name = result["against"]
+        met = "trained" if name in facts["trained_against"] else "did not train"
+        games = f"games against {name}, which it {met} against," if facts["seats"] > 1 else "solos"
+        sentences.append(
+            f"In {result['games']:,} {games} the agent wins {result['win_rate']:.1%}"
+            f" (95% interval {result['low']:.1%} to {result['high']:.1%})."
+        )
     return [
         Heading(f"Training in {facts['game']}", 1),
-        Paragraph(
-            f"After {facts['steps']:,} decisions, in {facts['games']:,} games {against}, the agent"
-            f" wins {facts['win_rate']:.1%}"
-            f" (95% interval {facts['low']:.1%} to {facts['high']:.1%})."
-        ),
+        *map(Paragraph, sentences),
+        *_held_out(facts),
+        Paragraph("The seats rotate, and no training game had these seeds.", is_method=True),
         learning_curve(facts),
     ]
 
 
 def learning_curve(facts: Facts) -> Plot:
-    curve = [point | {"value": point["win_rate"]} for point in facts["curve"]]
-    return _win_rates(facts, {"the learner, with its 95% interval": curve})
+    curves = {
+        f"against {result['against']}" if facts["seats"] > 1 else "solo": [
+            point | {"value": point["win_rate"]} for point in result["curve"]
+        ]
+        for result in facts["opponents"]
+    }
+    return _win_rates(facts, curves, label="wins, with their 95% interval")
+
+
+def _held_out(facts: Facts) -> list[Block]:
+    trained, measured = (
+        " and ".join(f"{key}={value}" for key, value in facts[part].items())
+        for part in ("trained_with", "measured_with")
+    )
+    if trained != measured:
+        return [Paragraph(f"Training had {trained}, and these results are with {measured}.")]
+    text = f"Training and these results both had {trained}, so the wins may be partly from memory."
+    return [Paragraph(text)] if trained else []
 
 
 def of_league(facts: Facts, ratings: Facts) -> list[Block]:
@@ -60,6 +82,7 @@ def of_league(facts: Facts, ratings: Facts) -> list[Block]:
                 else "One seed gives no interval."
             )
         ),
+        *_held_out(facts),
         Heading("Final policies"),
         Table(["scheme", "rating", "by seed", "wins against random"], rows),
     ]
@@ -94,15 +117,15 @@ def of_response(facts: Facts) -> list[Block]:
             f" {best['games']:,} new games. So {facts['against']} can be exploited for at least"
             f" {facts['exploitability_at_least']:.1%} of the games beyond an even share."
         ),
+        *_held_out(facts),
         _win_rates(facts, *_curves([scheme], "curve")),
         Paragraph(_BANDS, is_method=True),
     ]
 
 
-def _win_rates(facts: Facts, means: Any, runs: Any = None) -> Plot:
-    seats = facts["seats"]
-    label = f"wins against {facts['against']}" if seats > 1 else "wins in solo games"
-    even = 1 / seats if seats > 1 else None
+def _win_rates(facts: Facts, means: Any, runs: Any = None, label: str = "") -> Plot:
+    label = label or f"wins against {facts['against']}"
+    even = 1 / facts["seats"] if facts["seats"] > 1 else None
     return plots.curves(means, label, runs=runs, even=even, is_rate=True)
 
 

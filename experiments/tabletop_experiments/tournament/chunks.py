@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from tabletop_envs.core.header import Status
 from tabletop_envs.runtime.agent import Integers, has_memory
 from tabletop_experiments import transcripts
+from tabletop_experiments.dependencies import Inputs, inputs_of
+from tabletop_experiments.entrants import modules_in
 from tabletop_experiments.parallel import Call, ChildLostError
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Decision, Forfeit, verdict
@@ -37,7 +39,7 @@ class Played(NamedTuple):
     transcript: list[transcripts.Row]
 
 
-def play_chunk(call: Call, task: tuple[Plan, range]) -> list[Played]:
+def play_chunk(call: Call, task: tuple[Plan, range]) -> tuple[list[Played], Inputs]:
     """If an agent takes its process down, the games are played again without that decision."""
     plan, games = task
     verdicts: dict[Decision, Forfeit] = {}
@@ -55,13 +57,16 @@ def use_roster(roster: Roster) -> None:
     _rosters[:] = [roster]
 
 
-def _play(plan: Plan, games: range, verdicts: dict[Decision, Forfeit]) -> list[Played]:
+def _play(
+    plan: Plan, games: range, verdicts: dict[Decision, Forfeit]
+) -> tuple[list[Played], Inputs]:
     if not _rosters or _rosters[0].plan != plan:
         use_roster(Roster(plan))
     roster = _rosters[0]
     size = _WITH_MEMORY if any(map(has_memory, roster.agents)) else len(games)
     parts = (games[first : first + size] for first in range(0, len(games), size))
-    return [_played(Round(roster, part, verdicts)) for part in parts]
+    played = [_played(Round(roster, part, verdicts)) for part in parts]
+    return played, inputs_of(modules_in(plan.sources))
 
 
 def _played(games: Round) -> Played:

@@ -15,6 +15,7 @@ from tabletop_envs.core.options import Integer, Number, read_option
 from tabletop_envs.runtime.agent import Integers
 from tabletop_envs.runtime.schedule import Schedule, paired
 from tabletop_experiments.entrants import load_agent, sources_of
+from tabletop_experiments.plans import GamePlan
 
 GAMES = Integer(1000, 1, 10**9, "games for each line-up")
 SEED = Integer(0, 0, 2**63 - 1, "fixes the whole result")
@@ -28,12 +29,10 @@ _CHUNKS, _LARGEST_CHUNK = 128, 4096
 Entrants = Sequence[str] | Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Plan:
+@dataclass(frozen=True, kw_only=True)
+class Plan(GamePlan):
     """All that decides a tournament's results, as JSON values. Make one with `checked`."""
 
-    game: str
-    options: dict[str, Any]
     names: list[str]
     agents: list[str]
     games: int
@@ -41,7 +40,6 @@ class Plan:
     move_limit: float
     #: The most different agents at one table.
     per_table: int
-    sources: dict[str, str]
 
     @classmethod
     def checked(
@@ -62,27 +60,15 @@ class Plan:
                 f" and the limit is {MOST_LINEUPS:,}"
             )
         return cls(
-            game,
-            setup.options,
-            [*named],
-            [*named.values()],
-            read_option("games", GAMES, games),
-            read_option("seed", SEED, seed),
-            read_option("move_limit", MOVE_LIMIT, move_limit),
-            per_table,
-            sources_of(setup, {spec: load_agent(spec, setup) for spec in named.values()}),
+            **setup.identity,
+            names=[*named],
+            agents=[*named.values()],
+            games=read_option("games", GAMES, games),
+            seed=read_option("seed", SEED, seed),
+            move_limit=read_option("move_limit", MOVE_LIMIT, move_limit),
+            per_table=per_table,
+            sources=sources_of(setup, {spec: load_agent(spec, setup) for spec in named.values()}),
         )
-
-    def setup(self) -> te.Setup:
-        return te.Setup(self.game, self.options)
-
-    def load_agents(self, setup: te.Setup) -> list[te.Agent]:
-        """It refuses agents whose files are not those that the run began with."""
-        agents = [load_agent(spec, setup) for spec in self.agents]
-        found = sources_of(setup, dict(zip(self.agents, agents, strict=True)))
-        if changed := [name for name in found if found[name] != self.sources.get(name)]:
-            raise ValueError(f"these differ from what the run began with: {', '.join(changed)}")
-        return agents
 
     @property
     def seats(self) -> int:

@@ -6,13 +6,15 @@ from itertools import islice
 from pathlib import Path
 
 from tabletop_agents.naming import imports_code
-from tabletop_envs import __version__
 from tabletop_envs.core.options import Integer, read_option
+from tabletop_envs.formats.envelope import reading
 from tabletop_experiments import run_folder
+from tabletop_experiments.mistakes import is_mistake
 from tabletop_experiments.replays import Replay
+from tabletop_experiments.run_folder import RUN_FILE
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.forfeits import Cause, Forfeit
-from tabletop_experiments.tournament.plan import Plan
+from tabletop_experiments.tournament.plan import GAMES, MOVE_LIMIT, SEED, Plan
 from tabletop_experiments.tournament.roster import Roster, Round
 from tabletop_experiments.tournament.running import KIND
 
@@ -27,7 +29,9 @@ def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Rep
     wanted = "game", "length", "score", "win", "forfeit"
     rows = results.read(Path(folder, results.FILE), wanted)
     own = [*islice((row for row in rows if row[0] == str(game)), plan.seats)]
-    verdicts = {(game, int(row[1])): Forfeit(Cause(row[4]), "") for row in own if row[4]}
+    with reading(Path(folder, results.FILE)):
+        ends = [(int(row[1]), int(row[2]), float(row[3])) for row in own]
+        verdicts = {(game, int(row[1])): Forfeit(Cause(row[4]), "") for row in own if row[4]}
     games = range(game, game + 1)
     schedule = plan.schedule(games)
     seated = schedule.seated[0].tolist()
@@ -38,16 +42,20 @@ def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Rep
                 f"this game runs the code of {spec}: if you trust it, give it with --allow"
             )
     options = plan.options | {"on_illegal": "forfeit"} if verdicts else plan.options
-    sources = plan.sources | {"release": __version__}  # the outcome is checked instead
-    roster = Roster(replace(plan, agents=specs, options=options, sources=sources))
+    try:
+        roster = Roster(replace(plan, agents=specs, options=options))
+    except ValueError as error:
+        if not is_mistake(error):
+            raise
+        raise ValueError(f"{Path(folder, RUN_FILE)}: {error}") from None
     state = Round(roster, games, verdicts).play(keep_history=True).get_state(0)
     found = [
         (state.record.steps, *end) for end in zip(state.scores(), state.win_shares(), strict=True)
     ]
-    if found != [(int(row[1]), int(row[2]), float(row[3])) for row in own]:
+    if found != ends:
         raise ValueError(
-            f"game {game} went differently this time. An agent must draw its random numbers from"
-            " turn.rng, and keep no memory from one game to the next"
+            f"game {game} went differently this time. Either {RUN_FILE}, {results.FILE} or an agent"
+            " has changed, or an agent has a memory or random numbers that are not from turn.rng"
         )
     names = [plan.names[number] for number in seated]
     return Replay.of(state, int(schedule.seed[0]), agents=names)
@@ -55,9 +63,13 @@ def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Rep
 
 def _read_plan(folder: Path) -> Plan:
     record = run_folder.read_run(folder)
-    if record["kind"] != KIND or not record["is_complete"]:
-        raise ValueError(f"{folder} does not hold a finished tournament")
-    try:
-        return Plan(**record["settings"])
-    except TypeError as error:
-        raise ValueError(f"the settings in {folder} are damaged: {error}") from None
+    with reading(folder / RUN_FILE):
+        if record["kind"] != KIND or not record["is_complete"]:
+            raise ValueError("this is not a finished tournament")
+        plan = Plan.read(record["settings"])
+        for name, option in ("games", GAMES), ("seed", SEED), ("move_limit", MOVE_LIMIT):
+            read_option(name, option, getattr(plan, name))
+        agents = dict(zip(plan.names, map(str.strip, plan.agents), strict=True))
+        most = min(len(agents), plan.setup().num_players)
+        read_option("per_table", Integer(1, 1, most, ""), plan.per_table)
+        return plan

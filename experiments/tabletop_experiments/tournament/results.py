@@ -75,7 +75,7 @@ def rows(games: Round, arena: Arena) -> bytes:
 
 def read(file: Path, wanted: Sequence[str]) -> Iterator[tuple[str, ...]]:
     """Two or more columns of each row, as text."""
-    with file.open(encoding="utf-8-sig", newline="") as text:
+    with file.open(encoding="utf-8-sig", errors="replace", newline="") as text:
         reader = csv.reader(text)
         names = next(reader, [])
         if missing := {*wanted, "format_version"}.difference(names):

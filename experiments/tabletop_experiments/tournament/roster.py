@@ -33,7 +33,7 @@ class Roster:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.setup = plan, plan.setup()
-        self.agents = plan.load_agents(self.setup)
+        self.agents = plan.load(plan.agents, self.setup)
         #: The numbers of users' agents, which forfeit. A fault in another is a bug, and is raised.
         self.guarded = {number for number, spec in enumerate(plan.agents) if imports_code(spec)}
         self.compiled = {

@@ -1,17 +1,18 @@
 """A tournament from its plan to its run folder."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs import Setup
 from tabletop_envs.core.options import unknown
 from tabletop_envs.runtime.progress import progress_bar
-from tabletop_experiments import reports, run_folder, transcripts
+from tabletop_experiments import entrants, reports, run_folder, transcripts
+from tabletop_experiments.dependencies import Inputs, inputs_of
 from tabletop_experiments.parallel import check_pool, open_pool
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.chunks import Played, play_chunk, use_roster
+from tabletop_experiments.tournament.journal import FILE as TALLY_FILE
 from tabletop_experiments.tournament.journal import Journal
 from tabletop_experiments.tournament.plan import GAMES, MOVE_LIMIT, Entrants, Plan
 from tabletop_experiments.tournament.roster import Roster
@@ -47,7 +48,7 @@ class Tournament:
 
     def __post_init__(self) -> None:
         if self.by is not None:
-            columns = results.columns(Setup(self.plan.game, self.plan.options))
+            columns = results.columns(self.plan.setup())
             if self.by not in columns:
                 raise ValueError(unknown("column of the results", self.by, columns, most=60))
 
@@ -57,23 +58,39 @@ class Tournament:
         from tabletop_experiments.tournament.analysis import Analysis  # workers need no SciPy
 
         check_pool(workers, cluster)
-        with run_folder.open_run(out, KIND, asdict(self.plan)) as run:
-            analysis = Analysis(self.plan, play(self.plan, run.folder, workers, cluster, progress))
-            facts = analysis.facts()
+        with run_folder.open_run(out, KIND, self.plan) as run:
+            plan, rows = run.plan, run.folder / results.FILE
+            run.note_inputs(inputs_of((), entrants.files_named(plan.sources)))
+            if run.record["is_complete"] and not (run.folder / TALLY_FILE).exists():
+                raise run_folder.lost(run.folder / TALLY_FILE, "is gone")
+            tally = play(plan, run.folder, workers, cluster, progress, run.note_inputs)
+            run.seal(rows, run.folder / TALLY_FILE, *run.folder.glob(transcripts.FILE))
+            analysis = Analysis(plan, tally)
+            facts = analysis.facts() | {"revision": plan.revision}
             replies = transcripts.count_replies(run.folder / transcripts.FILE)
             facts["agents"] = [agent | replies.get(agent["name"], {}) for agent in facts["agents"]]
             if self.by is not None:
-                facts |= {
-                    "by": self.by,
-                    "groups": analysis.groups(run.folder / results.FILE, self.by),
-                }
-            return reports.conclude(run, facts, reports.of_tournament(self.plan.options, facts))
+                facts |= {"by": self.by, "groups": analysis.groups(rows, self.by)}
+            return reports.conclude(run, facts, reports.of_tournament(plan.options, facts))
 
 
 def play(
-    plan: Plan, folder: Path, workers: int | None, cluster: str | None, progress: bool
+    plan: Plan,
+    folder: Path,
+    workers: int | None,
+    cluster: str | None,
+    progress: bool,
+    note_inputs: Callable[[Inputs], None] = lambda _: None,
 ) -> Tally:
     """Play the games that the folder does not have yet."""
+
+    def noted(chunks: Iterable[tuple[list[Played], Inputs]]) -> Iterator[list[Played]]:
+        for chunk, inputs in chunks:
+            note_inputs(inputs)
+            transcripts.append(transcript, [row for played in chunk for row in played.transcript])
+            yield chunk
+            bar.update(sum(len(played.deal) for played in chunk))
+
     journal = Journal(folder, plan)
     if not journal.is_full:
         roster, done = Roster(plan), journal.tally.games
@@ -88,13 +105,6 @@ def play(
             open_pool(folder, workers, cluster, isolate=bool(roster.guarded)) as pool,
             progress_bar(total=plan.total, initial=done, unit="game", show=progress) as bar,
         ):
-            journal.record(header, _counted(pool.map(play_chunk, tasks), bar, transcript))
+            journal.record(header, noted(pool.map(play_chunk, tasks)))
     journal.publish()
     return journal.tally
-
-
-def _counted(chunks: Iterable[list[Played]], bar: Any, transcript: Path) -> Iterator[list[Played]]:
-    for chunk in chunks:
-        transcripts.append(transcript, [row for played in chunk for row in played.transcript])
-        yield chunk
-        bar.update(sum(len(played.deal) for played in chunk))

@@ -20,6 +20,7 @@ GAME = Game(
     actions=ACTIONS,
     options=OPTIONS,
     transferable=tuple(OPTIONS),
+    held_out={"split": ("train", "test")},
     saving=SAVING,
     start=rules.start,
     legal=rules.legal,
