@@ -10,10 +10,11 @@ from PIL import Image
 
 import tabletop_envs as te
 from tabletop_envs.testing.sampling import random_options, random_play
-from tabletop_experiments import match, replays
+from tabletop_experiments import match
 from tabletop_experiments.cli import main
 from tabletop_experiments.replay_export import gif_of
 from tabletop_experiments.replays import Replay
+from tabletop_experiments.replays import replay as replays
 from tests.every_game import SAMPLES, every_game
 
 SAMPLE = SAMPLES / "tectonica_v0.replay-v1.json"

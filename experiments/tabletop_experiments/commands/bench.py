@@ -95,6 +95,17 @@ def _scaling(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     return Report(text, {"scaling": [asdict(scaling) for scaling in found]})
 
 
+def _worlds(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    from tabletop_experiments.bench.worlds import measure_worlds
+
+    found = [measure_worlds(setup, seconds, rounds) for setup in setups]
+    rows = (
+        [s.game, f"{s.per_second:,.0f}", f"{s.state_per_second:,.0f}", _ratio(s)] for s in found
+    )
+    heads = ["game", "worlds a second, in the batch", "through State", "ratio (range)"]
+    return Report(table(heads, rows), {"worlds": [asdict(speed) for speed in found]})
+
+
 def _training(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     require_extra("train")
     from tabletop_experiments.bench.training import measure_training
@@ -152,6 +163,7 @@ def _ratio(speed: Any) -> str:
 _PARTS: dict[str, Callable[[list[te.Setup], float, int], Report]] = {
     "layers": _layers,
     "scaling": _scaling,
+    "worlds": _worlds,
     "training": _training,
     "tournament": _tournament,
     "tournament-workers": _tournament_workers,

@@ -28,7 +28,8 @@ def run(
     options: dict[str, Any],
     force: bool,
 ) -> Report:
-    from tabletop_experiments.replay_export import gif_of, html_of, result_of
+    from tabletop_experiments.replays.gif import gif_of
+    from tabletop_experiments.replays.page import html_of, result_of
 
     for path, endings in ((html, (".html", ".htm")), (gif, (".gif",))):
         if path and (path.suffix.lower() not in endings or path.resolve() == file.resolve()):

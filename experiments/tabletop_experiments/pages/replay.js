@@ -1,4 +1,4 @@
-// Steps through the frames that replay_export.py packed into the page.
+// Steps through the frames that replays/page.py packed into the page.
 
 const PAUSE = 700;
 

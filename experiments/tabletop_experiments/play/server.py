@@ -18,8 +18,8 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from tabletop_envs.core.drawing.lettering import font_file
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_experiments.play.session import Session
-from tabletop_experiments.replay_export import PAGES, html_of
 from tabletop_experiments.replays import Replay
+from tabletop_experiments.replays.page import PAGES, html_of
 
 HOST = "127.0.0.1"
 _PORT = Integer(0, 0, 2**16 - 1, "")

@@ -16,8 +16,8 @@ from tabletop_envs.runtime.opponents import AgentLike, as_agent
 from tabletop_envs.runtime.registry import find_game
 from tabletop_envs.runtime.schedule import OPEN, unpaired
 from tabletop_experiments.match import name_of
-from tabletop_experiments.replay_export import result_of
 from tabletop_experiments.replays import Replay
+from tabletop_experiments.replays.page import result_of
 
 
 class Session:

@@ -1,0 +1,91 @@
+"""A replay as one HTML file that needs nothing else."""
+
+import base64
+import gzip
+import json
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from tabletop_envs import State
+from tabletop_envs.core.drawing.lettering import font_file, printable
+from tabletop_envs.runtime.progress import progress_bar
+from tabletop_experiments.replays.replay import REPLAY, Replay
+
+PAGES = files("tabletop_experiments") / "pages"
+
+
+def html_of(replay: Replay, seat: int = 0, *, progress: bool = False) -> str:
+    """It holds every seat's view, and opens on this seat's."""
+    seats = range(replay.setup.num_players)
+    states = progress_bar(
+        replay.states(), total=len(replay) + 1, unit="frame", leave=False, show=progress
+    )
+    data = {
+        "seat": replay.setup.checked_seat(seat),
+        "agents": replay.agents,
+        "captions": [replay.captions(viewer) for viewer in seats],
+        "result": result_of(replay.final, replay.agents),
+        **_frames(states, seats),
+    }
+    return Template((PAGES / "replay.html").read_text("utf-8")).substitute(
+        format=f"{REPLAY.name} {REPLAY.version}",
+        title=escape(replay.setup.game.title),
+        style=(PAGES / "page.css").read_text("utf-8"),
+        script="".join((PAGES / name).read_text("utf-8") for name in ("page.js", "replay.js")),
+        data=_packed(json.dumps(data, separators=(",", ":")).encode()),
+        regular=_packed(Path(font_file(bold=False)).read_bytes()),
+        bold=_packed(Path(font_file(bold=True)).read_bytes()),
+    )
+
+
+def result_of(state: State, agents: Iterable[str]) -> list[list[str]]:
+    """The rows of the score breakdown, with a column for each seat. It is the referee's view."""
+    seats = range(state.num_players)
+    summaries = [state.summary(seat) for seat in seats]
+    outcomes = ("won" if share == 1 else "shared" if share else "" for share in state.win_shares())
+    return [
+        ["", *(f"seat {seat}" for seat in seats)],
+        ["agent", *map(printable, agents)],
+        ["result", *outcomes],
+        ["score", *map(str, state.scores())],
+        *(
+            [key.replace("_", " "), *(_cell(summary[key]) for summary in summaries)]
+            for key in summaries[0]
+            if key != "score"
+        ),
+    ]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.4g}" if isinstance(value, float) else "" if value is None else str(value)
+
+
+def _frames(states: Iterable[State], seats: range) -> dict[str, Any]:
+    """Most of a picture stays from move to move, so each element is kept once.
+
+    A frame is a list of runs of elements, each a start and a stop.
+    """
+    numbers: dict[str, int] = {}
+    frames: list[list[list[list[int]]]] = [[] for _ in seats]
+    for state in states:
+        for seat in seats:
+            picture = state.picture(seat)
+            runs: list[list[int]] = []
+            for element in (picture.svg_opening(), *picture.elements, "</svg>"):
+                number = numbers.setdefault(element, len(numbers))
+                if runs and runs[-1][1] == number:
+                    runs[-1][1] += 1
+                else:
+                    runs.append([number, number + 1])
+            frames[seat].append(runs)
+    return {"elements": list(numbers), "frames": frames}
+
+
+def _packed(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
