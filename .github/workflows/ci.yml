@@ -16,7 +16,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          # The last is the default, and .ci/versions uses both.
+          python-version: |
+            3.14
+            3.11
           cache: pip
           cache-dependency-path: constraints.txt
       - run: .ci/run
