@@ -40,8 +40,9 @@ def sample(label):
 
 
 def play(label):
-    _, name, options = VARIANTS[label]
-    return playthrough(name, **options)[0]
+    version, name, options = VARIANTS[label]
+    revision = {"revision": 1} if (version, name) == ("0.1.0", "terra_v0") else {}  # its first deck
+    return playthrough(name, **options, **revision)[0]
 
 
 if __name__ == "__main__":

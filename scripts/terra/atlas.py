@@ -98,7 +98,10 @@ LANDS = [
     Land("Hindu Kush and Indus", "AFG, PAK, KAS"),
     Land("Southern India", "IND", within=(68, 7, 88, 21)),
     Land("Ganges and Himalaya", "IND, NPL, BTN, BGD"),
-    Land("Western Siberia", "RUS/Urals"),
+    Land(
+        "Western Siberia",
+        "RUS/Urals, RUS/Omsk, RUS/Novosibirsk, RUS/Tomsk, RUS/Kemerovo, RUS/Altay",
+    ),
     Land("Central Siberia", "RUS/Siberian", reach=0.3),
     Land("Russian Far East", "RUS/Far Eastern", reach=0.3),
     Land("Mongolia", "MNG"),

@@ -6,11 +6,12 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from cards import Card, Entry, UnusableError
+from corrections import CREDIT, corrected
 from country_cards import deal_countries, find_countries, named_cards
 from place_cards import Places
 from sources import CREDITS, factbook
@@ -33,9 +34,9 @@ def build_deck(world: World, folder: Path) -> list[Card]:
         if card := _attempt(recipe):
             cards.append(card)
             used[code] += 1
-    return sorted(
-        cards + deal_countries(countries, world, used), key=lambda card: (card.kind, card.topic)
-    )
+    cards += deal_countries(countries, world, used)
+    cards.sort(key=lambda card: (card.kind, card.topic))
+    return corrected([replace(card, topic=respelt(card.topic)) for card in cards])
 
 
 def _attempt(recipe: Callable[[], Card]) -> Card | None:
@@ -53,7 +54,7 @@ def respelt(text: str) -> str:
 
 def describe_card(card: Card) -> dict[str, Any]:
     return {
-        "topic": respelt(card.topic),
+        "topic": card.topic,
         "kind": card.kind,
         "difficulty": DIFFICULTIES[card.difficulty],
         **asdict(card.place),
@@ -91,7 +92,7 @@ def main() -> None:
     )
     write(
         args.out / "deck.json",
-        CREDITS,
+        CREDITS | CREDIT,
         "cards",
         [describe_card(c) for c in build_deck(world, args.natural_earth)],
     )

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import combinations
 
 import shapely
 from pyproj import Geod
 from shapely.geometry.base import BaseGeometry
 from world import QUARTERS, SMALLEST_SHARE, polygons
+
+from tabletop_envs.games.terra.bars import LINES, Figure, Side
+from tabletop_envs.games.terra.units import UNITS
 
 EARTH = Geod(ellps="WGS84")
 NUMBER = r"(\d[\d,]*(?:\.\d+)?)"
@@ -27,6 +31,10 @@ class Question:
     source: str
     date: str = ""
 
+    @property
+    def figure(self) -> Figure:
+        return Figure(Decimal(self.answer), self.unit)
+
 
 @dataclass(frozen=True)
 class Place:
@@ -40,7 +48,7 @@ class Card:
     kind: str
     difficulty: int
     place: Place
-    questions: tuple[Question, Question]
+    questions: tuple[Question, ...]
 
 
 @dataclass(frozen=True)
@@ -81,8 +89,21 @@ class Entry:
 
 
 def measured(text: str, value: float, unit: str, source: str) -> Question:
-    """A figure measured on a map is only good for two significant digits."""
-    return Question(text, f"{float(f'{value:.2g}'):.0f}", unit, f"{source}, measured")
+    """A figure measured on a map is good for two significant digits.
+
+    It gets more where two would move it onto a line, or across one, on either side of the board.
+    """
+    for digits in range(2, 6):
+        rounded = float(f"{value:.{digits}g}")
+        question = Question(text, f"{rounded:.0f}", unit, f"{source}, measured")
+        if all(question.figure.spaces(side) == _true_spaces(value, unit, side) for side in LINES):
+            return question
+    raise SystemExit(f"{source}: {value} {unit} lies on a line; ask something else")
+
+
+def _true_spaces(value: float, unit: str, side: Side) -> range:
+    shown = Figure(Decimal(value), unit).on(side).unit
+    return Figure(Decimal(value) * UNITS[unit].size / UNITS[shown].size, shown).spaces(side)
 
 
 def square_km(shape: BaseGeometry) -> float:

@@ -21,8 +21,9 @@ from cards import (
     span_km,
 )
 from shapely import MultiPoint, Point
+from shapely.geometry.base import BaseGeometry
 from topics import HERITAGE_SITES, RULERS, TERRITORIES, WITH_ARTICLE
-from world import World, country_name
+from world import World, country_name, polygons
 
 FACTBOOK_DATE = "2025"
 MISSING_CODES = {
@@ -37,6 +38,7 @@ FAME_RANKS = (60, 130)  # the best-known countries make easy cards, and the next
 class Country:
     name: str  # as it stands in a sentence
     entry: Entry
+    shape: BaseGeometry
     place: Place
     is_sovereign: bool
     rank: int  # by population and economy together
@@ -67,9 +69,8 @@ def find_countries(world: World, entries: dict[str, Entry]) -> dict[str, Country
             if name in ("Bahamas", "Gambia") or any(word in name for word in WITH_ARTICLE):
                 name = f"the {name}"
             is_sovereign = facts["admin"] == facts["sovereignt"] and facts["un_a3"] != "-099"
-            countries[code] = Country(
-                name, entries[code], locate(feature.shape, world.areas), is_sovereign, rank
-            )
+            place = locate(feature.shape, world.areas)
+            countries[code] = Country(name, entries[code], feature.shape, place, is_sovereign, rank)
     return countries
 
 
@@ -119,6 +120,10 @@ def independence(country: Country) -> Card:
 
 def coast(country: Country) -> Card:
     coastline = _at_least(100, _coastline(country.entry))
+    if len(coastline.figure.spaces("imperial")) > 1:  # the source converted a round guess in miles
+        text = "How far apart are the farthest points of its coast, as the crow flies?"
+        span = span_km(polygons(country.shape)[0])
+        coastline = measured(text, span, "km", "Natural Earth: 50m countries")
     return country.card(
         f"{country.title}: coast and people", "coast", coastline, _population(country.entry)
     )

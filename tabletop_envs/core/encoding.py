@@ -12,4 +12,4 @@ def decoded(content: bytes) -> str:
     found = charset_normalizer.from_bytes(content, threshold=math.inf, cp_isolation=encodings)
     if not found:
         raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
-    return str(min(found, key=lambda match: ("\0" in str(match), match.encoding != "utf_8")))
+    return str(min(found, key=lambda match: ("\0" in str(match)[:2], match.encoding != "utf_8")))

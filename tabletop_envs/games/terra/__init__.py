@@ -5,6 +5,7 @@ from tabletop_envs.games.terra import observation, rules, text, worlds
 from tabletop_envs.games.terra.check import check
 from tabletop_envs.games.terra.config import OPTIONS, configure
 from tabletop_envs.games.terra.picture import draw
+from tabletop_envs.games.terra.revisions import revision_1
 from tabletop_envs.games.terra.rules_text import write_rules
 from tabletop_envs.games.terra.saving import SAVING
 from tabletop_envs.games.terra.spots import ACTIONS
@@ -29,6 +30,8 @@ GAME = Game(
     score=rules.score,
     resample=worlds.resample,
     configure=configure,
+    revision=2,
+    earlier_revisions={1: revision_1},
     describe=text.describe,
     summary=text.summary,
     check=check,

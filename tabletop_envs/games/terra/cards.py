@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
 from functools import cache
+from typing import Any
 
 from tabletop_envs.games.terra.areas import AREA_NUMBERS, Quarter, read_data
 from tabletop_envs.games.terra.bars import Figure
@@ -52,22 +53,20 @@ def split_of(deck: tuple[Card, ...], split: str) -> tuple[Card, ...]:
 
 @cache
 def standard_deck() -> tuple[Card, ...]:
-    return tuple(
-        Card(
-            topic=row["topic"],
-            kind=row["kind"],
-            difficulty=Difficulty[row["difficulty"].upper()],
-            areas=tuple(AREA_NUMBERS[name] for name in row["areas"]),
-            quarter=Quarter[row["quarter"].upper()],
-            questions=tuple(
-                Question(
-                    q["text"],
-                    Figure(Decimal(q["answer"]), q["unit"]),
-                    q["source"],
-                    q.get("date", ""),
-                )
-                for q in row["questions"]
-            ),
-        )
-        for row in read_data("deck.json")["cards"]
+    return tuple(map(card_from, read_data("deck.json")["cards"]))
+
+
+def card_from(row: dict[str, Any]) -> Card:
+    return Card(
+        topic=row["topic"],
+        kind=row["kind"],
+        difficulty=Difficulty[row["difficulty"].upper()],
+        areas=tuple(AREA_NUMBERS[name] for name in row["areas"]),
+        quarter=Quarter[row["quarter"].upper()],
+        questions=tuple(
+            Question(
+                q["text"], Figure(Decimal(q["answer"]), q["unit"]), q["source"], q.get("date", "")
+            )
+            for q in row["questions"]
+        ),
     )

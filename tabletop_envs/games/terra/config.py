@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -55,17 +55,19 @@ OPTIONS: dict[str, Option] = {
 }
 
 
-def configure(options: Mapping[str, Any]) -> TerraConfig:
+def configure(
+    options: Mapping[str, Any], shipped: Callable[[], tuple[Card, ...]] = standard_deck
+) -> TerraConfig:
     knowledge, seats = options["knowledge"], options["num_players"]
     if not isinstance(knowledge, list):
         knowledge = [knowledge] * seats
     if len(knowledge) != seats:
         raise ValueError(f"knowledge has {len(knowledge)} values, but there are {seats} seats")
-    return _configure(_cards_in_play(options), options["units"], tuple(knowledge))
+    deck = read_deck(Path(options["deck"])) if options["deck"] else shipped()
+    return _configure(_cards_in_play(deck, options), options["units"], tuple(knowledge))
 
 
-def _cards_in_play(options: Mapping[str, Any]) -> tuple[Card, ...]:
-    deck = read_deck(Path(options["deck"])) if options["deck"] else standard_deck()
+def _cards_in_play(deck: tuple[Card, ...], options: Mapping[str, Any]) -> tuple[Card, ...]:
     cards = split_of(deck, options["split"])
     if not options["hardest"]:
         cards = tuple(card for card in cards if card.difficulty != Difficulty.HARDEST)

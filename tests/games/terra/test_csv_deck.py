@@ -204,6 +204,7 @@ WRONG_FILES = {
     "row 11, column 'topic': row 3 has the same": TEXT + written(ROWS[:1]),
     "row 7, column 'quarter': .* say which": TEXT.replace("southeast", ""),
     "has format 2": TEXT.replace("format 1", "format 2"),
+    "row 3, column 'topic': .* control character": TEXT.replace("Giza", "Gi\0za"),
     "a workbook": b"PK\x03\x04",
     "save it as UTF-8": TEXT.encode("cp1252").ljust(2000) + b"\x81",
     "larger than the limit": TEXT + " " * MAX_BYTES,

@@ -15,7 +15,8 @@ from tabletop_envs.games.terra.beliefs import (
     weigh_areas,
     weigh_spaces,
 )
-from tabletop_envs.games.terra.cards import split_of, standard_deck
+from tabletop_envs.games.terra.cards import split_of
+from tabletop_envs.games.terra.revisions import first_deck
 from tabletop_envs.games.terra.spots import (
     MAP,
     NUM_AREAS,
@@ -46,7 +47,8 @@ def _usual(answers: list[int], choices: int) -> list[float]:
     return [count / fmean(counts) for count in counts]
 
 
-_CARDS = split_of(standard_deck(), "train")
+# The heuristic is a yardstick, so correcting a card does not change how it plays.
+_CARDS = split_of(first_deck(), "train")
 _FIGURES = [question.answer for card in _CARDS for question in card.questions]
 #: For each quarter, where the training cards have their main area.
 USUAL_AREAS: Array[Array[float]] = array_of(

@@ -21,6 +21,7 @@ _WORDS = {
     "nautical miles": "nauticalmile nmi",
     "ha": "hectare",
     "acres": "acre",
+    "sq mi": "mi2",
     "g": "gram gramme",
     "kg": "kilogram kilogramme kilo kg",
     "t": "tonne metricton metrictonne",
