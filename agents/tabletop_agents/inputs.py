@@ -1,5 +1,7 @@
 """Observations and masks on their way into a network. A user may have scaled or replaced them."""
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -36,12 +38,17 @@ class Inputs:
             raise ValueError(f"observations must be floats, not {observations.dtype}")
         if masks.dtype != bool and not np.isin(masks, (0, 1)).all():
             raise ValueError("an action mask must hold only true and false, or 1 and 0")
-        with np.errstate(over="ignore"):
-            observations = np.require(observations, np.float32, "CA")
-        place = PROGRAM.load(setup.mode)[_first_outside](observations, *self._limits)
+        if observations.dtype != np.float32 or not observations.flags.carray:
+            with np.errstate(over="ignore"):
+                observations = np.array(observations, np.float32, order="C")
+        place = self._find_fault(observations)
         if place >= 0:
             raise ValueError(self._fault(observations, place))
         return observations, np.ascontiguousarray(masks, bool)
+
+    @cached_property
+    def _find_fault(self) -> Callable[[Floats], int]:
+        return PROGRAM.load(self.setup.mode)[_first_outside].bind(*self._limits)
 
     def _fault(self, observations: Floats, place: int) -> str:
         row, column = divmod(place, self.setup.observation_size)
@@ -63,7 +70,7 @@ def _is_outside(value: float, low: float, high: float, gap: float) -> bool:
 
 @compiled
 def _first_outside(
-    values: Array[Float32], low: Array[Float32], high: Array[Float32], gap: Array[Float32]
+    low: Array[Float32], high: Array[Float32], gap: Array[Float32], values: Array[Float32]
 ) -> int:
     """Its flat place, or -1. The first pass over a row has no branches, and so is vectorised."""
     size = len(low)
