@@ -48,7 +48,8 @@ class Encoder:
     Each of the `kinds` of action has a row in a network's embedding, which is saved under that
     name. If a game with some options needs only some of them, `kinds_in(setup)` lists those.
 
-    Weights name the `version`. Raise it by hand when any value gets a new meaning.
+    Weights name the `version`. Raise it by hand when any value gets a new meaning, and list the
+    old encoder under `earlier`, so that the weights which read it go on playing.
     """
 
     def __init__(
@@ -62,22 +63,29 @@ class Encoder:
         kinds: Sequence[str],
         kinds_in: Callable[[Setup], Sequence[str]] | None = None,
         version: int = 1,
+        earlier: Sequence["Encoder"] = (),
     ) -> None:
         if len(set(kinds)) != len(kinds):
             raise ValueError(f"each kind of action in the encoder of {game} needs its own name")
         self.game, self.encode, self.reads, self.version = game, encode, reads, version
         self.kinds, self.kinds_in = kinds, kinds_in or (lambda setup: kinds)
         self.summary_size, self.view_size = (ObservationLayout(r, {}).size for r in (summary, view))
+        self.by_version = {encoder.version: encoder for encoder in (*earlier, self)}
         self.program = Program(f"the encoder of {game}", encode, guarded=True)
 
 
 class Encoding:
-    """A game's encoder, under fixed options."""
+    """A game's encoder, under fixed options. It is the newest, unless a `version` is given."""
 
-    def __init__(self, setup: Setup) -> None:
-        encoder = bundle_of(setup.name).features
-        if encoder is None:
+    def __init__(self, setup: Setup, version: int | None = None) -> None:
+        newest = bundle_of(setup.name).features
+        if newest is None:
             raise ValueError(f"{setup.name} has no encoder")
+        encoder = newest if version is None else newest.by_version.get(version)
+        if encoder is None:
+            raise ValueError(
+                f"{setup.name} has no features version {version}: its newest is {newest.version}"
+            )
         self.setup, self.encoder, self._inputs = setup, encoder, Inputs(setup)
         self.kinds = tuple(encoder.kinds_in(setup))
         places = {name: place for place, name in enumerate(self.kinds)}
@@ -114,7 +122,7 @@ class Encoding:
         return Encoded(context, rows[: job.made], actions, kinds, views[: job.made])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Encoding, (self.setup,)
+        return Encoding, (self.setup, self.encoder.version)
 
 
 class _Job(Record):

@@ -28,7 +28,8 @@ def test_a_weight_runs_straight_from_the_start_to_the_middle_to_the_end():
 @pytest.mark.parametrize("name", EVALUATED)
 @pytest.mark.parametrize("seed", range(4))
 def test_any_position_is_read_within_bounds_and_left_as_it_was(name, seed):
-    rng, evaluator, settings = Random(seed)(name), bundle_of(name).heuristic.settings({})
+    rng, evaluator = Random(seed), bundle_of(name).evaluator
+    settings = bundle_of(name).heuristic.settings({})
     start = te.new_game(name, seed, **random_options(name, rng))
     for state in positions(start, rng, 4)[:-1]:
         before, out = bytes(bytes_of(state.record)), SeatFeatures()
@@ -48,9 +49,9 @@ def test_the_script_finds_terras_weights_again():
     )
 
 
-def test_a_hoard_in_mars_is_weight_no_more_than_modest_savings():
+def test_a_hoard_in_mars_is_worth_no_more_than_modest_savings():
     name = "terraforming_mars_v0"
-    state, evaluator, points = te.new_game(name, 0)(name), []
+    state, evaluator, points = te.new_game(name, 0), bundle_of(name).evaluator, []
     player, settings = state.record.players[0], bundle_of(name).heuristic.settings({})
     for saved in (0, 12, 300):
         player.stock[Resource.MC], out = player.rating + saved, SeatFeatures()

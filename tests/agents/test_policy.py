@@ -141,8 +141,8 @@ def test_weights_for_another_version_or_encoder_are_refused():
     with pytest.raises(ValueError, match="'dance', which the game's encoder does not know"):
         policy.check(SETUP)
     policy.network.features_version = 2
-    with pytest.raises(ValueError, match="it reads features version 2, not 1"):
-        policy.check(SETUP)
+    with pytest.raises(ValueError, match="no features version 2: its newest is 1"):
+        policy.check(te.Setup("tectonica_v0", {}))
     policy.about["game"] = "tectonica_v1"
     with pytest.raises(ValueError, match="it is for tectonica_v1, not tectonica_v0"):
         policy.check(SETUP)

@@ -126,6 +126,18 @@ def test_rows_are_found_by_name_after_kinds_are_added_and_moved(add_bundle):
     assert_plays_as_released(policy, "tectonica_v0-2p", "scorer")
 
 
+def test_released_weights_play_on_beside_a_newer_features_version(add_bundle):
+    records = {"summary": tectonica.Summary, "view": tectonica.DiceView}
+    old = tectonica.ENCODER
+    new = Encoder(
+        old.game, old.encode, **records, reads="dice", kinds=old.kinds, version=2, earlier=[old]
+    )
+    add_bundle(replace(bundle_of(old.game), features=new))
+    setup = turns_of("tectonica_v0-2p")[0].setup
+    assert Encoding(setup).context_size < Encoding(setup, version=1).context_size
+    assert_plays_as_released(make_agent("ppo", setup), "tectonica_v0-2p", "ppo")
+
+
 @pytest.mark.parametrize("folder", [RELEASED, NEWEST])
 @pytest.mark.parametrize("network", ["mlp", "scorer"])
 def test_a_flipped_bit_is_refused_with_the_files_name_or_changes_nothing(folder, network, tmp_path):

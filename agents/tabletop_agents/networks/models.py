@@ -104,6 +104,8 @@ class Scorer:
             raise ValueError("the shapes of the projection and the embedding do not fit")
         if not len({*kinds}) == len(kinds) == len(embedding):
             raise ValueError("each row of the embedding needs a name of its own")
+        if not isinstance(features_version, int):
+            raise ValueError(f"the features version must be a number, not {features_version!r:.40}")
         self._prepared: tuple[Encoding, Floats] | None = None
 
     def about(self) -> dict[str, Any]:
@@ -118,10 +120,11 @@ class Scorer:
         return np.array([rows.get(kind, np.zeros_like(self.projection[0])) for kind in kinds])
 
     def mismatch(self, setup: Setup) -> str:
-        encoding = self._prepare(setup)[0]
+        try:
+            encoding = self._prepare(setup)[0]
+        except ValueError as error:
+            return str(error)
         encoder = encoding.encoder
-        if self.features_version != encoder.version:
-            return f"it reads features version {self.features_version!r}, not {encoder.version}"
         if (self.trunk.inputs, len(self.projection)) != (encoding.context_size, encoder.view_size):
             return f"its shapes do not fit features version {encoder.version}"
         for kind in {*self.kinds}.difference(encoder.kinds):
@@ -144,7 +147,7 @@ class Scorer:
     def _prepare(self, setup: Setup) -> tuple[Encoding, Floats]:
         prepared = self._prepared
         if prepared is None or prepared[0].setup is not setup:
-            encoding = Encoding(setup)
+            encoding = Encoding(setup, self.features_version)
             is_same = encoding.kinds == self.kinds
             embedding = self.embedding if is_same else self.embedding_for(encoding.kinds)
             prepared = self._prepared = encoding, embedding

@@ -29,7 +29,7 @@ def _from_version_1(about: dict[str, Any]) -> dict[str, Any]:
     parts = {key: value for key, value in about.items() if key not in ("tables", "encoder")}
     if "encoder" not in about:
         return parts | {"revision": 1, "network": "mlp"}
-    kinds = list(Encoding(Setup(about["game"], {}, 1)).kinds)
+    kinds = list(Encoding(Setup(about["game"], {}, revision=1), version=1).kinds)
     return parts | {"revision": 1, "network": "scorer", "features_version": 1, "kinds": kinds}
 
 
