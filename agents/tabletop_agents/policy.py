@@ -97,7 +97,8 @@ class Policy(Agent):
         """The settings of training that describe its network."""
         network, shape = self.network, {"network": self.network.about()["network"]}
         if isinstance(network, Scorer):
-            network, shape = network.trunk, shape | {"action_width": network.embedding.shape[1]}
+            shape["action_width"] = network.embedding.shape[1]
+            network = network.trunk
         if isinstance(network, Perceptron) and len(network.layers) > 1:
             shape |= {"width": len(network.layers[0][1]), "depth": len(network.layers) - 1}
         return shape

@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from tabletop_agents import bundle, make_agent
-from tabletop_agents.naming import imports_code, weights_named
+from tabletop_agents.naming import imports_code, modules_named, weights_named
 from tabletop_envs import Agent, Setup
 from tabletop_experiments import dependencies
 from tabletop_experiments.dependencies import digest
@@ -20,7 +20,7 @@ def load_agent(spec: str, setup: Setup) -> Agent:
     """A fault in a user's module or constructor becomes a `ValueError` that names the agent."""
     if not isinstance(spec, str):
         raise ValueError(f"a run records its agents, so give each by its name, not {spec!r:.60}")
-    dependencies.watch(_module_named(spec))
+    dependencies.watch(modules_named(spec))
     try:
         return make_agent(spec, setup)
     except ValueError:
@@ -31,16 +31,18 @@ def load_agent(spec: str, setup: Setup) -> Agent:
         raise ValueError(f"cannot make the agent {spec}: {error!r} ({where})") from error
 
 
-def sources_of(setup: Setup, agents: Mapping[str, Agent]) -> dict[str, str]:
+def sources_of(setup: Setup, agents: Mapping[str, Agent], network: str = "") -> dict[str, str]:
     """What a run's names stand for: a digest of each weights file, and of each user's module."""
     roots = [entry.module for entry in entry_points(group=bundle.GROUP, name=setup.name)]
+    networks = [getattr(getattr(agent, "network", None), "name", "") for agent in agents.values()]
+    roots += [name.partition(":")[0] for name in (network, *networks) if ":" in str(name)]
     for spec, agent in agents.items():
         bases = (base for base in type(agent).__mro__ if issubclass(base, Agent))
-        roots += [*_module_named(spec), *(base.__module__ for base in bases)]
+        roots += [*modules_named(spec), *(base.__module__ for base in bases)]
     dependencies.watch(roots)
     modules = dependencies.modules_of(roots)
     files = {spec: modules.get(type(agent).__module__) for spec, agent in agents.items()}
-    files |= {spec: weights_named(spec) for spec in agents if not imports_code(spec)}
+    files |= {spec: file for spec in agents if (file := weights_named(spec))}
     return {FILE + spec: digest(file) for spec, file in files.items() if file} | {
         MODULE + name: digest(file) for name, file in modules.items()
     }
@@ -57,7 +59,3 @@ def files_named(sources: Mapping[str, str]) -> list[Path]:
     given = (Path(pair.partition("=")[2].strip()) for pair in pairs)
     modules = dependencies.modules_of(modules_in(sources))
     return [*filter(os.path.isfile, given), *dependencies.files_named(modules)]
-
-
-def _module_named(spec: str) -> list[str]:
-    return [spec.partition(":")[0]] if imports_code(spec) else []

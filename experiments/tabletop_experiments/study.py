@@ -41,21 +41,30 @@ def _league(**keys: Any) -> Runner:
 
 
 def _train(**keys: Any) -> Runner:
-    return Runner(TrainingPlan.checked(**keys), run_training)
+    start_from = keys.pop("from", None)
+    return Runner(TrainingPlan.checked(**keys, start_from=start_from), run_training)
 
 
 _EVERY_RUN = "command", "game", "options", "seed"
 #: For each command: what checks a run, and its other keys.
 _COMMANDS: dict[str, tuple[Callable[..., Runner], tuple[str, ...]]] = {
     "tournament": (_tournament, ("agents", "games", "move_limit", "by")),
-    "league": (_league, ("steps", "schemes", "against", "seeds", "snapshots", "games", "settings")),
-    "train": (_train, ("algorithm", "steps", "settings", "against", "eval_games", "threads")),
+    "league": (
+        _league,
+        ("steps", "schemes", "against", "seeds", "snapshots", "games", "settings", "device"),
+    ),
+    "train": (
+        _train,
+        ("algorithm", "steps", "settings", "against", "eval_games", "threads", "from", "device"),
+    ),
 }
 _RUN_KEYS = [*dict.fromkeys([*_EVERY_RUN, *(k for _, keys in _COMMANDS.values() for k in keys)])]
 _STUDY_KEYS = "format_version", "title", "runs"
 _WHOLE_NUMBERS = "seed", "games", "steps", "seeds", "snapshots", "eval_games", "threads"
 _SHAPES: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys(("command", "game", "title", "algorithm", "by"), (str, "text in quotes")),
+    **dict.fromkeys(
+        ("command", "game", "title", "algorithm", "by", "from", "device"), (str, "text in quotes")
+    ),
     **dict.fromkeys(("options", "settings", "runs"), (dict, "a table")),
     "agents": (list | dict, "a list of agents, or a table of labels and agents"),
     "against": (str | list, "an agent in quotes, or for train a list of them"),

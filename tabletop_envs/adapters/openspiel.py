@@ -69,7 +69,7 @@ def _quoted(option: Option, value: Any) -> Any:
     if not isinstance(value, str) or not value:
         return value
     text = _unquoted(value)
-    text = option.read(text) if isinstance(option, FilePath) else text
+    text = str(option.read(text)) if isinstance(option, FilePath) else text
     return f"""'{quote(text, safe='/:[]{}" ')}'""" if _MISREAD.fullmatch(text) else text
 
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from tabletop_agents.encoder import Encoded, Encoding
 from tabletop_agents.inputs import Floats, Inputs
 from tabletop_agents.networks.models import Logits
-from tabletop_envs import Setup, Turns
+from tabletop_envs import Batch, Setup, Turns
 from tabletop_envs.core.compiler.cache import cache_folder
 from tabletop_envs.formats.archives import Arrays
 
@@ -112,8 +112,19 @@ class Caller:
     @property
     def features(self) -> dict[str, Any] | None:
         """What the weights depend on, if the module reads the game's features."""
-        encoding = self.encoding
-        return encoding and {"version": encoding.encoder.version, "kinds": list(encoding.kinds)}
+        if self.encoding is None:
+            return None
+        return {"version": self.encoding.encoder.version, "kinds": list(self.encoding.kinds)}
+
+
+def try_out(name: str, setup: Setup) -> None:
+    """Refuse a network that the user has named if it breaks the contract."""
+    import torch
+
+    allow(name)
+    step = Batch(setup, 2).reset(0)
+    with torch.random.fork_rng(devices=[]):
+        Caller(build(name, setup), setup)(torch.tensor(step.observation), step.action_mask)
 
 
 class OwnNetwork:

@@ -27,6 +27,7 @@ def declare(parser: Parser) -> None:
     about = "for each pair of snapshots (100), or to measure the best response (10,000)"
     add_count(parser, "--games", None, about)
     add_pairs(parser, "--set", dest="settings", about="a setting of PPO or of self-play")
+    parser.add_argument("--device", default="auto", help="auto, cpu or cuda, as for train")
     add_out(parser)
     add_workers(parser)
 

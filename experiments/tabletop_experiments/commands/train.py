@@ -16,7 +16,7 @@ from tabletop_experiments.commands.common import (
 from tabletop_experiments.reports import as_text
 from tabletop_experiments.training import run_training
 from tabletop_experiments.training.learner import ALGORITHMS
-from tabletop_experiments.training.plan import EVAL_GAMES, STEPS, THREADS, TrainingPlan
+from tabletop_experiments.training.plan import DEVICE, EVAL_GAMES, STEPS, THREADS, TrainingPlan
 
 
 def declare(parser: Parser) -> None:
@@ -25,6 +25,9 @@ def declare(parser: Parser) -> None:
     add_seed(parser)
     add_count(parser, "--steps", STEPS.default, STEPS.about)
     add_out(parser)
+    about = "start from these weights, a run folder, or the shipped ppo"
+    parser.add_argument("--from", dest="start_from", metavar="WEIGHTS_OR_RUN", help=about)
+    parser.add_argument("--device", choices=DEVICE.choices, default="auto", help=DEVICE.about)
     add_pairs(parser, "--set", dest="settings", about="a setting of the algorithm")
     about = "an opponent to measure it against; repeat it for several (random and heuristic)"
     parser.add_argument("--against", action="append", metavar="AGENT", help=about)

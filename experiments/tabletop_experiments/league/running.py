@@ -41,6 +41,7 @@ def run_league(
     snapshots: int | None = None,
     games: int | None = None,
     settings: Mapping[str, Any] | None = None,
+    device: str = "auto",
     workers: int | None = None,
     cluster: str | None = None,
     progress: bool = False,
@@ -48,7 +49,7 @@ def run_league(
 ) -> Facts:
     """Gives what `--json` prints. The same call resumes."""
     league = League.checked(
-        name, steps, schemes, against, seeds, seed, snapshots, games, settings, options
+        name, steps, schemes, against, seeds, seed, snapshots, games, settings, options, device
     )
     return league.run(out, workers, cluster, progress).data
 
@@ -75,6 +76,7 @@ class League:
         games: int | None = None,
         settings: Mapping[str, Any] | None = None,
         options: Mapping[str, Any] | None = None,
+        device: str = "auto",
     ) -> Self:
         given, seeds = dict(settings or {}), read_option("seeds", SEEDS, seeds)
         if against is None:
@@ -102,6 +104,7 @@ class League:
             options=options,
             against=[_ANCHOR if against is None else against],
             snapshots=kept,
+            device=device,
         )
         read_option("the last seed", SEED, seed + seeds - 1)
         games = read_option("games", GAMES, usual_games if games is None else games)
@@ -166,8 +169,10 @@ class League:
     ) -> Facts:
         """One tournament of all the snapshots, two to a table, so that they share a scale."""
         training, options = self.training, self.training.evaluation_setup().options
+        network = getattr(training.settings, "network", "")
+        named = f":network={network}" * (":" in network)  # for workers on other computers
         agents = {_ANCHOR: _ANCHOR} | {
-            analysis.snapshot_name(name, steps): str(snapshot_file(folder / name, steps))
+            analysis.snapshot_name(name, steps): f"{snapshot_file(folder / name, steps)}{named}"
             for name in (_run_name(scheme, seed) for scheme in self.schemes for seed in self.seeds)
             for steps in training.marks(training.snapshots)
         }

@@ -54,6 +54,9 @@ class Learner(Protocol):
     def steps(self) -> int:
         """Those done so far: a whole number of rounds."""
 
+    def start_from(self, agent: Agent, steps: int) -> None:
+        """Before anything else: take these weights, as if `steps` had been done, in new games."""
+
     def learn(self, session: Session) -> None:
         """Go on to the plan's last step."""
 

@@ -2,14 +2,18 @@
 
 import contextlib
 import json
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, cast
 
+from tabletop_agents import Policy
+from tabletop_agents.networks import own
+from tabletop_agents.settings import Settings
 from tabletop_envs import Agent, Setup
-from tabletop_envs.core.options import Integer, read_option, unknown
+from tabletop_envs.core.options import Choice, Integer, read_option, unknown
 from tabletop_experiments.entrants import load_agent, sources_of
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.match import GAMES
@@ -19,6 +23,7 @@ from tabletop_experiments.training.learner import ALGORITHMS, LearnerSettings
 STEPS = Integer(1_000_000, 1, 10**12, "decisions of the learner")
 SEED = Integer(0, 0, 2**32 - 1, "fixes the whole result")
 THREADS = Integer(1, 1, 1024, "threads for torch")
+DEVICE = Choice(("auto", "cpu", "cuda"), "where torch learns; auto is a GPU if there is one")
 EVAL_GAMES = 2000
 SCHEMES = "latest", "uniform", "prioritised"
 
@@ -42,6 +47,12 @@ class TrainingPlan(GamePlan):
     against: list[str] = field(default_factory=list)
     #: Options that were not given, and have the value that the game declares for training.
     implied: tuple[str, ...] = ()
+    #: The weights that it starts from, as `_past` gives them.
+    start: dict[str, Any] = field(default_factory=dict)
+    #: The steps at which it had ended, before it was given more.
+    extended_at: list[int] = field(default_factory=list)
+    #: It does not make it another run.
+    device: str = DEVICE.default
 
     @classmethod
     def checked(
@@ -58,12 +69,15 @@ class TrainingPlan(GamePlan):
         against: str | Sequence[str] | None = None,
         scheme: str | None = None,
         snapshots: int = 0,
+        start_from: str | os.PathLike[str] | None = None,
+        device: str = DEVICE.default,
     ) -> Self:
         if algorithm not in ALGORITHMS:
             raise ValueError(unknown("algorithm", algorithm, ALGORITHMS))
         if extra := ALGORITHMS[algorithm].extra:
             require_extra(extra)
         kind = ALGORITHMS[algorithm].settings
+        given = settings
         if settings is None or isinstance(settings, Mapping):
             settings = kind.read(settings or {})
         elif not isinstance(settings, kind):
@@ -71,10 +85,20 @@ class TrainingPlan(GamePlan):
         setup, eval_options = _split(Setup(game, options or {}), options or {})
         opponents = _opponents(against, Setup(game, setup.options | eval_options))
         bots = {spec: load_agent(spec, setup) for spec in settings.bots}
+        start: dict[str, Any] = {}
+        if start_from is not None:
+            spec = os.fspath(start_from)
+            bots[spec] = load_agent(spec, setup)
+            settings, start = (
+                _fitted(settings, given, bots[spec], spec),
+                _past(bots[spec], spec, setup),
+            )
+        if ":" in (network := getattr(settings, "network", "")):
+            own.try_out(network, setup)
         rounds = -(-read_option("steps", STEPS, steps) // settings.round_steps)
         return cls(
             **setup.identity,
-            sources=sources_of(setup, opponents | bots),
+            sources=sources_of(setup, opponents | bots, network),
             algorithm=algorithm,
             steps=rounds * settings.round_steps,
             seed=read_option("seed", SEED, seed),
@@ -86,15 +110,19 @@ class TrainingPlan(GamePlan):
             snapshots=snapshots,
             against=[*opponents],
             implied=tuple(key for key in eval_options if key not in (options or {})),
+            start=start,
+            device=_checked_device(device, algorithm),
         )
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> Self:
-        own = ALGORITHMS[settings["algorithm"]].settings.read(settings["settings"])
-        return super().read({**settings, "settings": own})
+        checked = ALGORITHMS[settings["algorithm"]].settings.read(settings["settings"])
+        return super().read({**settings, "settings": checked})
 
     def as_json(self) -> dict[str, Any]:
-        return {k: v for k, v in asdict(self).items() if k not in ("against", "implied")}
+        unused = [key for key in ("start", "extended_at") if not getattr(self, key)]
+        left_out = "against", "implied", "device", *unused
+        return {key: value for key, value in asdict(self).items() if key not in left_out}
 
     def like(self, stored: Self) -> Self:
         """The first release held nothing out, and its runs go on as they began."""
@@ -104,7 +132,17 @@ class TrainingPlan(GamePlan):
             options = self.options | {key: declared[key].default for key in self.implied}
             is_same = options == stored.options
             plan = replace(self, options=options if is_same else self.options, eval_options=None)
-        return GamePlan.like(plan, stored)
+        return GamePlan.like(replace(plan, extended_at=stored.extended_at), stored)
+
+    @property
+    def trained_against(self) -> list[str]:
+        return [*dict.fromkeys([*self.settings.bots, *self.start.get("trained_against", [])])]
+
+    @property
+    def trained_with(self) -> dict[str, Any]:
+        """The options that hold cards out. The weights that it starts from may have seen more."""
+        own_values = {key: self.options[key] for key in self.setup().game.held_out}
+        return own_values | dict(self.start.get("trained_with", {}))
 
     def evaluation_setup(self) -> Setup:
         return self.setup(**self.eval_options or {})
@@ -115,13 +153,14 @@ class TrainingPlan(GamePlan):
         return sorted({-(-part * self.steps // (count * size)) * size for part in parts})
 
     def command(self) -> str | None:
-        """What repeats these weights. No flag gives a league's scheme, or older rules."""
+        """What repeats these weights. No flag gives a scheme, older rules or an extension."""
         usual = Setup(self.game, {})
-        if self.scheme or self.revision != usual.revision:
+        if self.scheme or self.extended_at or self.revision != usual.revision:
             return None
         words = ["tabletop", "train", self.game, f"--steps={self.steps}", f"--seed={self.seed}"]
         words += [f"--algorithm={self.algorithm}"] * (self.algorithm != "ppo")
         words += [f"--threads={self.threads}"] * (self.threads > 1)
+        words += [f"--from={self.start['agent']}"] if self.start else []
         options = {
             key: value
             for key, value in self.options.items()
@@ -135,6 +174,40 @@ class TrainingPlan(GamePlan):
 
 def snapshot_file(folder: Path, steps: int) -> Path:
     return folder / "snapshots" / f"{steps}.npz"
+
+
+def _fitted(settings: Any, given: object, agent: Agent, spec: str) -> Any:
+    """The settings with the shape of the network that the run starts from."""
+    if not hasattr(agent, "save") or isinstance(agent, Policy) != isinstance(settings, Settings):
+        raise ValueError(f"--from takes weights or a run of the same algorithm, and {spec} is none")
+    shape = agent.shape if isinstance(agent, Policy) else {}
+    for key, value in shape.items():
+        chosen = getattr(settings, key)
+        is_given = key in given if isinstance(given, Mapping) else chosen != getattr(Settings, key)
+        if is_given and chosen not in (value, "auto"):
+            raise ValueError(f"{spec} has {key}={value}, so a run from it cannot have {chosen}")
+    return replace(settings, **shape)
+
+
+def _past(agent: Agent, spec: str, setup: Setup) -> dict[str, Any]:
+    """What the report must still say of the weights that a run starts from."""
+    about = getattr(agent, "about", {})
+    bots = about.get("trained_against", about.get("settings", {}).get("bots", []))
+    seen = about.get("options", {}) | about.get("trained_with", {})
+    held_out = setup.game.held_out.items()
+    more = {key: seen[key] for key, (train, _) in held_out if seen.get(key, train) != train}
+    return {"agent": spec, "trained_against": list(bots), "trained_with": more}
+
+
+def _checked_device(device: str, algorithm: str) -> str:
+    if read_option("device", DEVICE, device) == "cuda":
+        if ALGORITHMS[algorithm].extra is None:
+            raise ValueError(f"{algorithm} learns on the CPU, so its device cannot be cuda")
+        import torch
+
+        if not torch.cuda.is_available():
+            raise ValueError("device is cuda, but torch finds no GPU here: use auto or cpu")
+    return device
 
 
 def _split(setup: Setup, given: Mapping[str, Any]) -> tuple[Setup, dict[str, Any]]:

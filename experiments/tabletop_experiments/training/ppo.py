@@ -1,6 +1,7 @@
 """MaskablePPO against snapshots of itself and some bots, as a `Learner`."""
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -39,8 +40,16 @@ class PPOLearner:
             if plan.scheme
             else SelfPlay(settings.snapshot_every, latest_share=settings.latest_share, **mix)  # type: ignore[arg-type]
         )
-        self._model = make_model(self._env, settings, plan.seed)
-        self._env.seed(combine(plan.seed, Stream.TRAINING) % 2**63)  # no small seed deals these
+        self._make = partial(make_model, self._env, settings, plan.seed, device=plan.device)
+        self._model = self._make()
+        self._key = combine(plan.seed, Stream.TRAINING)  # no small seed deals these games
+        self._env.seed(self._key % 2**63)
+
+    def start_from(self, agent: Agent, steps: int) -> None:
+        assert isinstance(agent, Policy)
+        self._model = model = self._make(start_from=agent)
+        model.num_timesteps, model.new_critic_at = steps, None if agent.has_critic else steps
+        self._env.seed(combine(self._key, steps) % 2**63)
 
     @property
     def steps(self) -> int:
@@ -78,8 +87,10 @@ class PPOLearner:
         tensors = {f"policy/{name}": value for name, value in model.policy.state_dict().items()}
         for index, moments in model.policy.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{index}/{name}": value for name, value in moments.items()}
-        arrays: Arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
+        arrays: Arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
         arrays["torch_rng"] = torch.get_rng_state().numpy()
+        if model.device.type == "cuda":
+            arrays["cuda_rng"] = torch.cuda.get_rng_state().numpy()
         arrays["episode_starts"] = np.asarray(model._last_episode_starts)
         return about, arrays
 
@@ -104,6 +115,8 @@ class PPOLearner:
         games.restore(saved, [agents[key] for key in about["opponents"]])
         model._last_obs, model._last_episode_starts = games.observation, arrays["episode_starts"]
         torch.set_rng_state(torch.from_numpy(arrays["torch_rng"]))
+        if model.device.type == "cuda" and "cuda_rng" in arrays:
+            torch.cuda.set_rng_state(torch.from_numpy(arrays["cuda_rng"]))
         np.random.set_state(tuple(about["numpy_rng"]))
 
 

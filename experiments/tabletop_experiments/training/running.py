@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,8 @@ def train(
     against: str | Sequence[str] | None = None,
     eval_games: int = EVAL_GAMES,
     threads: int = 1,
+    start_from: Path | str | None = None,
+    device: str = "auto",
     workers: int | None = None,
     cluster: str | None = None,
     progress: bool = False,
@@ -55,6 +58,8 @@ def train(
         options,
         algorithm=algorithm,
         against=against,
+        start_from=start_from,
+        device=device,
     )
     facts = run_training(plan, out, workers, cluster, progress).data
     return Standing(str(out), facts["win_rate"], facts["low"], facts["high"], facts["mean_score"])
@@ -68,6 +73,8 @@ def run_training(
     progress: bool = False,
 ) -> reports.Findings:
     check_pool(workers, cluster)
+    if out is not None and Path(out, RUN_FILE).exists():
+        _extend(plan, Path(out))
     with run_folder.open_run(out, KIND, plan) as run:
         plan = run.plan
         run.note_inputs(dependencies.inputs_of((), entrants.files_named(plan.sources)))
@@ -87,6 +94,29 @@ def run_training(
         findings = reports.conclude(run, facts, reports.of_training(facts))
         discard_checkpoint(run.folder)
         return findings
+
+
+def _extend(plan: TrainingPlan, folder: Path) -> None:
+    """Reopen a finished run that differs only by fewer steps. Its weights become a snapshot."""
+    record = run_folder.read_run(folder)
+    if record["kind"] != KIND or not record["is_complete"] or plan.snapshots:
+        return
+    with reading(folder / RUN_FILE):
+        done = TrainingPlan.read(record["settings"]).steps
+        if done >= plan.steps:
+            return
+    with run_folder.open_run(folder, KIND, replace(plan, steps=done)) as run:
+        check_finished(run)
+        discard_checkpoint(folder)
+        (snapshot := snapshot_file(folder, done)).parent.mkdir(exist_ok=True)
+        with replacing(snapshot) as file:
+            file.write((folder / WEIGHTS_FILE).read_bytes())
+        run.seal(snapshot)
+        del run.record["checksums"][WEIGHTS_FILE]
+        for key in ("curves_checksum", "findings"):
+            run.record.pop(key, None)
+        longer = replace(run.plan, steps=plan.steps, extended_at=[*run.plan.extended_at, done])
+        run.update(settings=longer.as_json(), is_complete=False)
 
 
 def check_finished(run: Run[TrainingPlan]) -> None:
@@ -132,8 +162,8 @@ def conditions(plan: TrainingPlan) -> dict[str, Any]:
     tested = plan.evaluation_setup()
     return {
         "revision": plan.revision,
-        "trained_against": [*plan.settings.bots],
-        "trained_with": {key: plan.options[key] for key in tested.game.held_out},
+        "trained_against": plan.trained_against,
+        "trained_with": plan.trained_with,
         "measured_with": {key: tested.options[key] for key in tested.game.held_out},
     }
 

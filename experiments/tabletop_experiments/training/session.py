@@ -33,6 +33,14 @@ class TrainingSession:
     def __init__(self, run: Run[TrainingPlan], workers: int | None, cluster: str | None) -> None:
         self._run, self._plan, self._pool = run, run.plan, (workers, cluster)
         self._learner = ALGORITHMS[run.plan.algorithm].start(run.plan)
+        if run.plan.extended_at or run.plan.start:
+            steps = max(run.plan.extended_at, default=0)
+            spec = (
+                str(snapshot_file(run.folder, steps).absolute())
+                if steps
+                else run.plan.start["agent"]
+            )
+            self._learner.start_from(run.plan.load([spec], run.plan.setup())[0], steps)
         self._checkpoint = Checkpoint(run.folder, self._learner, run.plan.setup())
         self._checkpoint.restore()
         done = self._learner.steps
@@ -79,6 +87,8 @@ class TrainingSession:
         """The weights so far, and a point of each learning curve."""
         plan, run, steps = self._plan, self._run, self._learner.steps
         notes = {"steps": steps, "seed": plan.seed, "settings": asdict(cast(Any, plan.settings))}
+        if plan.start:
+            notes |= {"trained_against": plan.trained_against, "trained_with": plan.trained_with}
         agent = self._learner.agent(
             **notes, command=plan.command() if steps == plan.steps else None
         )

@@ -161,7 +161,7 @@ EXPANSIONS: dict[str, Callable[[Options], str]] = {
 def write_rules(options: Options) -> str:
     if options["world_government"] is None:
         options = {**options, "world_government": options["venus"]}
-    parts = [_ending, _start, _generation, _actions, _tiles, _score]
+    parts: list[Callable[[Options], str]] = [_ending, _start, _generation, _actions, _tiles, _score]
     parts += [paragraph for name, paragraph in EXPANSIONS.items() if options[name]]
     turn = "." if _is_solo(options) else ', and "end turn" only your turn.'
     moves = f'{_MOVES} "pass" ends your generation{turn}'
