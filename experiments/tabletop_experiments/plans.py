@@ -33,7 +33,10 @@ class GamePlan:
 
     def like(self, stored: Self) -> Self:
         """This plan, with all that a command leaves open as it is in a run that has begun."""
-        plan = replace(self, revision=stored.revision, sources=stored.sources | self.sources)
+        revision = (
+            stored.revision if self.revision == find_game(self.game).revision else self.revision
+        )
+        plan = replace(self, revision=revision, sources=stored.sources | self.sources)
         if "tables" in stored.sources:  # all that the first release kept of a user's deck
             plan.sources["tables"] = plan.setup().tables_hash
         return plan

@@ -91,7 +91,3 @@ def _move(setup: Setup, index: int, move: Any) -> LoggedMove:
         raise ValueError(f"history[{index}] needs a seat, an action and seen_by") from None
     except ValueError as error:
         raise ValueError(f"history[{index}]: {error}") from None
-
-
-def check_format(data: Any, name: str, version: int, parts: Mapping[str, type]) -> None:
-    Format(name, parts, [dict] * (version - 1)).open(data)

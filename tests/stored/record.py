@@ -1,7 +1,7 @@
 """Write sample states and replays with the release that is installed, and what follows from each.
 
-Run `python tests/stored/record.py tests/samples/VERSION` once for a release. A user's deck is
-named by a path relative to that folder.
+Run `python tests/stored/record.py tests/samples/VERSION [LABEL ...]` once for a release. A user's
+deck is named by a path relative to that folder.
 """
 
 import gzip
@@ -155,5 +155,6 @@ def record(label, name, options, met):
 if __name__ == "__main__":
     os.chdir(sys.argv[1])
     met = {}
-    for label, (name, options) in TABLES.items():
+    for label in sys.argv[2:] or TABLES:
+        name, options = TABLES[label]
         record(label, name, options, met.setdefault(name, set()))

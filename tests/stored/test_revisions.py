@@ -48,3 +48,13 @@ def test_a_batch_takes_a_state_that_goes_on_alike(label):
     batch.reset(seed=0)
     batch.set_state(0, state)
     assert sequel(batch.get_state(0)) == sequel(state)
+
+
+def test_a_card_that_was_corrected_is_played_as_it_was_or_not_at_all():
+    state = te.load_state(sample("states", "terra", "Novosibirsk after 0 cards"))
+    env, batch = te.make("terra_v0"), te.make_batch("terra_v0", 1)
+    env.reset(options={"state": state})
+    assert sequel(env.game_state) == sequel(state)
+    batch.reset(seed=0)
+    with pytest.raises(ValueError, match="revision=1"):
+        batch.set_state(0, state)

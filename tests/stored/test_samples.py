@@ -22,7 +22,10 @@ def test_a_state_plays_on_as_it_did(path):
     for note, stored in samples_in(path).items():
         state = te.load_state(stored["file"])
         assert sequel(state) == stored["sequel"], note
-        again = te.load_state(json.loads(json.dumps(state.to_dict())))
+        saved = state.to_dict()
+        if saved["format_version"] == stored["file"]["format_version"]:
+            assert saved["state"] == stored["file"]["state"], note
+        again = te.load_state(json.loads(json.dumps(saved)))
         assert (again.record, again.setup.identity) == (state.record, state.setup.identity), note
 
 

@@ -83,7 +83,7 @@ class TrainingPlan(GamePlan):
         elif not isinstance(settings, kind):
             raise ValueError(f"{algorithm} takes {kind.__name__}, not {settings!r:.60}")
         setup, eval_options = _split(Setup(game, options or {}), options or {})
-        opponents = _opponents(against, Setup(game, setup.options | eval_options))
+        opponents = _opponents(against, Setup(game, setup.options | eval_options, setup.revision))
         bots = {spec: load_agent(spec, setup) for spec in settings.bots}
         start: dict[str, Any] = {}
         if start_from is not None:
@@ -219,8 +219,8 @@ def _split(setup: Setup, given: Mapping[str, Any]) -> tuple[Setup, dict[str, Any
     }
     train, test = ({key: values[part] for key, values in held_out.items()} for part in (0, 1))
     with contextlib.suppress(ValueError):  # a user's deck may be too small to have both parts
-        Setup(setup.name, setup.options | test)
-        return Setup(setup.name, setup.options | train), test
+        Setup(setup.name, setup.options | test, setup.revision)
+        return Setup(setup.name, setup.options | train, setup.revision), test
     return setup, {}
 
 

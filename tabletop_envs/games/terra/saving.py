@@ -31,9 +31,10 @@ def forms(config: TerraConfig) -> Forms:
 
 
 def plays_alike(s: TerraState, own: TerraConfig, other: TerraConfig) -> bool:
-    """If none of the cards that were dealt has been corrected."""
+    """If no card has been corrected, from the one that was scored last on."""
     cards = {card.topic: other.tables.cards[number] for number, card in enumerate(other.cards)}
-    return all(cards.get(own.cards[card].topic) == own.tables.cards[card] for card in s.dealt)
+    shown = s.dealt[max(s.cards_scored - 1, 0) :]
+    return all(cards.get(own.cards[card].topic) == own.tables.cards[card] for card in shown)
 
 
 _NOISE_V1 = [
