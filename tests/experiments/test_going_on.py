@@ -11,6 +11,7 @@ from tabletop_agents import Policy, make_agent
 from tabletop_agents.networks import own
 from tabletop_experiments import cli
 from tabletop_experiments.league import run_league
+from tabletop_experiments.reports.training import _held_out
 from tabletop_experiments.run_folder import read_run
 from tabletop_experiments.training import TrainingPlan, train
 from tabletop_experiments.training.checkpoint import Checkpoint
@@ -69,6 +70,7 @@ def test_the_report_counts_what_the_earlier_weights_trained_on():
     facts = conditions(TrainingPlan.checked("terra_v0", start_from="ppo"))
     assert "heuristic" in facts["trained_against"]
     assert (facts["trained_with"], facts["measured_with"]) == ({"split": "all"}, {"split": "test"})
+    assert "partly from memory" in str(_held_out(facts | {"game": "terra_v0"}))
 
 
 @pytest.mark.parametrize("network", ["scorer", PLAIN])

@@ -94,6 +94,15 @@ def test_an_old_run_keeps_its_rules_and_a_new_one_has_the_newest(project, name):
         )
 
 
+def test_an_old_run_is_extended(project):
+    command, printed, folder = unpack("0.1.0/train-tectonica", "finished")
+    ended = (folder / "weights.npz").read_bytes()
+    found = tabletop(f"{command} --out {folder} --steps {printed['steps'] + 1}")
+    assert_within(printed["curve"], found["curve"][:-1])
+    assert (found["revision"], found["steps"] > printed["steps"]) == (1, True)
+    assert (folder / f"snapshots/{printed['steps']}.npz").read_bytes() == ended
+
+
 def test_an_old_run_meets_other_opponents(project):
     command, printed, _ = unpack("0.1.0/train-tectonica", "finished")
     found = tabletop(f"{command} --against greedy")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tabletop_envs.runtime.registry import find_game
 from tabletop_experiments.reports import plots, tournament
 from tabletop_experiments.reports.blocks import (
     Block,
@@ -54,7 +55,10 @@ def _held_out(facts: Facts) -> list[Block]:
         for part in ("trained_with", "measured_with")
     )
     if trained != measured:
-        return [Paragraph(f"Training had {trained}, and these results are with {measured}.")]
+        held_out = find_game(facts["game"]).held_out
+        overlaps = any(value != held_out[key][0] for key, value in facts["trained_with"].items())
+        doubt = ", so the wins may be partly from memory" * overlaps
+        return [Paragraph(f"Training had {trained}, and these results are with {measured}{doubt}.")]
     text = f"Training and these results both had {trained}, so the wins may be partly from memory."
     return [Paragraph(text)] if trained else []
 
