@@ -66,7 +66,7 @@ class Tournament:
             tally = play(plan, run.folder, workers, cluster, progress, run.note_inputs)
             run.seal(rows, run.folder / TALLY_FILE, *run.folder.glob(transcripts.FILE))
             analysis = Analysis(plan, tally)
-            facts = analysis.facts() | {"revision": plan.revision}
+            facts: dict[str, Any] = analysis.facts() | {"revision": plan.revision}
             replies = transcripts.count_replies(run.folder / transcripts.FILE)
             facts["agents"] = [agent | replies.get(agent["name"], {}) for agent in facts["agents"]]
             if self.by is not None:
