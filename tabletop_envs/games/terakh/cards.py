@@ -4,13 +4,14 @@ from tabletop_envs.core import Array, Record, compiled, roll
 from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.actions import CAST
 from tabletop_envs.games.terakh.board import stands_on_rune
-from tabletop_envs.games.terakh.combat import hand_to_other_side, is_defending
+from tabletop_envs.games.terakh.combat import add_extra, hand_to_other_side, is_defending
 from tabletop_envs.games.terakh.deck import add_to_hand, discard, take_bottom
 from tabletop_envs.games.terakh.deeds import aim, can_aim
 from tabletop_envs.games.terakh.elders import is_wounded
 from tabletop_envs.games.terakh.state import (
     COMBAT_CARDS,
     DIE,
+    MOST_MANA,
     TURN_CARDS,
     Card,
     Deck,
@@ -67,7 +68,7 @@ def cast(s: TerakhState, card: Card) -> None:
     player = s.players[s.player]
     match card:
         case Card.SURGE:
-            s.mana += house.SURGE_MANA
+            s.mana = min(s.mana + house.SURGE_MANA, MOST_MANA)
         case Card.STRIDE:
             aim(s, Effect.STRIDE, Reach.ANYWHERE)
         case Card.SHOVE:
@@ -82,7 +83,7 @@ def cast(s: TerakhState, card: Card) -> None:
             add_to_hand(player, take_bottom(s.deck), True)
         case Card.WILD_RUNE:
             player.has_wild_rune = True
-    discard(s, player, card)
+    discard(s, s.player, card)
 
 
 @compiled
@@ -124,9 +125,9 @@ def answer(s: TerakhState, card: Card) -> None:
     own, other = sides_of(s)
     match card:
         case Card.BERSERK:
-            own.extra += house.BERSERK_BONUS
+            add_extra(own, house.BERSERK_BONUS)
         case Card.WEAKNESS:
-            other.extra -= house.WEAKNESS_PENALTY
+            add_extra(other, -house.WEAKNESS_PENALTY)
         case Card.PENETRATE:
             other.modifier = min(other.modifier, 0)
         case Card.FATE:
@@ -139,5 +140,5 @@ def answer(s: TerakhState, card: Card) -> None:
             now.is_peaceful = True
         case Card.NEGLECT_SPELL:
             s.combat.now = earlier.standing
-    discard(s, s.players[s.player], card)
+    discard(s, s.player, card)
     hand_to_other_side(s, 0, True)

@@ -140,6 +140,15 @@ def _check_cards(s: TerakhState, t: Tables) -> None:
             require(seen <= held, "seen cards are in the hand")
             cards[card] += held
     require([cards[card] for card in Card] == list(t.copies), "no Cast Card is lost or made")
+    for seat, bequest in enumerate(s.bequests):
+        if any(bequest.cards):
+            heir = s.players[bequest.heir]
+            copies = zip(bequest.cards, heir.seen, heir.hand, strict=True)
+            is_held = all(left + seen <= held for left, seen, held in copies)
+            is_out = seat < s.num_players and not is_in(s, seat)
+            require(is_held and is_out, "the cards of a player who is out are with its heir")
+        else:
+            require(seat < s.num_players or not bequest.heir, "spare seats are empty")
 
 
 def _check_past_combats(s: TerakhState) -> None:
@@ -178,6 +187,11 @@ def _check_decision(s: TerakhState, t: Tables) -> None:
         require(not deed.unnamed and deed.waiting <= most, "targets are named first")
     for tile in deed.targets[: deed.waiting]:
         require(not is_own(s.tiles[tile], s.active), "no attack is on an own unit")
+    if deed.effect in _ATTACKS:
+        is_a_power = deed.waiting + deed.unnamed > (s.phase == Phase.TILE)
+        is_a_power |= deed.effect == Effect.ATTACK_TWICE or deed.reach != Reach.ADJACENT
+        is_own_idol = origin.unit == Unit.IDOL and is_own(origin, s.active)
+        require(is_own_idol or not is_a_power, "only an Idol attacks from afar, or more than once")
     if s.phase == Phase.SIDE:
         require(is_vacant(origin) and s.players[s.active].reserve, "a defeated Inka is revived")
     elif has_origin(s) and s.phase != Phase.DIRECTION:

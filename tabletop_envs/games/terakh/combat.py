@@ -1,6 +1,6 @@
 """A combat: the roll, the answers, the result and the Mod."""
 
-from tabletop_envs.core import Array, clear, compiled, roll
+from tabletop_envs.core import Array, clamp, clear, compiled, roll
 from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.actions import A_MOD, D_MOD, PASS
 from tabletop_envs.games.terakh.board import (
@@ -18,6 +18,7 @@ from tabletop_envs.games.terakh.elders import wound
 from tabletop_envs.games.terakh.rounds import resume_turn
 from tabletop_envs.games.terakh.state import (
     DIE,
+    MOST_MODIFIER,
     MOST_MODS,
     MOST_TARGETS,
     Clan,
@@ -58,6 +59,11 @@ def defence_modifier(s: TerakhState, t: Tables, attacker: int, defender: int) ->
 @compiled
 def total(strength: Strength) -> int:
     return strength.die + strength.modifier + strength.extra
+
+
+@compiled
+def add_extra(strength: Strength, points: int) -> None:
+    strength.extra = clamp(strength.extra + points, -MOST_MODIFIER, MOST_MODIFIER)
 
 
 @compiled
@@ -109,7 +115,7 @@ def can_shield(s: TerakhState, t: Tables) -> bool:
 def shield(s: TerakhState) -> None:
     guardian = s.orbs[Clan.GUARDIAN]
     guardian.is_spent = True
-    s.combat.now.defence.extra += house.SHIELD_BONUS[mods_of(guardian)]
+    add_extra(s.combat.now.defence, house.SHIELD_BONUS[mods_of(guardian)])
     hand_to_other_side(s, 0, False)
 
 

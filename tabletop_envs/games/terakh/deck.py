@@ -55,16 +55,27 @@ def add_to_hand(player: Player, card: Card, is_seen: bool) -> None:
 
 
 @compiled
-def discard(s: TerakhState, player: Player, card: Card) -> None:
+def discard(s: TerakhState, seat: int, card: Card) -> None:
     """A seen copy goes first, so that a cast tells nothing about the rest of the hand."""
+    player = s.players[seat]
     player.hand[card] -= 1
-    player.seen[card] = max(player.seen[card] - 1, 0)
+    if player.seen[card]:
+        player.seen[card] -= 1
+    else:
+        for bequest in s.bequests[: s.num_players]:
+            bequest.cards[card] -= bequest.heir == seat and bequest.cards[card] > 0
     put_under(s.deck, card)
 
 
 @compiled
-def hand_over(giver: Player, taker: Player) -> None:
+def hand_over(s: TerakhState, seat: int, heir: int) -> None:
+    giver, taker = s.players[seat], s.players[heir]
+    for bequest in s.bequests[: s.num_players]:
+        if bequest.heir == seat and any(bequest.cards):
+            bequest.heir = heir
+    s.bequests[seat].heir = heir
     for card in HAND_CARDS:
+        s.bequests[seat].cards[card] = giver.hand[card] - giver.seen[card]
         taker.hand[card] += giver.hand[card]
         taker.seen[card] += giver.seen[card]
     clear(giver.hand)
@@ -72,11 +83,15 @@ def hand_over(giver: Player, taker: Player) -> None:
 
 
 @compiled
-def discard_hand(s: TerakhState, player: Player) -> None:
+def discard_hand(s: TerakhState, seat: int) -> None:
+    player = s.players[seat]
     for card in HAND_CARDS:
         put_under(s.deck, card, player.hand[card])
     clear(player.hand)
     clear(player.seen)
+    for bequest in s.bequests[: s.num_players]:
+        if bequest.heir == seat:
+            clear(bequest)
 
 
 @compiled
@@ -94,16 +109,20 @@ def count_unseen(s: TerakhState, t: Tables, seat: int, unseen: Tally) -> None:
 @compiled
 def resample(s: TerakhState, t: Tables, seat: int) -> None:
     """Deal the unseen cards again. An unseen Terakh Crisis can only be in the deck."""
-    unseen, pile = Tally(), Deck()
+    unseen, pile, bequest = Tally(), Deck(), s.bequests[seat]
     count_unseen(s, t, seat, unseen)
     for card in HAND_CARDS:
-        put_under(pile, card, unseen.copies[card])
+        put_under(pile, card, unseen.copies[card] - bequest.cards[card])
     shuffle_pile(s, pile)
     for other, player in enumerate(s.players[: s.num_players]):
         if other != seat:
-            secrets = sum(player.hand) - sum(player.seen)
+            clear(s.bequests[other])
+            size = sum(player.hand)
             player.hand = player.seen
-            for _ in range(secrets):
+            if other == bequest.heir:
+                for card in HAND_CARDS:
+                    player.hand[card] += bequest.cards[card]
+            for _ in range(size - sum(player.hand)):
                 add_to_hand(player, take_bottom(pile), False)
     put_under(pile, Card.TERAKH_CRISIS, unseen.copies[Card.TERAKH_CRISIS])
     shuffle_pile(s, pile)

@@ -34,7 +34,7 @@ def wound(s: TerakhState, victims: int, by: int, cause: Downfall) -> None:
             if not is_in(s, seat):
                 put_out(s, seat, by, cause)
     if not is_in(s, by):
-        discard_hand(s, s.players[by])
+        discard_hand(s, by)
     if popcount(seats_in(s)) <= 1:
         finish(s, seats_in(s))
 
@@ -48,7 +48,7 @@ def put_out(s: TerakhState, seat: int, by: int, cause: Downfall) -> None:
         if is_own(s.tiles[tile], seat):
             remove(s, tile)
     if by != seat:
-        hand_over(s.players[seat], s.players[by])
+        hand_over(s, seat, by)
 
 
 @compiled

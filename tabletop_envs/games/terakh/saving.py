@@ -12,6 +12,7 @@ FORMS: Forms = {
     "TerakhState.tiles": Rows(_TILES),
     "Player.hand": _BY_CARD,
     "Player.seen": _BY_CARD,
+    "Bequest.cards": _BY_CARD,
 }
 
 _AROUND_V1 = [("within", "u1", 4), ("nearest_first", "i1", 96), ("distance", "u1", 96)]

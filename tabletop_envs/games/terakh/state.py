@@ -18,12 +18,14 @@ INKAS = 6
 HIT_POINTS = 4
 MANA = 5
 DIE = 8
+#: No real game comes near these. They keep a position made by hand within its fields.
+MOST_MANA, MOST_MODIFIER = 255, 127
 
 #: Tile n of panel p is `p * PANEL_TILES + n`.
 TileNumber = Annotated[int, Range(0, MOST_TILES - 1)]
 Copies = Annotated[int, Range(0, MOST_COPIES)]
 Mods = Annotated[int, Range(0, MOST_MODS)]
-Modifier = Annotated[int, Range(-127, 127)]
+Modifier = Annotated[int, Range(-MOST_MODIFIER, MOST_MODIFIER)]
 
 
 class Clan(IntEnum):
@@ -178,6 +180,13 @@ class Player(Record):
     seen: Annotated[Array[Copies], len(HAND_CARDS)]
 
 
+class Bequest(Record):
+    """What a player who is out knows of the hand that its cards went to, beyond the seen ones."""
+
+    heir: Seat
+    cards: Annotated[Array[Copies], len(HAND_CARDS)]
+
+
 class Deck(Record):
     size: Annotated[int, Range(0, MOST_CARDS)]
     #: How many cards at the top have never been drawn. The rest are public.
@@ -254,7 +263,7 @@ class TerakhState(Header):
     is_clockwise: bool
     #: Whose turn it is.
     active: Seat
-    mana: Annotated[int, Range(0, 255)]
+    mana: Annotated[int, Range(0, MOST_MANA)]
     deed: Deed
     combat: Combat
     orbs: Annotated[Array[Orb], len(Clan)]
@@ -265,3 +274,5 @@ class TerakhState(Header):
     deck: Deck
     #: Newest last. No rule reads them: they show the dice to those who were not asked to answer.
     past_combats: Annotated[Array[PastCombat], MOST_TARGETS]
+    #: By seat. No rule reads them but `resample`.
+    bequests: Annotated[Array[Bequest], MAX_SEATS]

@@ -6,7 +6,7 @@ from tabletop_envs.games.unearth.claims import set_value
 from tabletop_envs.games.unearth.components import DICE, Card
 from tabletop_envs.games.unearth.rolls import begin_roll, held, next_roll
 from tabletop_envs.games.unearth.state import HOME, Phase, UnearthState
-from tabletop_envs.games.unearth.supply import kinds_in
+from tabletop_envs.games.unearth.supply import kinds_in, log_card
 from tabletop_envs.games.unearth.turns import complete, offer_excavation
 
 #: What A New Discovery adds to a die, and Forlorn takes off.
@@ -56,6 +56,7 @@ def play(s: UnearthState, card: int) -> None:
     player = s.players[s.active]
     player.hand[card] -= 1
     s.discards[card] += 1
+    log_card(s, s.active, card, True)
     s.card = Card(card)
     match card:
         case Card.A_NEW_DISCOVERY | Card.LOST_IN_THE_RUINS | Card.FORLORN:

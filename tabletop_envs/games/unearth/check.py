@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tabletop_envs.core import Array, Config, Status, are_apart, has, require
+from tabletop_envs.core.records import bytes_of
 from tabletop_envs.games.unearth import rules
 from tabletop_envs.games.unearth.cards import ON_ONE_DIE
 from tabletop_envs.games.unearth.claims import open_sites, strength
@@ -11,6 +12,7 @@ from tabletop_envs.games.unearth.components import (
     CARD_COPIES,
     CITY_OF_ASH,
     CITY_OF_GOLD,
+    DICE,
     FACES,
     STONES_ON,
     STONES_PER_COLOUR,
@@ -37,8 +39,8 @@ from tabletop_envs.games.unearth.state import (
 from tabletop_envs.games.unearth.tableau import closed_rings, hexes_on_offer, is_built
 from tabletop_envs.games.unearth.turns import free_sizes
 
-#: More than anyone can play in a turn, even with reshuffles.
-MOST_CARDS_IN_FORCE = 100
+#: What `in_force` can count. A turn gets nowhere near it, even if it claims every Ruin.
+MOST_CARDS_IN_FORCE = 255
 _CITIES = {EndOfAge.CITY_OF_GOLD: CITY_OF_GOLD, EndOfAge.CITY_OF_ASH: CITY_OF_ASH}
 _STONES = [Content(Content.RED + colour) for colour in Stone]
 _NEIGHBOURS = [[spot for spot in spots if spot != OFF_GRID] for spots in NEIGHBOURS]
@@ -81,7 +83,13 @@ def _check_piles(s: UnearthState, players: list[Player]) -> None:
     for player in players:
         limits = zip(s.deck, player.deck_limit, strict=True)
         require(all(count <= limit for count, limit in limits), "the deck holds what was shuffled")
-    require(sum(s.in_force) <= MOST_CARDS_IN_FORCE, "a turn has only so many cards")
+    claims = s.ruins_deck.bit_count() + open_sites(s).bit_count() + 2 * (not s.age_has_ended)
+    to_come = sum(players[s.active].hand) + DICE * claims
+    require(sum(s.in_force) + to_come <= MOST_CARDS_IN_FORCE, "a turn has only so many cards")
+    movers = [move.seat for move in s.card_moves[: s.num_card_moves]]
+    require(max(movers, default=0) < s.num_players, "only players draw and play cards")
+    unused = bytes_of(s.card_moves[s.num_card_moves :])
+    require(not any(unused), "the log of cards ends where it says")
     tokens = _totals([s.tokens, *(player.tokens for player in players)])
     require(tokens == list(TOKEN_COPIES), "every Wonder token is in one place")
 

@@ -98,7 +98,7 @@ def claim(s: UnearthState, number: int, claimant: int) -> None:
                 send_home(s, seat, die)
                 dice += 1
         if seat != claimant:
-            draw_cards(s, player, max(dice, int(has(player.wonders, Wonder.ETERNAL_FLAME))))
+            draw_cards(s, seat, max(dice, int(has(player.wonders, Wonder.ETERNAL_FLAME))))
     pour(site.stones, s.bag)
     turn_up(s, site)
 
@@ -122,7 +122,7 @@ def end_the_age(s: UnearthState, site: Site) -> None:
     match s.end_of_age:
         case EndOfAge.DAY_OF_REST:
             for places in range(s.num_players):
-                draw_cards(s, s.players[seat_after(s, s.active, places)], CARDS_ON_DAY_OF_REST)
+                draw_cards(s, seat_after(s, s.active, places), CARDS_ON_DAY_OF_REST)
         case EndOfAge.CITY_OF_GOLD:
             site.ruin = CITY_OF_GOLD
         case EndOfAge.CITY_OF_ASH:

@@ -12,8 +12,9 @@ from tabletop_envs.games.unearth.components import (
     EndOfAge,
     Wonder,
 )
+from tabletop_envs.games.unearth.past_draws import redeal_by_draws
 from tabletop_envs.games.unearth.scoring import ruins_of
-from tabletop_envs.games.unearth.state import Cards, Phase, Tables, UnearthState
+from tabletop_envs.games.unearth.state import UNSEEN, Cards, Phase, Tables, UnearthState
 from tabletop_envs.games.unearth.supply import deal, pick, pour
 from tabletop_envs.games.unearth.tableau import tokens_of
 
@@ -53,7 +54,9 @@ def unseen_ruins(s: UnearthState, seat: int) -> int:
 @compiled
 def resample(s: UnearthState, t: Tables, seat: int) -> None:
     """The final scoring shows what Ruins and tokens are worth, so after it they stay."""
-    redeal_cards(s, seat)
+    if not (s.num_card_moves and redeal_by_draws(s, seat)):
+        redeal_cards(s, seat)
+    forget_draws(s, seat)
     if s.status != Status.FINISHED:
         redeal_ruins(s, seat)
         redeal_tokens(s, seat, LESSER)
@@ -99,8 +102,6 @@ def redeal_cards(s: UnearthState, seat: int) -> None:
         if other != seat:
             piles.held[other] = sum(player.hand)
             pour(player.hand, piles.unseen)
-            for card in Card:
-                player.deck_limit[card] = CARD_COPIES[card]
     for card in Card:
         piles.could_be_in_deck[card] = min(piles.unseen[card], s.players[seat].deck_limit[card])
     deal(s, piles.could_be_in_deck, s.deck, deck_size)
@@ -108,3 +109,15 @@ def redeal_cards(s: UnearthState, seat: int) -> None:
         piles.unseen[card] -= s.deck[card]
     for other, player in enumerate(s.players[: s.num_players]):
         deal(s, piles.unseen, player.hand, piles.held[other])
+
+
+@compiled
+def forget_draws(s: UnearthState, seat: int) -> None:
+    """In the new world, another seat does not know what it has drawn."""
+    for other, player in enumerate(s.players[: s.num_players]):
+        if other != seat:
+            for card in Card:
+                player.deck_limit[card] = CARD_COPIES[card]
+    for move in s.card_moves[: s.num_card_moves]:
+        if move.seat != seat and not move.is_played:
+            move.card = UNSEEN

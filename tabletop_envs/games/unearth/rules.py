@@ -36,8 +36,8 @@ def start(s: UnearthState, t: Tables) -> None:
     s.ruins_deck = ALL_RUINS
     for player in s.players[: s.num_players]:
         player.deck_limit = s.deck
-    for player in s.players[: s.num_players]:
-        draw_cards(s, player, OPENING_HAND)
+    for seat, player in enumerate(s.players[: s.num_players]):
+        draw_cards(s, seat, OPENING_HAND)
         player.dealt = pick(s, s.ruins_deck)
         s.ruins_deck ^= player.dealt
         for die in player.dice:

@@ -28,6 +28,7 @@ FORMS: Forms = {
     Cards: _BY_CARD,
     Ruins: Members(_RUINS),
     Wonders: Members(Names("Wonder", Wonder.__members__)),
+    "CardMove.card": Names("card", Card.__members__),
     "Site.ruin": _RUINS,
     "Site.contest": Derived(),
     "ReturnedDie.ruin": _RUINS,

@@ -25,6 +25,10 @@ from tabletop_envs.games.unearth.rings import RingNumber
 SITES = 5
 #: In place of a site, for a die, and in place of a Ruin, for a site.
 HOME = NO_RUIN = -1
+#: In place of a card that a sampled world does not know.
+UNSEEN = -1
+#: Several times as many as a game of four has.
+MOST_CARD_MOVES = 512
 
 Ruins = Annotated[int, Range(0, (2 << CITY_OF_ASH) - 1)]
 Wonders = Annotated[int, Range(0, ALL_WONDERS)]
@@ -153,6 +157,14 @@ class Roll(Record):
     wonder_hex: Hex
 
 
+class CardMove(Record):
+    """A Delver card that is drawn or played."""
+
+    seat: Annotated[int, Range(0, MOST_PLAYERS - 1)]
+    card: Annotated[int, Range(UNSEEN, len(Card) - 1)]
+    is_played: bool
+
+
 class UnearthState(Header):
     phase: Phase
     #: Whose turn it is.
@@ -175,3 +187,6 @@ class UnearthState(Header):
     discards: Cards
     tokens: Tokens
     players: Annotated[Array[Player], MOST_PLAYERS]
+    #: Oldest first, and only with more than two players. No rule reads them but `resample`.
+    num_card_moves: Annotated[int, Range(0, MOST_CARD_MOVES)]
+    card_moves: Annotated[Array[CardMove], MOST_CARD_MOVES]

@@ -1,7 +1,7 @@
 """Drawing at random: stones, Ruins, tokens and Delver cards."""
 
 from tabletop_envs.core import Array, below, clear, compiled, lowest_bit, popcount
-from tabletop_envs.games.unearth.state import Player, UnearthState
+from tabletop_envs.games.unearth.state import MOST_CARD_MOVES, UnearthState
 
 
 @compiled
@@ -50,8 +50,17 @@ def pour(pile: Array[int], to: Array[int]) -> None:
 
 
 @compiled
-def draw_cards(s: UnearthState, player: Player, count: int) -> None:
+def log_card(s: UnearthState, seat: int, card: int, is_played: bool) -> None:
+    if s.num_players > 2 and s.num_card_moves < MOST_CARD_MOVES:
+        move = s.card_moves[s.num_card_moves]
+        move.seat, move.card, move.is_played = seat, card, is_played
+        s.num_card_moves += 1
+
+
+@compiled
+def draw_cards(s: UnearthState, seat: int, count: int) -> None:
     """Reshuffle the discards when the deck is empty. With neither, there is no card."""
+    player = s.players[seat]
     for _ in range(count):
         if not sum(s.deck):
             if not sum(s.discards):
@@ -62,3 +71,4 @@ def draw_cards(s: UnearthState, player: Player, count: int) -> None:
         card = draw(s, s.deck)
         player.hand[card] += 1
         player.deck_limit[card] -= 1
+        log_card(s, seat, card, False)

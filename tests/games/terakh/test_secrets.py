@@ -1,12 +1,14 @@
 """What is hidden is redrawn, and what was seen is kept."""
 
 from collections import Counter
+from functools import reduce
+from operator import and_
 
 import pytest
 
 from tabletop_envs.games.terakh.state import Card
 from tabletop_envs.testing.contract import view
-from tests.games.terakh.positions import hand, play, position, public_deck
+from tests.games.terakh.positions import hand, play, position, public_deck, with_hit_points
 
 
 def test_no_channel_tells_one_hand_from_another_even_in_combat():
@@ -54,3 +56,19 @@ def test_a_card_drawn_from_the_hidden_part_is_not_seen():
     assert (hand(state, 0), hand(state, 0, "seen")) == (["Surge"], [])
     assert "Surge" in state.describe(0)
     assert "Surge" not in state.describe(1)
+
+
+def test_a_player_who_is_out_knows_who_took_its_cards_until_they_are_cast():
+    hands = [["Mend"], ["Surge", "Surge", "Quake"], ["Fate"]]
+    state = position("hydra keeper shade", hands, A3="0 Ready", B8="1 Elder")
+    play(with_hit_points(state, 4, 1, 4), "attack with A3", (8, 1), "B8", "pass", "pass")
+    for cast, known in ((), ["Surge", "Surge", "Quake"]), (["cast Surge"], ["Surge", "Quake"]):
+        worlds = [play(state, *cast).sample_world(1, 0)]
+        worlds += [state.sample_world(1, seed) for seed in range(1, 30)]
+        held = [Counter(hand(world, 0)) for world in worlds]
+        assert reduce(and_, held) == Counter(known)
+        assert view(worlds[0], 1) == view(state, 1)
+        worlds[0].check()
+    others = [state.sample_world(2, seed) for seed in range(30)]
+    assert not reduce(and_, (Counter(hand(world, 0)) for world in others))
+    assert not any(others[0].record.bequests[1].cards)

@@ -1,8 +1,12 @@
 """What a seat is told, and what `sample_world` deals again."""
 
+from random import Random
+
+import numpy as np
 import pytest
 
-from tabletop_envs.games.unearth.components import Card, EndOfAge
+import tabletop_envs as te
+from tabletop_envs.games.unearth.components import CARD_COPIES, Card, EndOfAge
 from tabletop_envs.testing.contract import view
 from tests.games.unearth.positions import RING, Table, close_ring, take
 
@@ -88,3 +92,32 @@ def test_the_memorials_builder_knows_only_where_a_later_cenotaph_drew_from(cenot
         assert not guesses & shown
     else:
         assert guesses == shown ^ table.players[memorial].from_memorial
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_a_hand_has_no_more_cards_from_a_new_deck_than_it_has_drawn_since(seats):
+    """It is told from the discards and the sizes of the hands, which everybody sees."""
+    tight = 0
+    for seed in range(8):
+        state, rng = te.new_game("unearth_v0", seed, num_players=seats), Random(seed)
+        s, kept, drawn = state.record, np.array(list(CARD_COPIES)), np.zeros(seats, int)
+        while not state.is_over:
+            discards, mover = np.array(list(s.discards)), state.player
+            sizes = np.array([sum(player.hand) for player in s.players[:seats]])
+            legal = state.legal_actions()
+            is_saving = legal[0] < len(Card) and rng.random() < 0.8
+            action = legal[-1] if is_saving else rng.choice(legal)
+            if action < len(Card):
+                discards[action] += 1
+                sizes[mover] -= 1
+            state.apply(action)
+            if sum(s.discards) < discards.sum():
+                kept, drawn = np.array(list(CARD_COPIES)) - discards, 0 * drawn
+            drawn += [sum(player.hand) for player in s.players[:seats]] - sizes
+            if kept.sum() < sum(CARD_COPIES) and s.steps % 3 == 0:
+                for world in (state, *(state.sample_world(0, number) for number in range(5))):
+                    for seat in range(1, seats):
+                        hand = np.array(list(world.record.players[seat].hand))
+                        assert np.maximum(hand - kept, 0).sum() <= drawn[seat]
+                        tight += hand.sum() > drawn[seat]
+    assert tight > 50
