@@ -15,6 +15,7 @@ from tabletop_envs.adapters.aec import make
 from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.runtime.batch import Step, make_batch
 from tabletop_envs.runtime.state import State, load_state, new_game
+from tabletop_envs.testing.fuzz import fuzz
 from tabletop_envs.testing.sampling import positions, random_play
 
 Options = Mapping[str, Any]
@@ -139,25 +140,9 @@ def copies_play_on_alike(name: str, options: Options, seed: int) -> None:
     assert all(other == future for other in futures), "a copy played on differently"
 
 
-def damage_is_refused(name: str, options: Options, seed: int) -> None:
-    """A saved state with one wrong value is refused, or else is safe to play on from."""
-    rng = Random(seed)
-    state = rng.choice(positions(new_game(name, seed, **options), rng, 3))
-    values: list[Any] = [2**70, "junk", None, [[]], *rng.choices(range(-1, 8), k=4)]
-    for junk in values:
-        data = state.to_dict()
-        holder, key = data, "state"
-        while isinstance(part := holder[key], dict | list) and part:
-            holder, key = part, rng.choice([*part] if isinstance(part, dict) else range(len(part)))  # type: ignore[assignment]
-        was_float, holder[key] = isinstance(holder[key], float), junk
-        try:
-            with running(Mode.CHECKED):
-                loaded = load_state(data)
-        except ValueError:
-            continue
-        assert was_float or junk in (None, [[]], *range(-1, 8)), f"{key} = {junk!r} was accepted"
-        for _ in islice(random_play(loaded, rng), 30):
-            pass
+def edited_positions_play_on(name: str, options: Options, seed: int) -> None:
+    """What `check` or `load_state` accepts plays to its end, with every built-in agent."""
+    fuzz(name, 2, seed, options=options)
 
 
 def illegal_actions_change_nothing(name: str, options: Options, seed: int) -> None:
@@ -314,7 +299,7 @@ CHECKS: tuple[Check, ...] = (
     positions_are_sound,
     compiled_equals_plain,
     copies_play_on_alike,
-    damage_is_refused,
+    edited_positions_play_on,
     illegal_actions_change_nothing,
     who_forfeits_loses,
     losers_see_their_loss,

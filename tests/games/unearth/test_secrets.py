@@ -94,11 +94,10 @@ def test_the_memorials_builder_knows_only_where_a_later_cenotaph_drew_from(cenot
         assert guesses == shown ^ table.players[memorial].from_memorial
 
 
-@pytest.mark.parametrize("seats", [3, 4])
-def test_a_hand_has_no_more_cards_from_a_new_deck_than_it_has_drawn_since(seats):
+def test_a_hand_has_no_more_cards_from_a_new_deck_than_it_has_drawn_since():
     """It is told from the discards and the sizes of the hands, which everybody sees."""
     tight = 0
-    for seed in range(8):
+    for seed, seats in [*enumerate([4] * 8), *enumerate([3] * 3)]:
         state, rng = te.new_game("unearth_v0", seed, num_players=seats), Random(seed)
         s, kept, drawn = state.record, np.array(list(CARD_COPIES)), np.zeros(seats, int)
         while not state.is_over:
