@@ -144,6 +144,7 @@ def check(s: KuhnState, config: Config[Tables]) -> None:
     deck = range(s.num_players + 1)
     require(sorted(s.cards[: len(deck)]) == list(deck), "each card is there once")
     require(s.waiting or is_over(s), "the showdown ends the game")
+    require(not any(s.has_bet[s.num_players :]), "only players bet")
 
 
 GAME = Game(

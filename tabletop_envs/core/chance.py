@@ -62,6 +62,12 @@ def random_bits(chance: Chance) -> int:
 
 
 @compiled
+def rewound(rng: int, draws: int) -> int:
+    """What a generator was that many random numbers ago."""
+    return wrapping_add(rng, wrapping_multiply(-draws, _GAMMA))
+
+
+@compiled
 def below(chance: Chance, limit: int) -> int:
     """One of 0 to `limit` - 1, for a limit up to 2**20. Each chance is right to within 2**-42."""
     return (_unsigned_shift(random_bits(chance), 22) * limit) >> 42

@@ -94,6 +94,8 @@ class Saving:
     plays_alike: Callable[[Any, Any, Any], bool] = lambda s, own, other: False
     #: Turn a position of version 1, in which all was numbered, into one that `forms` can read.
     position_v1: Callable[[dict[str, Any]], dict[str, Any]] = lambda position: position
+    #: Copy the fields that version 1 lacks into a position, from the same game played again.
+    recall_v1: Callable[[Any, Any], None] | None = None
     #: Files of version 1 hold a hash of the tables' bytes. This gives those bytes as they were
     #: then, from the options and revision 1's config, so that the tables are free to change.
     tables_v1: Callable[[Mapping[str, Any], Any], bytes] = lambda _, c: bytes(bytes_of(c.tables))

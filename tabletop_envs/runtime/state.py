@@ -14,6 +14,7 @@ from tabletop_envs.formats import saved_state
 from tabletop_envs.formats.saved_state import SECRET, STATE, LoggedMove
 from tabletop_envs.runtime import kernels
 from tabletop_envs.runtime.illegal import Referee, complaint, substitute_key
+from tabletop_envs.runtime.rewinding import recover
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.validity import check_record
 
@@ -280,4 +281,6 @@ def load_state(data: Any) -> State:
     record = saved_state.read_position(setup, parts)
     check_record(setup, record)
     log = saved_state.read_history(setup, parts["history"])
+    if parts.get("is_numbered") and (recall := setup.game.saving.recall_v1):
+        record = recover(setup, record, [action for _, action, _ in log], recall)
     return State(setup, bytes_of(record), log).vouched()

@@ -11,12 +11,11 @@ import tabletop_envs as te
 from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.core.options import Custom, FilePath
 from tabletop_envs.runtime.registry import find_game
-from tabletop_envs.testing.contract import CHECKS, view
+from tabletop_envs.testing.contract import CHECKS
 from tabletop_envs.testing.playthrough import playthrough
 from tabletop_envs.testing.sampling import random_options
 from tabletop_envs.testing.soak import soak
 from tests.every_game import SAMPLES, every_game, every_table
-from tests.stored.sequel import sequel
 
 seeds = st.integers(0, 2**32)
 
@@ -86,5 +85,7 @@ def test_golden_playthrough(name):
 def test_a_stored_state_still_opens_and_plays_on(name):
     data = json.loads(min(SAMPLES.glob(f"{name}.state-v*.json")).read_text(encoding="utf-8"))
     state, (_, expected) = te.load_state(data), playthrough(name)
-    assert view(state, 0) == view(expected, 0)
-    assert sequel(state) == sequel(expected)
+    assert state.to_dict() == expected.to_dict() | {"revision": state.setup.revision}
+    for twin in (state, expected):
+        twin.apply(twin.legal_actions()[0])
+    assert state.record == expected.record

@@ -52,3 +52,14 @@ def test_a_first_version_is_refused_once_its_deck_has_changed(change, tmp_path, 
     monkeypatch.chdir(tmp_path)
     with pytest.raises(ValueError, match="other cards or boards"):
         te.load_state(sample("states", "terra-deck", "middle"))
+
+
+@pytest.mark.parametrize("label", ["mars-draft", "unearth-4p"])
+def test_a_state_of_the_first_release_recovers_what_its_seats_have_seen(label):
+    stored = sample("states", label, "middle")
+    state = te.load_state(stored)
+    again = te.State.deal(state.setup, 2**63 + 12345)
+    for move in stored["history"]:
+        again.apply(move["action"])
+    assert state.record == again.record
+    assert te.load_state(stored | {"history": []}).record != again.record

@@ -2,7 +2,7 @@
 
 from tabletop_envs.core.saving import Forms, Names, Rows, Saving, in_layout
 from tabletop_envs.games.terakh.actions import tile_name
-from tabletop_envs.games.terakh.state import MOST_TILES, Card, TileNumber
+from tabletop_envs.games.terakh.state import MOST_TILES, Card, TerakhState, TileNumber
 
 _TILES = Names("tile", map(tile_name, range(MOST_TILES)))
 _BY_CARD = Rows(Names("card", Card.__members__))
@@ -30,6 +30,13 @@ _TABLES_V1 = [
     ("boards", [("joins", "i1", (6, 3)), ("around", _AROUND_V1, 96)], 94),
 ]
 
+
+def recall_v1(s: TerakhState, replayed: TerakhState) -> None:
+    s.bequests = replayed.bequests
+
+
 SAVING = Saving(
-    forms=lambda _: FORMS, tables_v1=lambda _, config: in_layout(config.tables, _TABLES_V1)
+    forms=lambda _: FORMS,
+    recall_v1=recall_v1,
+    tables_v1=lambda _, config: in_layout(config.tables, _TABLES_V1),
 )

@@ -140,4 +140,14 @@ def derive(s: MarsState, config: Config[Tables]) -> None:
             add_to_tableau(s.players[place - Zone.TABLE].tableau, card)
 
 
-SAVING = Saving(forms=lambda _: FORMS, derive=derive, position_v1=position_v1, tables_v1=tables_v1)
+def recall_v1(s: MarsState, replayed: MarsState) -> None:
+    s.cards.num_moves, s.cards.moves = replayed.cards.num_moves, replayed.cards.moves
+
+
+SAVING = Saving(
+    forms=lambda _: FORMS,
+    derive=derive,
+    position_v1=position_v1,
+    recall_v1=recall_v1,
+    tables_v1=tables_v1,
+)

@@ -64,4 +64,10 @@ def _lay_again(tableau: Tableau, *, is_building: bool) -> None:
     require(is_alike, "a tableau follows from its stones")
 
 
-SAVING = Saving(forms=lambda _: FORMS, derive=derive, tables_v1=lambda options, config: b"")
+def recall_v1(s: UnearthState, replayed: UnearthState) -> None:
+    s.num_card_moves, s.card_moves = replayed.num_card_moves, replayed.card_moves
+
+
+SAVING = Saving(
+    forms=lambda _: FORMS, derive=derive, recall_v1=recall_v1, tables_v1=lambda options, config: b""
+)

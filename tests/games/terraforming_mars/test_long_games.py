@@ -36,6 +36,7 @@ def spend_freely(games, seed, **options):
         live[step.finished] = False
     for index in range(games):
         batch.final_state(index).check()
+        assert not batch.final_state(index).record.is_overdrawn
     return {batch.setup.action_names[action] for action in taken}
 
 
