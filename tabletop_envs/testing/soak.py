@@ -5,10 +5,10 @@ from collections import Counter
 from random import Random
 
 import numpy as np
-from tqdm import tqdm
 
 from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.runtime.batch import Batch, make_batch
+from tabletop_envs.runtime.progress import progress_bar
 from tabletop_envs.testing.sampling import random_options
 
 #: Steps of a batch between looks at one unfinished game and a world sampled from it.
@@ -18,7 +18,7 @@ _SPOT_CHECK = 10
 def soak(name: str, games: int, seed: int = 0, *, per_setup: int = 50) -> Counter[str]:
     """Over random options. Every ending, and a sample of other positions, gets the game's check."""
     rng, tally = Random(seed), Counter[str]()
-    with tqdm(total=games, unit="game", disable=None) as progress, running(Mode.CHECKED):
+    with progress_bar(total=games, unit="game") as progress, running(Mode.CHECKED):
         while tally["games"] < games:
             options, count = random_options(name, rng), min(per_setup, games - tally["games"])
             batch_seed = rng.getrandbits(32)

@@ -137,6 +137,18 @@ def test_an_old_run_whose_results_were_touched_is_refused(project, name, file, o
     assert str(folder / file) in tabletop(command)
 
 
+@pytest.mark.parametrize("sample", [s for s in EVERY if s.endswith(("t-tectonica", "n-tectonica"))])
+def test_a_damaged_file_of_a_half_finished_run_is_named(project, sample):
+    command, _, folder = unpack(sample, "half")
+    for file in sorted({*folder.rglob("*.npz"), *folder.glob("*.part")} - {folder / "weights.npz"}):
+        whole = file.read_bytes()
+        flipped = whole[:200] + bytes([whole[200] ^ 1]) + whole[201:]
+        for content in (whole[:150], flipped):
+            file.write_bytes(content)
+            assert file.name in tabletop(command)
+        file.write_bytes(whole)
+
+
 def test_an_old_run_is_another_once_its_agent_is_edited(project):
     command, *_, folder = unpack("0.1.0/tournament-own-agents", "finished")
     with Path("sample_bot.py").open("a") as module:

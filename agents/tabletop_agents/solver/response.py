@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from tabletop_agents.solver import turn
 from tabletop_agents.solver.positions import (
@@ -27,6 +26,7 @@ from tabletop_envs.runtime import batch_kernels
 from tabletop_envs.runtime.agent import has_memory
 from tabletop_envs.runtime.masks import words_for
 from tabletop_envs.runtime.opponents import AgentLike, as_agent
+from tabletop_envs.runtime.progress import progress_bar
 
 #: Decisions that are asked twice, with other seeds, of an agent that gives no probabilities.
 _ASKED_TWICE = 64
@@ -184,9 +184,7 @@ class _Habits:
         stops = np.zeros((len(turn.ROLLS), positions.count))
         kept = np.zeros((FIRST_ROLL, positions.count))
         has_chip = positions.chip == Chip.MOVER
-        for rerolls in tqdm(
-            range(MOST_REROLLS, 0, -1), leave=False, disable=None if progress else True
-        ):
+        for rerolls in progress_bar(range(MOST_REROLLS, 0, -1), leave=False, show=progress):
             kept[0] += (
                 has_chip if rerolls == MOST_REROLLS else ~has_chip * (rerolls == MOST_REROLLS - 1)
             )

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-from tqdm import tqdm
-
 import tabletop_envs as te
+from tabletop_envs.runtime.progress import progress_bar
 from tabletop_experiments.bench import loops, peers
 from tabletop_experiments.bench.loops import BATCH, Work, rate
 
@@ -61,7 +60,7 @@ def measure_layers(setups: Sequence[te.Setup], seconds: float, rounds: int) -> l
     with _one_core():
         installed = _installed_peers()
         cases = [(setup, layer) for setup in setups for layer in LAYERS]
-        for setup, layer in tqdm(cases, leave=False, disable=None):
+        for setup, layer in progress_bar(cases, leave=False):
             known = installed | {LIMIT: loops.write_loop(setup)}
             others = {name: known[name] for name in layer.peers if name in known}
             if not others:

@@ -1,5 +1,6 @@
 """MaskablePPO against snapshots of itself and some bots, as a `Learner`."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from numbers import Real
@@ -17,6 +18,7 @@ from tabletop_agents.settings import Settings
 from tabletop_envs import Agent
 from tabletop_envs.core.chance import Stream, combine
 from tabletop_envs.formats.archives import Arrays
+from tabletop_envs.formats.exact_json import to_json
 from tabletop_experiments import upgrades
 from tabletop_experiments.training.learner import Session
 from tabletop_experiments.training.plan import TrainingPlan
@@ -82,12 +84,12 @@ class PPOLearner:
             "opponents": [*map(key_of, opponents)],
             "snapshots": [*map(key_of, self._self_play.snapshots)],
             "numpy_rng": [kind, np.asarray(key).tolist(), *rest],
-            "games": games,
         }
         tensors = {f"policy/{name}": value for name, value in model.policy.state_dict().items()}
         for index, moments in model.policy.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{index}/{name}": value for name, value in moments.items()}
         arrays: Arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+        arrays["games"] = np.frombuffer(to_json(games, separators=",:").encode(), np.uint8)
         arrays["torch_rng"] = torch.get_rng_state().numpy()
         if model.device.type == "cuda":
             arrays["cuda_rng"] = torch.cuda.get_rng_state().numpy()
@@ -109,7 +111,8 @@ class PPOLearner:
         agents = {key: self._bots[key] if isinstance(key, int) else fetch(key) for key in keys}
         self._self_play.snapshots = [agents[key] for key in about["snapshots"]]
         self._self_play.rollouts = about["rollouts"]
-        games, saved = self._env.games, about["games"]
+        games = self._env.games
+        saved = json.loads(arrays["games"].tobytes()) if "games" in arrays else about["games"]
         if "states" in arrays:
             saved = upgrades.games_from_v1(self._setup, saved, arrays["states"])
         games.restore(saved, [agents[key] for key in about["opponents"]])

@@ -23,6 +23,8 @@ CHECKPOINT_SECONDS = 60.0
 #: While a run is going, its steps so far, for a league's progress bar.
 STEPS_FILE = ".steps"
 
+#: A checkpoint of large games takes seconds, so unless it is quick it gets this part of the time.
+_SAVING_SHARE, _QUICK_SECONDS = 0.03, 0.25
 _CURVE_POINTS = 10
 _CURVE_GAMES = 400
 
@@ -51,7 +53,7 @@ class TrainingSession:
         self._snapshots = run.plan.marks(run.plan.snapshots)
         marks = {0, *run.plan.marks(_CURVE_POINTS), *self._snapshots}
         self._due = {steps for steps in marks if steps > done or not done}
-        self._saved = time.monotonic()
+        self._saved, self._saving_cost = time.monotonic(), 0.0
         self._started = self._saved - seconds_so_far(run)
 
     def learn(self, progress: bool) -> None:
@@ -72,10 +74,13 @@ class TrainingSession:
         (self._run.folder / STEPS_FILE).write_text(str(steps))
         if steps in self._due:
             self._record()
-        if steps and (steps in self._due or time.monotonic() - self._saved >= CHECKPOINT_SECONDS):
+        waited = time.monotonic() - self._saved
+        is_affordable = self._saving_cost <= max(_QUICK_SECONDS, waited * _SAVING_SHARE)
+        if steps and is_affordable and (steps in self._due or waited >= CHECKPOINT_SECONDS):
             note_inputs(self._run)
+            started = time.process_time()
             self._checkpoint.save()
-            self._saved = time.monotonic()
+            self._saved, self._saving_cost = time.monotonic(), time.process_time() - started
 
     def log(self, scalars: Mapping[str, float]) -> None:
         self._board(self._learner.steps, scalars)
