@@ -1,13 +1,16 @@
 """What the plans of all runs have in common."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
 from tabletop_envs import Agent, Setup
 from tabletop_envs.formats.exact_json import integer
 from tabletop_envs.runtime.registry import find_game
 from tabletop_experiments.entrants import load_agent, sources_of
+
+#: For a field that does not make it another run.
+UNSTORED = {"is_stored": False}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +23,8 @@ class GamePlan:
     files: dict[str, str] = field(default_factory=dict)
     #: As `entrants.sources_of` gives them.
     sources: dict[str, str]
+    #: Whether the revision was among the options. If not, a run that has begun keeps its own.
+    is_revision_given: bool = field(default=False, metadata=UNSTORED)
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> Self:
@@ -29,20 +34,18 @@ class GamePlan:
         return cls(**{**settings, **own})
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        stored = asdict(self)
+        return {f.name: stored[f.name] for f in fields(self) if f.metadata != UNSTORED}
 
     def like(self, stored: Self) -> Self:
         """This plan, with all that a command leaves open as it is in a run that has begun."""
-        revision = (
-            stored.revision if self.revision == find_game(self.game).revision else self.revision
-        )
-        plan = replace(self, revision=revision, sources=stored.sources | self.sources)
+        plan = replace(self.under(stored.revision), sources=stored.sources | self.sources)
         if "tables" in stored.sources:  # all that the first release kept of a user's deck
             plan.sources["tables"] = plan.setup().tables_hash
         return plan
 
     def under(self, revision: int) -> Self:
-        return replace(self, revision=revision)
+        return self if self.is_revision_given else replace(self, revision=revision)
 
     def setup(self, **options: Any) -> Setup:
         return Setup(self.game, self.options | options, self.revision, self.files)

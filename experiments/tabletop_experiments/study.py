@@ -12,6 +12,7 @@ from tabletop_envs import Setup
 from tabletop_envs.core.encoding import decoded
 from tabletop_envs.core.options import is_integer, unknown
 from tabletop_envs.formats.envelope import reading
+from tabletop_envs.runtime.registry import find_game
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.league import League
 from tabletop_experiments.mistakes import is_mistake
@@ -118,7 +119,7 @@ class Study:
             run = run_folder.Run(folder, run_folder.read_run(folder), plan)
             return reports.conclude(run, run.record["findings"], [title, *alone])
         with run_folder.open_run(folder, KIND, _Named(self.name)) as run:
-            newest = {plan.game: plan.revision for plan, _ in self.runs.values()}
+            newest = {plan.game: find_game(plan.game).revision for plan, _ in self.runs.values()}
             with reading(folder / run_folder.RUN_FILE):  # so that its runs can be compared
                 revisions = newest | run.record.get("revisions", {})
                 for game in newest:

@@ -103,6 +103,13 @@ def test_an_old_run_is_extended(project):
     assert (folder / f"snapshots/{printed['steps']}.npz").read_bytes() == ended
 
 
+@pytest.mark.parametrize("name", ["tournament-tectonica", "train-tectonica", "league-response"])
+def test_a_revision_that_is_asked_for_is_not_replaced_by_the_folders(project, name):
+    command, printed, folder = unpack(f"0.1.0/{name}", "finished")
+    assert "with revision = 1, not 2" in tabletop(f"{command} -o revision=2 --out {folder}")
+    assert_within(printed, tabletop(f"{command} -o revision=1"))
+
+
 def test_an_old_run_meets_other_opponents(project):
     command, printed, _ = unpack("0.1.0/train-tectonica", "finished")
     found = tabletop(f"{command} --against greedy")
@@ -143,7 +150,8 @@ def test_a_damaged_file_of_a_half_finished_run_is_named(project, sample):
     for file in sorted({*folder.rglob("*.npz"), *folder.glob("*.part")} - {folder / "weights.npz"}):
         whole = file.read_bytes()
         flipped = whole[:200] + bytes([whole[200] ^ 1]) + whole[201:]
-        for content in (whole[:150], flipped):
+        has_checksum = file.suffix == ".npz" or not sample.startswith("0.1.0")
+        for content in (whole[:150], flipped)[: 1 + has_checksum]:
             file.write_bytes(content)
             assert file.name in tabletop(command)
         file.write_bytes(whole)

@@ -125,7 +125,6 @@ class League:
         return replace(self, training=self.training.under(revision))
 
     game = property(lambda self: self.training.game)
-    revision = property(lambda self: self.training.revision)
     sources = property(lambda self: self.training.sources)
 
     def run(
@@ -180,7 +179,7 @@ class League:
             self.game, agents, self.games, training.seed, options=options, per_table=2
         )
         _follow_move(folder / _RATINGS, plan)
-        ratings = Tournament(plan.under(self.revision))
+        ratings = Tournament(plan.under(training.revision))
         return ratings.run(folder / _RATINGS, workers, cluster, progress).data
 
     def _best_response(self, folder: Path, runs: list[Facts]) -> Facts:

@@ -36,8 +36,8 @@ def conclude(run: Run[Any], facts: dict[str, Any], blocks: list[Block]) -> Findi
     """Write the report, and mark the run as complete."""
     if "revision" in facts and facts["revision"] < find_game(facts["game"]).revision:
         note = Paragraph(
-            f"This run keeps revision {facts['revision']} of the rules, which it began with."
-            " A run in a new folder has the newest."
+            f"This run has revision {facts['revision']} of the rules. There is a newer one, which"
+            " a run in a new folder has by default."
         )
         blocks = [*(block for block in blocks if block != note), note]
     about = _without_files({part: run.record[part] for part in ("settings", "versions")})

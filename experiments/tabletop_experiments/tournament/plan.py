@@ -61,6 +61,7 @@ class Plan(GamePlan):
             )
         return cls(
             **setup.identity,
+            is_revision_given="revision" in (options or {}),
             names=[*named],
             agents=[*named.values()],
             games=read_option("games", GAMES, games),

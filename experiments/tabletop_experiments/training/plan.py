@@ -17,7 +17,7 @@ from tabletop_envs.core.options import Choice, Integer, read_option, unknown
 from tabletop_experiments.entrants import load_agent, sources_of
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.match import GAMES
-from tabletop_experiments.plans import GamePlan
+from tabletop_experiments.plans import UNSTORED, GamePlan
 from tabletop_experiments.training.learner import ALGORITHMS, LearnerSettings
 
 STEPS = Integer(1_000_000, 1, 10**12, "decisions of the learner")
@@ -44,15 +44,14 @@ class TrainingPlan(GamePlan):
     #: How many evenly spaced copies of the weights to keep.
     snapshots: int
     #: The opponents that it is measured against. They do not make it another run.
-    against: list[str] = field(default_factory=list)
+    against: list[str] = field(default_factory=list, metadata=UNSTORED)
     #: Options that were not given, and have the value that the game declares for training.
-    implied: tuple[str, ...] = ()
+    implied: tuple[str, ...] = field(default=(), metadata=UNSTORED)
     #: The weights that it starts from, as `_past` gives them.
     start: dict[str, Any] = field(default_factory=dict)
     #: The steps at which it had ended, before it was given more.
     extended_at: list[int] = field(default_factory=list)
-    #: It does not make it another run.
-    device: str = DEVICE.default
+    device: str = field(default=DEVICE.default, metadata=UNSTORED)
 
     @classmethod
     def checked(
@@ -99,6 +98,7 @@ class TrainingPlan(GamePlan):
         return cls(
             **setup.identity,
             sources=sources_of(setup, opponents | bots, network),
+            is_revision_given="revision" in (options or {}),
             algorithm=algorithm,
             steps=rounds * settings.round_steps,
             seed=read_option("seed", SEED, seed),
@@ -121,8 +121,7 @@ class TrainingPlan(GamePlan):
 
     def as_json(self) -> dict[str, Any]:
         unused = [key for key in ("start", "extended_at") if not getattr(self, key)]
-        left_out = "against", "implied", "device", *unused
-        return {key: value for key, value in asdict(self).items() if key not in left_out}
+        return {key: value for key, value in super().as_json().items() if key not in unused}
 
     def like(self, stored: Self) -> Self:
         """The first release held nothing out, and its runs go on as they began."""
@@ -153,9 +152,9 @@ class TrainingPlan(GamePlan):
         return sorted({-(-part * self.steps // (count * size)) * size for part in parts})
 
     def command(self) -> str | None:
-        """What repeats these weights. No flag gives a scheme, older rules or an extension."""
+        """What repeats these weights. No flag gives a scheme or an extension."""
         usual = Setup(self.game, {})
-        if self.scheme or self.extended_at or self.revision != usual.revision:
+        if self.scheme or self.extended_at:
             return None
         words = ["tabletop", "train", self.game, f"--steps={self.steps}", f"--seed={self.seed}"]
         words += [f"--algorithm={self.algorithm}"] * (self.algorithm != "ppo")
@@ -166,6 +165,7 @@ class TrainingPlan(GamePlan):
             for key, value in self.options.items()
             if value != usual.options[key] or key in usual.game.held_out
         }
+        options |= {"revision": self.revision} if self.revision != usual.revision else {}
         for flag, pairs in (("-o", options), ("--set", asdict(cast(Any, self.settings)))):
             for key, value in pairs.items():
                 words += [flag, f"{key}={value if isinstance(value, str) else json.dumps(value)}"]

@@ -58,10 +58,11 @@ class TrainingSession:
 
     def learn(self, progress: bool) -> None:
         folder, done = self._run.folder, self._learner.steps
-        style = {"total": self._plan.steps, "initial": done, "unit": "step", "unit_scale": True}
         with (
             open_board(folder, done) as self._board,
-            progress_bar(show=progress, **style) as self._bar,
+            progress_bar(
+                total=self._plan.steps, initial=done, unit="step", unit_scale=True, show=progress
+            ) as self._bar,
         ):
             self._learner.learn(self)
             self._bar.update(self._learner.steps - self._bar.n)
