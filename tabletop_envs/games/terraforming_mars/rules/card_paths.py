@@ -27,9 +27,9 @@ _OPEN = -1
 #: The places as they are now, and then the forks from the latest to the earliest.
 _MOST_NODES = NUM_PLACES + MOST_MOVES + NUM_PLACES
 _MOST_HOPS = 30_000
-_MOST_ROUNDS = 200
+_MOST_ROUNDS = 300
 #: The weight of a way that is full, and what it shrinks by whenever paths clash there.
-_WHEN_FULL, _AFTER_CLASH = 1e-5, 0.5
+_WHEN_FULL, _AFTER_CLASH = 1e-3, 0.1
 
 
 class _Way(Record):
