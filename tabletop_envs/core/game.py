@@ -28,6 +28,8 @@ class Config(Generic[T]):
     sections: Mapping[str, int] = field(default_factory=dict)
     #: For options that change how many actions there are, or their names.
     action_names: Sequence[str] | None = None
+    #: For options that change more of the game's ranges of actions than where the last one ends.
+    action_ranges: Mapping[str, range] | None = None
 
 
 class RulesText(str):

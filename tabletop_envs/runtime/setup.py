@@ -118,7 +118,7 @@ class Setup:
     @property
     def action_ranges(self) -> dict[str, range]:
         every = range(self.num_actions)
-        ranges = self.game.actions.ranges.items()
+        ranges = (self.config.action_ranges or self.game.actions.ranges).items()
         return {name: every[span.start : span.stop] for name, span in ranges if span.start in every}
 
     def observation_space(self) -> gymnasium.spaces.Box[np.float32]:

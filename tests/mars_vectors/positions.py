@@ -6,7 +6,7 @@ from functools import cache
 from tabletop_envs.core import EVERYONE, Array, array_of, compiled
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.records import bytes_of
-from tabletop_envs.games.terraforming_mars.card_sets import contains, include
+from tabletop_envs.games.terraforming_mars.card_sets import cards_of, contains, deck_of, include
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
     CARD_NAMES,
@@ -19,8 +19,6 @@ from tabletop_envs.games.terraforming_mars.content.maps import FIRST_HEX_NUMBER,
 from tabletop_envs.games.terraforming_mars.rules.agenda import then
 from tabletop_envs.games.terraforming_mars.rules.opening import lay_out
 from tabletop_envs.games.terraforming_mars.rules.piles import (
-    DECK_STARTS,
-    deck_of,
     move_card,
     shuffle_deck,
 )
@@ -82,7 +80,7 @@ def _arrange(s: MarsState, t: Tables, cards: Array[int], places: Array[int]) -> 
     for index in range(len(cards) - 1, -1, -1):
         card, deck = cards[index], deck_of(cards[index])
         if places[index] == Zone.DECK:
-            s.cards.order[DECK_STARTS[deck] + pile_size(s, deck, Zone.DECK)] = card
+            s.cards.order[cards_of(deck)[pile_size(s, deck, Zone.DECK)]] = card
             move_card(s, card, Zone.DECK, EVERYONE)
 
 

@@ -9,7 +9,7 @@ from tabletop_envs.games.terraforming_mars.rules import interpreter, secrets
 from tabletop_envs.games.terraforming_mars.rules_text import write_rules
 from tabletop_envs.games.terraforming_mars.saving import SAVING
 from tabletop_envs.games.terraforming_mars.state import MarsState
-from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS
+from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS, Module
 
 GAME = Game(
     name="terraforming_mars_v0",
@@ -18,7 +18,7 @@ GAME = Game(
     max_steps=20_000,
     state=MarsState,
     observation=observation.Observation,
-    actions=ACTIONS,
+    actions=ACTIONS.numbered(Module),
     options=options.OPTIONS,
     inert_options=options.inert_options,
     saving=SAVING,

@@ -1,9 +1,9 @@
-"""The actions. They are the same whatever the options, so that their numbers never shift."""
+"""The actions, as the rules list them. Users know them by other numbers: see `numbering`."""
 
+from collections.abc import Container, Iterable
 from typing import Annotated
 
 from tabletop_envs.core import (
-    Actions,
     Array,
     Header,
     Record,
@@ -13,35 +13,59 @@ from tabletop_envs.core import (
     seat_after,
     seats_from,
 )
-from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PRELUDES
+from tabletop_envs.games.terraforming_mars.content.catalog import (
+    CARD_MODULES,
+    CARD_NAMES,
+    CORPORATIONS,
+    NUM_CARDS,
+)
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES, hex_name
+from tabletop_envs.games.terraforming_mars.content.standard import STANDARD_PROJECTS
+from tabletop_envs.games.terraforming_mars.numbering import ModularActions
 from tabletop_envs.games.terraforming_mars.scripts import Number
 from tabletop_envs.games.terraforming_mars.tables import (
     ACTION_CARDS,
     AWARD_NAMES,
     MILESTONE_NAMES,
-    PROJECT_NAMES,
 )
 from tabletop_envs.games.terraforming_mars.terms import (
     MAX_SEATS,
     NEUTRAL,
     Currency,
+    Module,
     Parameter,
     Party,
     Resource,
     word,
 )
 
+#: What the dearest card takes of each currency. A later module is named if it has a dearer one.
 _MOST_UNITS = {
-    Currency.MICROBES: 12,
-    Currency.FLOATERS: 9,
-    Currency.TITANIUM: 14,
-    Currency.STEEL: 14,
-    Currency.HEAT: 41,
+    Currency.MICROBES: {Module.BASE: 12},
+    Currency.FLOATERS: {Module.BASE: 9},
+    Currency.TITANIUM: {Module.BASE: 14},
+    Currency.STEEL: {Module.BASE: 14},
+    Currency.HEAT: {Module.BASE: 41},
 }
 _LARGEST_AMOUNT = 20
 
-ACTIONS = Actions()
+ACTIONS = ModularActions()
+
+
+def _for_cards(verb: str, cards: Iterable[int], but: Container[int] = ()) -> range:
+    """The cards in `but` keep a place in the range, which no game gives a number."""
+    needs = ((None if c in but else CARD_MODULES[c], f"{verb} {CARD_NAMES[c]}") for c in cards)
+    return ACTIONS.add_for(verb, needs)
+
+
+def _for_payments(currency: Currency) -> range:
+    needs = (
+        (module, f"pay {units} {word(currency, units)}")
+        for module, most in _MOST_UNITS[currency].items()
+        for units in range(most + 1)
+    )
+    return ACTIONS.add_for(f"pay {word(currency)}", needs)
+
 
 # A turn
 PASS = ACTIONS.one("pass")
@@ -50,14 +74,16 @@ FIRST_ACTION = ACTIONS.one("first action")
 CONVERT_PLANTS = ACTIONS.one("convert plants")
 CONVERT_HEAT = ACTIONS.one("convert heat")
 SELL_PATENTS = ACTIONS.one("sell patents")
-PROJECT = ACTIONS.add("project", (f"project {name}" for name in PROJECT_NAMES))
+PROJECT = ACTIONS.add_for(
+    "project", ((project.module, f"project {name}") for name, project in STANDARD_PROJECTS.items())
+)
 CLAIM = ACTIONS.add("claim", (f"claim {name}" for name in MILESTONE_NAMES))
 FUND = ACTIONS.add("fund", (f"fund {name}" for name in AWARD_NAMES))
-PLAY = ACTIONS.add("play", (f"play {name}" for name in CARD_NAMES[: PRELUDES.stop]))
-USE = ACTIONS.add("use", (f"use {CARD_NAMES[card]}" for card in ACTION_CARDS))
+PLAY = _for_cards("play", range(NUM_CARDS), but=CORPORATIONS)
+USE = _for_cards("use", ACTION_CARDS)
 
 # The questions that follow
-CHOOSE = ACTIONS.add("choose", (f"choose {name}" for name in CARD_NAMES))
+CHOOSE = _for_cards("choose", range(NUM_CARDS))
 BUY = ACTIONS.one("buy")
 ACCEPT = ACTIONS.one("accept")
 DECLINE = ACTIONS.one("decline")
@@ -71,13 +97,13 @@ MORE = ACTIONS.one(f"amount {_LARGEST_AMOUNT} and more")
 #: By seats clockwise from the mover.
 TARGET = ACTIONS.add("target", ["target self", *(f"target +{n}" for n in range(1, MAX_SEATS))])
 TARGET_NEUTRAL = ACTIONS.one("target neutral")
-_PAYMENTS = [
-    ACTIONS.add(f"pay {word(currency)}", (f"pay {n} {word(currency, n)}" for n in range(most + 1)))
-    for currency, most in _MOST_UNITS.items()
-]
 #: For each currency, the action that pays none of it.
-PAY_NONE: Array[int] = array_of(int, [payments.start for payments in _PAYMENTS])
-MOST_UNITS: Array[int] = array_of(int, [_MOST_UNITS[currency] for currency in Currency])
+PAY_NONE: Array[int] = array_of(int, [_for_payments(currency).start for currency in Currency])
+#: By currency and by module, the largest payment that the module brings an action for.
+MOST_UNITS: Array[Array[int]] = array_of(
+    Annotated[Array[int], len(Module)],
+    [[_MOST_UNITS[currency].get(module, 0) for module in Module] for currency in Currency],
+)
 
 # Venus Next
 ADVANCE = ACTIONS.add("advance", (f"advance {word(parameter)}" for parameter in Parameter))

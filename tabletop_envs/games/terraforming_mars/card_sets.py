@@ -5,12 +5,13 @@ from typing import Annotated
 
 from tabletop_envs.core import Array, Range, Record, array_of, compiled, has, lowest_bit, popcount
 from tabletop_envs.games.terraforming_mars.content.catalog import (
+    CARD_DECKS,
     CORPORATIONS,
     NUM_CARDS,
     PRELUDES,
     PROJECTS,
 )
-from tabletop_envs.games.terraforming_mars.terms import NO_CARD
+from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck
 
 CARDS_PER_WORD = 60
 WORDS = -(-NUM_CARDS // CARDS_PER_WORD)
@@ -82,3 +83,22 @@ def as_integer(cards: Array[int]) -> int:
 EVERY_CARD = card_set(range(NUM_CARDS))
 #: The cards of each `Deck`.
 DECKS: Array[Array[int]] = array_of(CardSet, [*map(card_set, (PROJECTS, PRELUDES, CORPORATIONS))])
+_DECK_OF: Array[Deck] = array_of(Deck, CARD_DECKS)
+_BY_DECK: Array[CardNumber] = array_of(CardNumber, PROJECTS + PRELUDES + CORPORATIONS)
+_DECK_STARTS: Array[int] = array_of(int, [0, len(PROJECTS), len(PROJECTS + PRELUDES), NUM_CARDS])
+
+
+@compiled
+def deck_of(card: int) -> int:
+    return _DECK_OF[card]
+
+
+@compiled
+def is_project(card: int) -> bool:
+    return _DECK_OF[card] == Deck.PROJECTS
+
+
+@compiled
+def cards_of(deck: int) -> Array[CardNumber]:
+    """Those of every module, in the order of their numbers."""
+    return _BY_DECK[_DECK_STARTS[deck] : _DECK_STARTS[deck + 1]]

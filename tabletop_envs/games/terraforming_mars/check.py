@@ -12,6 +12,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
     EVERY_CARD,
     Listing,
     as_integer,
+    cards_of,
     contains,
     members,
 )
@@ -27,7 +28,6 @@ from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
 from tabletop_envs.games.terraforming_mars.modules.turmoil.check import check_senate
 from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goals_in_play
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
-from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS
 from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
 from tabletop_envs.games.terraforming_mars.rules.research import money_to_shop
 from tabletop_envs.games.terraforming_mars.rules.sites import map_of
@@ -120,8 +120,7 @@ def _check_cards(s: MarsState, places: list[int]) -> None:
         listed[place] |= 1 << card
     require(true == listed, "each card is in the one pile that its place names")
     for deck in Deck:
-        start = DECK_STARTS[deck]
-        order = cards.order[start : start + pile_size(s, deck, Zone.DECK)]
+        order = [cards.order[slot] for slot in cards_of(deck)[: pile_size(s, deck, Zone.DECK)]]
         require(sorted(order) == [*pile(s, deck, Zone.DECK, Listing())], "a deck holds its cards")
     public = [as_integer(suspects) for suspects in cards.suspected[ONLOOKER]]
     is_open = public[Zone.OUT] == true[Zone.OUT] and public[Zone.TABLE :] == true[Zone.TABLE :]

@@ -25,9 +25,9 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
     CardNumber,
     Listing,
     contains,
+    is_project,
     members,
 )
-from tabletop_envs.games.terraforming_mars.content.catalog import PROJECTS
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES
 from tabletop_envs.games.terraforming_mars.features import (
     FEATURES,
@@ -63,7 +63,7 @@ from tabletop_envs.games.terraforming_mars.state import (
     played,
     uses,
 )
-from tabletop_envs.games.terraforming_mars.tables import ACTION_CARDS, CARDS, GOALS_PER_MAP, HOLDERS
+from tabletop_envs.games.terraforming_mars.tables import CARDS, GOALS_PER_MAP
 from tabletop_envs.games.terraforming_mars.terms import (
     NEUTRAL,
     NO_CARD,
@@ -82,13 +82,15 @@ from tabletop_envs.games.terraforming_mars.terms import (
 )
 
 CARDS_IN_VIEW = 12
-QUESTIONS = [op for op in Op if is_question(op)]
+#: What `Decision` and `PlayerView` have a place for. A later module shows its own in its sections.
+QUESTIONS = [op for op in Op if is_question(op) and op <= Op.REMOVE_OCEAN]
+_PERKS = Perk.SAFE_HERE + 1
+_SUBJECTS = Token.ANY + 1
 _QUESTION_INDEX: Array[int] = array_of(
     Small, [QUESTIONS.index(op) if op in QUESTIONS else 0 for op in Op]
 )
 NUM_QUESTIONS = len(QUESTIONS)
 MOST_GOALS_IN_PLAY = GOALS_PER_MAP + 1
-_SUBJECTS = len(Token)
 
 # The values of `my_cards`. Any other card is 0.
 IN_HAND, WANTED, ON_OFFER, PICKED, HELD_BY_ANOTHER = 1.0, 0.75, 0.5, 0.25, -1.0
@@ -147,7 +149,7 @@ class PlayerView(Record):
     production: Annotated[Array[Signed], len(Resource)]
     tags: Annotated[Array[Scaled], len(Tag)]
     discounts: Annotated[Array[Scaled], len(Tag)]
-    perks: Annotated[Array[Scaled], len(Perk)]
+    perks: Annotated[Array[Scaled], _PERKS]
     #: These four complete what milestones and awards count.
     cards: Annotated[Array[Scaled], len(Kind)]
     tiles: Annotated[Array[Scaled], len(Tile) - Tile.GREENERY]
@@ -167,8 +169,8 @@ class Observation(Record):
     awards_funded: Annotated[Array[Flag], MOST_GOALS_IN_PLAY]
     hexes: Annotated[Array[HexView], NUM_HEXES]
     #: For each card that can hold resources, and each that has an action.
-    tokens: Annotated[Array[Fraction], len(HOLDERS)]
-    is_used: Annotated[Array[Flag], len(ACTION_CARDS)]
+    tokens: Array[Fraction]
+    is_used: Array[Flag]
     players: Array[PlayerView]
     #: The card in question, those on offer, and the hand: of a large one, the playable cards.
     in_view: Array[CardView]
@@ -179,13 +181,17 @@ class Observation(Record):
     politicians: Array[PoliticianView]
 
 
-def section_lengths(variant: Variant, num_players: int, num_cards: int) -> dict[str, int]:
+def section_lengths(
+    variant: Variant, num_players: int, *, cards: int, holders: int, usable: int
+) -> dict[str, int]:
     has_turmoil = variant.modules[Module.TURMOIL]
     return {
+        "tokens": holders,
+        "is_used": usable,
         "players": num_players,
         "in_view": CARDS_IN_VIEW + prelude.PRELUDES_DEALT * variant.modules[Module.PRELUDE],
-        "my_cards": num_cards,
-        "played_by": num_cards,
+        "my_cards": cards,
+        "played_by": cards,
         "senate": int(has_turmoil),
         "politicians": (num_players + 1) * has_turmoil,
     }
@@ -200,7 +206,7 @@ def observe(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
     for track in Parameter:
         length = TRACK_GOALS[track] - TRACK_STARTS[track]
         o.parameters[track] = (parameter_value(s, track) - TRACK_STARTS[track]) / length
-    o.deck_size = pile_size(s, Deck.PROJECTS, Zone.DECK) / len(PROJECTS)
+    o.deck_size = pile_size(s, Deck.PROJECTS, Zone.DECK) / t.listed_projects
     _observe_goals(s, seat, o)
     _observe_board(s, seat, o.hexes)
     for places in range(s.num_players):
@@ -286,7 +292,7 @@ def _observe_player(s: MarsState, seat: int, view: PlayerView) -> None:
 
 @compiled
 def _scale(counts: Array[int], factor: float, values: Array[Scaled]) -> None:
-    for index in range(len(counts)):
+    for index in range(len(values)):
         values[index] = min(LARGEST, counts[index] * factor)
 
 
@@ -302,11 +308,10 @@ def _observe_played_cards(s: MarsState, t: Tables, seat: int, owner: int, o: Obs
     who, engine = _who(s, seat, owner), o.players[seats_from(s, seat, owner)].engine
     sums = _Sums()
     for card in played(s, owner, EVERY_CARD, Listing()):
-        facts = CARDS[card]
         o.played_by[t.card_index[card]] = who
-        o.is_used[facts.action_index] += contains(s.cards.used, card)
-        if facts.holds:
-            o.tokens[facts.holder_index] = squashed(s.cards.tokens[card], 4)
+        o.is_used[t.action_index[card]] += contains(s.cards.used, card)
+        if CARDS[card].holds:
+            o.tokens[t.holder_index[card]] = squashed(s.cards.tokens[card], 4)
         for feature in range(NUM_FEATURES):
             sums.values[feature] += FEATURES[card].recurring[feature]
     for feature in range(NUM_FEATURES):
@@ -329,7 +334,7 @@ def _observe_cards_of_others(s: MarsState, t: Tables, seat: int, marks: Array[Si
 
 @compiled
 def _observe_own_cards(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
-    """Corporations and preludes have the highest numbers, and are shown before projects."""
+    """Those on offer come first, and in each place those with the highest numbers."""
     views, shown = o.in_view, 0
     in_question = NO_CARD if is_over(s) else s.task.card
     if not is_over(s) and s.task.step.op == Op.BUY:
@@ -365,6 +370,6 @@ def _show(s: MarsState, seat: int, card: int, views: Array[CardView], shown: int
     view.is_shown = 1
     view.is_on_offer = s.cards.place[card] == Zone.OFFER + seat
     view.meets_requirements = meets_requirements(s, seat, card)
-    view.price = card_price(s, seat, card) / HIGHEST_COST if card in PROJECTS else 0.0
+    view.price = card_price(s, seat, card) / HIGHEST_COST if is_project(card) else 0.0
     view.features = FEATURES[card]
     return shown + 1

@@ -3,21 +3,24 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tabletop_envs.core import Choice, Config, Custom, Switch
+from tabletop_envs.core import Array, Choice, Config, Custom, Switch
 from tabletop_envs.core.options import Option, unknown
+from tabletop_envs.games.terraforming_mars.actions import ACTIONS
+from tabletop_envs.games.terraforming_mars.card_sets import card_set, is_project
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
     CARD_MODULES,
     CARD_NAMES,
     CARD_NUMBERS,
+    CATALOG,
     CORPORATIONS,
     NUM_CARDS,
 )
 from tabletop_envs.games.terraforming_mars.observation import section_lengths
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
 from tabletop_envs.games.terraforming_mars.state import Tables, Variant
-from tabletop_envs.games.terraforming_mars.tables import content_hash
 from tabletop_envs.games.terraforming_mars.terms import (
+    FIRST_MODULES,
     MAX_SEATS,
     NO_CARD,
     Map,
@@ -26,7 +29,8 @@ from tabletop_envs.games.terraforming_mars.terms import (
     word,
 )
 
-_CORPORATION_NAMES = CARD_NAMES[CORPORATIONS.start :]
+_CORPORATION_NAMES = [CARD_NAMES[card] for card in CORPORATIONS]
+_ACTIONS_BY_NAME = {name: action for action, name in enumerate(ACTIONS.names)}
 
 
 def _read_corporations(value: Any) -> list[str | None] | None:
@@ -89,7 +93,6 @@ def inert_options(options: Mapping[str, Any]) -> list[str]:
 
 def configure(options: Mapping[str, Any]) -> Config[Tables]:
     tables = Tables()
-    tables.content_hash = content_hash()
     variant, government = tables.variant, options["world_government"]
     variant.map = Map[options["board"].upper()]
     variant.modules[:] = [
@@ -101,12 +104,30 @@ def configure(options: Mapping[str, Any]) -> Config[Tables]:
     variant.corporations[:] = [NO_CARD] * MAX_SEATS
     if options["corporations"] is not None:
         _fix_corporations(variant, options["corporations"], options["num_players"])
-    cards = [card for card in range(NUM_CARDS) if is_in_game(variant, card)]
-    for index, card in enumerate(cards):
-        tables.card_index[card] = index
-    return Config(
-        tables=tables, sections=section_lengths(variant, options["num_players"], len(cards))
+    modules = [module for module in Module if module in FIRST_MODULES or variant.modules[module]]
+    actions = ACTIONS.numbered(modules)
+    for number, name in enumerate(actions.names):
+        tables.numbers[_ACTIONS_BY_NAME[name]] = number
+        tables.actions[number] = _ACTIONS_BY_NAME[name]
+    listed = [card for card in range(NUM_CARDS) if CARD_MODULES[card] in modules]
+    tables.listed, tables.listed_projects = card_set(listed), sum(map(is_project, listed))
+    sections = section_lengths(
+        variant,
+        options["num_players"],
+        cards=_index(tables.card_index, [card for card in listed if is_in_game(variant, card)]),
+        holders=_index(tables.holder_index, [card for card in listed if CATALOG[card].holds]),
+        usable=_index(tables.action_index, [card for card in listed if CATALOG[card].action]),
     )
+    return Config(
+        tables=tables, sections=sections, action_names=actions.names, action_ranges=actions.ranges
+    )
+
+
+def _index(places: Array[int], cards: list[int]) -> int:
+    """Note each card's place among these, and give their number."""
+    for place, card in enumerate(cards):
+        places[card] = place
+    return len(cards)
 
 
 def _fix_corporations(variant: Variant, names: list[str | None], num_players: int) -> None:

@@ -5,9 +5,14 @@ from typing import Any
 
 from tabletop_envs.core import Array
 from tabletop_envs.core.saving import Form, Members, Names
-from tabletop_envs.games.terraforming_mars.card_sets import as_integer, card_set, include
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    as_integer,
+    card_set,
+    cards_of,
+    deck_of,
+    include,
+)
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, NUM_CARDS
-from tabletop_envs.games.terraforming_mars.rules.piles import DECK_STARTS, deck_of
 from tabletop_envs.games.terraforming_mars.state import NUM_PLACES, ONLOOKER, CardMove, Cards, Zone
 from tabletop_envs.games.terraforming_mars.terms import Deck, word
 
@@ -53,15 +58,15 @@ class Piles(Form):
         piles = {place: CardList().write(cards) for place, cards in enumerate(value)}
         decks = [deck_of(CARDS.read(name)) for name in piles[Zone.DECK]]
         piles[Zone.DECK] = [
-            CARDS.write(card)
+            CARDS.write(owner.order[slot])
             for deck in Deck
-            for card in owner.order[DECK_STARTS[deck] :][: decks.count(deck)]
+            for slot in cards_of(deck)[: decks.count(deck)]
         ]
         del piles[Zone.OUT]
         return {PLACES.write(place): cards for place, cards in piles.items() if cards}
 
     def read(self, data: Any, owner: Cards) -> Array[Array[int]]:
-        tops = list(DECK_STARTS)
+        slots = [iter(cards_of(deck)) for deck in Deck]
         for name, cards in data.items():
             place = PLACES.read(name)
             for card in _cards_in(cards):
@@ -69,8 +74,7 @@ class Piles(Form):
                     raise ValueError(f"{CARDS.write(card)} is listed twice")
                 owner.place[card] = place
                 if place == Zone.DECK:
-                    owner.order[tops[deck_of(card)]] = card
-                    tops[deck_of(card)] += 1
+                    owner.order[next(slots[deck_of(card)])] = card
         for card, place in enumerate(owner.place):
             include(owner.at[place], card)
         return owner.at

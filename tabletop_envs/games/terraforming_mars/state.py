@@ -14,6 +14,7 @@ from tabletop_envs.core import (
     popcount,
     seat_after,
 )
+from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.card_sets import (
     DECKS,
     CardNumber,
@@ -99,10 +100,17 @@ class Variant(Record):
 
 class Tables(Record):
     variant: Variant
-    #: Of the constant tables, so that a saved game is refused if the cards have changed.
-    content_hash: int
-    #: Each card's place among those of this game, for observations.
+    #: The number that users know each action by, and the action that each such number means.
+    numbers: Annotated[Array[Number], len(ACTIONS.names)]
+    actions: Annotated[Array[Number], len(ACTIONS.names)]
+    #: The cards of the first modules, and of the later ones that are on.
+    listed: CardSet
+    listed_projects: Tally
+    #: For observations, each card's place: among those of this game, and among the listed ones
+    #: that hold resources or have an action.
     card_index: Annotated[Array[Tally], NUM_CARDS]
+    holder_index: Annotated[Array[Tally], NUM_CARDS]
+    action_index: Annotated[Array[Tally], NUM_CARDS]
 
 
 class Task(Record):
@@ -166,7 +174,7 @@ class Cards(Record):
     tokens: Annotated[Array[Quantity], NUM_CARDS]
     #: Where each card's tile went.
     hex: Annotated[Array[HexNumber], NUM_CARDS]
-    #: Each deck from the bottom up, from the number of its first card on.
+    #: Each deck from the bottom up, in the slots that its cards' numbers name.
     order: Annotated[Array[CardNumber], NUM_CARDS]
     #: For each seat and the onlooker, the cards that could be at each place.
     suspected: Annotated[Array[Whereabouts], ONLOOKER + 1]

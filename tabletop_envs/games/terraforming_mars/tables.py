@@ -1,10 +1,8 @@
 """The declarations of cards, goals and politics, as constant tables for the compiled rules."""
 
-import hashlib
 from typing import Annotated
 
 from tabletop_envs.core import Array, Record, array_of, compiled, has, set_of
-from tabletop_envs.core.records import bytes_of
 from tabletop_envs.games.terraforming_mars.card_sets import CardNumber, card_set
 from tabletop_envs.games.terraforming_mars.content import goals, senate, standard
 from tabletop_envs.games.terraforming_mars.content.amounts import Condition, as_amount
@@ -12,7 +10,6 @@ from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG
 from tabletop_envs.games.terraforming_mars.content.effects import NOTHING
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
-from tabletop_envs.games.terraforming_mars.geography import MAPS
 from tabletop_envs.games.terraforming_mars.scripts import (
     Formula,
     Instruction,
@@ -61,9 +58,8 @@ class CardFacts(Record):
     perks: Annotated[Array[Small], len(Perk)]
     discounts: Annotated[Array[Small], len(Tag)]
     points: Formula
-    #: Its places in `ACTION_CARDS` and in `HOLDERS`, if it is there.
-    action_index: Small
-    holder_index: Small
+    #: Its place in `ACTION_CARDS`, if it is there.
+    action_index: Number
 
 
 class TriggerFacts(Record):
@@ -77,6 +73,7 @@ class TriggerFacts(Record):
 
 
 class ProjectFacts(Record):
+    module: Module
     cost: Small
     script: ScriptNumber
 
@@ -118,7 +115,6 @@ def _card(number: int, card: Card) -> CardFacts:
         production_box=_writer.add(card.production_box),
         points=formula(as_amount(card.vp)),
         action_index=_action_cards.index(number) if card.action else 0,
-        holder_index=_holders.index(number) if card.holds else 0,
     )
     facts.requirements[: len(card.needs)] = [_requirement(need) for need in card.needs]
     for part in card.lasting:
@@ -171,8 +167,8 @@ PROJECT_NAMES = list(standard.STANDARD_PROJECTS)
 STANDARD_PROJECTS: Array[ProjectFacts] = array_of(
     ProjectFacts,
     [
-        ProjectFacts(cost=cost, script=_writer.add(effect))
-        for cost, effect in standard.STANDARD_PROJECTS.values()
+        ProjectFacts(module=project.module, cost=project.cost, script=_writer.add(project.effect))
+        for project in standard.STANDARD_PROJECTS.values()
     ],
 )
 
@@ -203,11 +199,3 @@ def instructions(script: int) -> Array[Instruction]:
 @compiled
 def has_icon(card: int, icon: int) -> bool:
     return has(CARDS[card].icons, icon)
-
-
-def content_hash() -> int:
-    digest = hashlib.sha256()
-    scripted = CARDS, TRIGGERS, STANDARD_PROJECTS, PARTIES, EVENTS, INSTRUCTIONS, SCRIPTS
-    for table in (*scripted, MILESTONES, AWARDS, MAPS):
-        digest.update(bytes_of(table))
-    return int.from_bytes(digest.digest()[:6])

@@ -12,11 +12,18 @@ NO_EVENT = -1
 
 
 class Module(IntEnum):
+    """Each but the base game is an option of that name. A new one goes last."""
+
     BASE = 0
     CORPORATE_ERA = 1
     PRELUDE = 2
     VENUS = 3
     TURMOIL = 4
+
+
+#: These have their actions and their parts of an observation in every game, even when they are off.
+#: Any later module has them only when it is on, so that adding one changes no other game.
+FIRST_MODULES = range(Module.TURMOIL + 1)
 
 
 class Phase(IntEnum):

@@ -169,8 +169,8 @@ def _goals(s: MarsState) -> list[str]:
 
 def _projects(s: MarsState, seat: int) -> str:
     projects = [
-        f"{name} {project_price(s, seat, project)} ({effect.text})"
-        for project, (name, (_, effect)) in enumerate(standard.STANDARD_PROJECTS.items())
+        f"{name} {project_price(s, seat, project)} ({declared.effect.text})"
+        for project, (name, declared) in enumerate(standard.STANDARD_PROJECTS.items())
         if has_project(s, project)
     ]
     return f"Standard projects: {', '.join(projects)}"

@@ -5,12 +5,11 @@ import pytest
 
 import tabletop_envs as te
 from tabletop_envs.core.compiler import Mode, running
-from tabletop_envs.games.terraforming_mars import actions
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PROJECTS
 from tests.mars_vectors.positions import GAME
 
 EVERY_MODULE = {"prelude": True, "venus": True, "turmoil": True, "world_government": False}
-RARE = [actions.PASS, actions.END_TURN, actions.SELL_PATENTS, actions.DECLINE, *actions.PROJECT]
+RARE = "pass", "end turn", "sell patents", "decline", "project "
 
 
 def spend_freely(games, seed, **options):
@@ -24,7 +23,7 @@ def spend_freely(games, seed, **options):
             one.production[:] = [45, 2, 2, 1, 3, 2]
         batch.set_state(index, state)
     rng, weights = np.random.default_rng(seed), np.ones(batch.setup.num_actions, np.float32)
-    weights[RARE] = 0.003
+    weights[[name.startswith(RARE) for name in batch.setup.action_names]] = 0.003
     step, live, taken = batch.look(), np.ones(games, bool), set()
     while live.any():
         assert step.action_mask.any(axis=1).all(), "a dead end"

@@ -1,4 +1,4 @@
-"""Every card, in the order that gives each its number: projects, preludes, corporations."""
+"""Every card, in the order that gives each its number. New cards go last, whatever their kind."""
 
 from tabletop_envs.games.terraforming_mars.content import (
     base,
@@ -7,7 +7,7 @@ from tabletop_envs.games.terraforming_mars.content import (
     turmoil,
     venus,
 )
-from tabletop_envs.games.terraforming_mars.terms import Kind, Module
+from tabletop_envs.games.terraforming_mars.terms import Deck, Kind, Module
 
 _SETS = [
     (Module.BASE, base.PROJECTS),
@@ -28,10 +28,12 @@ CARD_NAMES = [card.name for card in CATALOG]
 CARD_NUMBERS = {name: number for number, name in enumerate(CARD_NAMES)}
 
 NUM_CARDS = len(CATALOG)
-_KINDS = [card.kind for card in CATALOG]
-PROJECTS = range(_KINDS.index(Kind.PRELUDE))
-PRELUDES = range(PROJECTS.stop, _KINDS.index(Kind.CORPORATION))
-CORPORATIONS = range(PRELUDES.stop, NUM_CARDS)
+_DECKS = {Kind.PRELUDE: Deck.PRELUDES, Kind.CORPORATION: Deck.CORPORATIONS}
+CARD_DECKS = [_DECKS.get(card.kind, Deck.PROJECTS) for card in CATALOG]
+#: The numbers of each deck's cards. Compiled rules ask `deck_of` instead.
+PROJECTS, PRELUDES, CORPORATIONS = (
+    [card for card in range(NUM_CARDS) if CARD_DECKS[card] is deck] for deck in Deck
+)
 
 # The few cards that the rules know by name.
 BEGINNER_CORPORATION = CARD_NUMBERS["Beginner Corporation"]

@@ -1,15 +1,24 @@
 # ruff: noqa: F403, F405
-"""The standard projects, each with its cost in mc, and the conversion of heat."""
+"""The standard projects, and the conversion of heat."""
+
+from typing import NamedTuple
 
 from tabletop_envs.games.terraforming_mars.content.language import *
 
+
+class StandardProject(NamedTuple):
+    cost: int
+    effect: Effect
+    module: Module = Module.BASE
+
+
 STANDARD_PROJECTS = {
-    "Power Plant": (11, produce(1, ENERGY)),
-    "Asteroid": (14, raise_temperature()),
-    "Aquifer": (18, ocean()),
-    "Greenery": (23, greenery()),
-    "City": (25, city() + produce(1, MC)),
-    "Air Scrapping": (15, raise_venus()),
-    "Buffer Gas": (16, rating(1)),
+    "Power Plant": StandardProject(11, produce(1, ENERGY)),
+    "Asteroid": StandardProject(14, raise_temperature()),
+    "Aquifer": StandardProject(18, ocean()),
+    "Greenery": StandardProject(23, greenery()),
+    "City": StandardProject(25, city() + produce(1, MC)),
+    "Air Scrapping": StandardProject(15, raise_venus(), Module.VENUS),
+    "Buffer Gas": StandardProject(16, rating(1)),
 }
 HEAT_CONVERSION = spend(8, HEAT) + raise_temperature()

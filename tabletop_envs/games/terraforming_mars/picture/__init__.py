@@ -1,5 +1,9 @@
 """Terraforming Mars as a picture. Turmoil adds a row for the senate."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
 from tabletop_envs.core import Config, is_over
 from tabletop_envs.core.drawing import Box, Picture
 from tabletop_envs.games.terraforming_mars.picture.cards import draw_cards
@@ -14,9 +18,20 @@ from tabletop_envs.games.terraforming_mars.text_decision import decision
 _SENATE_HEIGHT = 136
 
 
+@dataclass(kw_only=True)
+class _Numbered(Picture):
+    """It is given actions as the rules list them, and shows the numbers that users know."""
+
+    tables: Tables = field(repr=False)
+
+    def draw(self, *args: Any, actions: Iterable[int] | None = None, **style: Any) -> None:
+        numbers = None if actions is None else [self.tables.numbers[action] for action in actions]
+        super().draw(*args, actions=numbers, **style)
+
+
 def draw(s: MarsState, config: Config[Tables], seat: int) -> Picture:
     extra = _SENATE_HEIGHT * uses(s, Module.TURMOIL)
-    picture = Picture(1400, 864 + extra)
+    picture = _Numbered(1400, 864 + extra, tables=config.tables)
     draw_tracks(picture, Box(12, 8, 1376, 46), s)
     draw_map(picture, Box(12, 62, 520, 474), s)
     draw_goals(picture, Box(542, 62, 300, 474), s, seat)

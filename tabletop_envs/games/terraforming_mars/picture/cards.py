@@ -42,7 +42,7 @@ def _card(picture: Picture, box: Box, s: MarsState, seat: int, card: int, zone: 
     """A card that is too low for all of it loses its rules first, and then its notes."""
     declared, fill = CATALOG[card], _FILLS[CATALOG[card].kind]
     is_for_sale = s.player == seat and s.task.step.op == Op.BUY and card == card_for_sale(s, seat)
-    uses = [actions.CHOOSE[card], *actions.PLAY[card : card + 1]]
+    uses = [actions.CHOOSE[card]] + [actions.PLAY[card]] * (declared.kind is not Kind.CORPORATION)
     uses += [_USES[card]] if card in _USES else []
     ground = colours.tint(fill, 0.12) if zone == Zone.TABLE else colours.WHITE
     edge = (colours.INK, 4) if is_for_sale else (colours.RULE, 1)

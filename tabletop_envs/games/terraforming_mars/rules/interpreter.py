@@ -43,13 +43,13 @@ def legal(s: MarsState, t: Tables, mask: Array[bool]) -> None:
     answers = Answers()
     offer(s, answers)
     for action in answers.actions[: answers.count]:
-        mask[action] = True
+        mask[t.numbers[action]] = True
 
 
 @compiled
-def apply(s: MarsState, t: Tables, action: int) -> None:
+def apply(s: MarsState, t: Tables, number: int) -> None:
     depth = s.depth
-    _answer(s, s.task, action)
+    _answer(s, s.task, t.actions[number])
     carry_on(s, depth)
 
 
@@ -59,8 +59,8 @@ def score(s: MarsState, t: Tables, seat: int) -> int:
 
 
 @compiled
-def audience(s: MarsState, t: Tables, action: int) -> int:
-    is_secret = s.task.step.op in _ANSWERED_IN_SECRET and action != DONE
+def audience(s: MarsState, t: Tables, number: int) -> int:
+    is_secret = s.task.step.op in _ANSWERED_IN_SECRET and t.actions[number] != DONE
     return 1 << s.player if is_secret else EVERYONE
 
 

@@ -12,7 +12,7 @@ from tabletop_envs.games.terraforming_mars.rules.forecast import (
     spare_units,
 )
 from tabletop_envs.games.terraforming_mars.rules.money import cash, purse, units_held, worth
-from tabletop_envs.games.terraforming_mars.state import MarsState, Task
+from tabletop_envs.games.terraforming_mars.state import MarsState, Task, uses
 from tabletop_envs.games.terraforming_mars.terms import Currency, Op, Resource
 
 
@@ -43,7 +43,9 @@ def offer_units(s: MarsState, task: Task, answers: Answers) -> None:
         otherwise = max(0, cash(s, seat) - cash_needed(s, ahead))
         otherwise += covered_by(s, ahead, seat, task.step.what)
     each = worth(s, seat, currency)
-    most = min(spare_units(s, ahead, seat, currency), _units_for(due, each), MOST_UNITS[currency])
+    most = min(
+        spare_units(s, ahead, seat, currency), _units_for(due, each), _most_units(s, currency)
+    )
     for units in range(_units_for(max(0, due - otherwise), each), most + 1):
         allow(answers, PAY_NONE[currency] + units)
 
@@ -58,6 +60,15 @@ def pay_units(s: MarsState, task: Task, action: int) -> None:
         gain(s, seat, Resource.MC, -rest)
     else:
         then(s, Op.PAY, seat, rest, task.step.what, card=task.card)
+
+
+@compiled
+def _most_units(s: MarsState, currency: int) -> int:
+    """The most that this game has an action for."""
+    most = 0
+    for module, units in enumerate(MOST_UNITS[currency]):
+        most = max(most, units * uses(s, module))
+    return most
 
 
 @compiled

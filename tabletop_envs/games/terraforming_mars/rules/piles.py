@@ -1,13 +1,15 @@
 """Moving cards between decks, hands and the table, and keeping track of who has seen what."""
 
-from tabletop_envs.core import EVERYONE, Array, array_of, clear, compiled, has, shuffle
+from tabletop_envs.core import EVERYONE, clear, compiled, has, shuffle
 from tabletop_envs.games.terraforming_mars.actions import Answers, allow
-from tabletop_envs.games.terraforming_mars.card_sets import DECKS, WORDS, Listing, exclude, include
-from tabletop_envs.games.terraforming_mars.content.catalog import (
-    CORPORATIONS,
-    NUM_CARDS,
-    PRELUDES,
-    PROJECTS,
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    DECKS,
+    WORDS,
+    Listing,
+    cards_of,
+    deck_of,
+    exclude,
+    include,
 )
 from tabletop_envs.games.terraforming_mars.state import (
     MOST_MOVES,
@@ -20,18 +22,7 @@ from tabletop_envs.games.terraforming_mars.state import (
 from tabletop_envs.games.terraforming_mars.tables import has_icon
 from tabletop_envs.games.terraforming_mars.terms import MAX_SEATS, NO_CARD, Deck
 
-#: Where each deck's card numbers start, and where the last one's end.
-DECK_STARTS: Array[int] = array_of(
-    int, [PROJECTS.start, PRELUDES.start, CORPORATIONS.start, NUM_CARDS]
-)
 _FORGOTTEN = MOST_MOVES // 8
-
-
-@compiled
-def deck_of(card: int) -> int:
-    if card in PROJECTS:
-        return Deck.PROJECTS
-    return Deck.PRELUDES if card in PRELUDES else Deck.CORPORATIONS
 
 
 @compiled
@@ -126,11 +117,10 @@ def look_through(s: MarsState, seat: int, place: int) -> None:
 
 @compiled
 def shuffle_deck(s: MarsState, deck: int) -> None:
-    order = s.cards.order[DECK_STARTS[deck] : DECK_STARTS[deck + 1]]
     cards = pile(s, deck, Zone.DECK, Listing())
     shuffle(s, cards)
-    clear(order)
-    order[: len(cards)] = cards
+    for height, slot in enumerate(cards_of(deck)):
+        s.cards.order[slot] = cards[height] if height < len(cards) else 0
 
 
 @compiled
@@ -142,7 +132,7 @@ def draw_card(s: MarsState, deck: int, target: int, witnesses: int) -> int:
     left = pile_size(s, deck, Zone.DECK)
     if left == 0:
         return NO_CARD
-    top = DECK_STARTS[deck] + left - 1
+    top = cards_of(deck)[left - 1]
     card = s.cards.order[top]
     s.cards.order[top] = 0
     move_card(s, card, target, witnesses)

@@ -1,7 +1,8 @@
 """Playing a card, and using one."""
 
 from tabletop_envs.core import EVERYONE, compiled
-from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, PROJECTS
+from tabletop_envs.games.terraforming_mars.card_sets import is_project
+from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION
 from tabletop_envs.games.terraforming_mars.rules.agenda import (
     announce,
     fire_per_tag,
@@ -114,13 +115,13 @@ def add_to_tableau(tableau: Tableau, card: int) -> None:
     for which in Perk:
         tableau.perks[which] += facts.perks[which]
     tableau.with_requirements += facts.num_requirements > 0
-    tableau.costly += card in PROJECTS and facts.cost >= COSTLY
+    tableau.costly += is_project(card) and facts.cost >= COSTLY
 
 
 @compiled
 def _announce_card(s: MarsState, seat: int, card: int) -> None:
     facts = CARDS[card]
-    if card in PROJECTS and facts.cost >= COSTLY:
+    if is_project(card) and facts.cost >= COSTLY:
         announce(s, Happening.COSTLY_PROJECT, seat)
     if facts.points.count != Count.NOTHING or facts.points.times * facts.points.plus > 0:
         announce(s, Happening.SCORING_CARD, seat)

@@ -17,7 +17,6 @@ from tabletop_envs.core import (
 from tabletop_envs.games.terraforming_mars.actions import Answers
 from tabletop_envs.games.terraforming_mars.card_sets import (
     DECKS,
-    EVERY_CARD,
     WORDS,
     Listing,
     members,
@@ -28,8 +27,6 @@ from tabletop_envs.games.terraforming_mars.rules.card_paths import is_sighting, 
 from tabletop_envs.games.terraforming_mars.rules.counts import sum_of
 from tabletop_envs.games.terraforming_mars.rules.interpreter import offer
 from tabletop_envs.games.terraforming_mars.rules.piles import (
-    DECK_STARTS,
-    deck_of,
     look_through,
     relocate,
     shuffle_deck,
@@ -69,10 +66,10 @@ class _Deal(Record):
 def resample(s: MarsState, t: Tables, seat: int) -> None:
     """If a card is about to be played from a hidden hand, that hand must hold a playable one."""
     _forget_moves(s, seat)
-    _redeal(s, seat, s.cards.num_moves)
+    _redeal(s, t, seat, s.cards.num_moves)
     tries = 1
     while s.task.step.op == Op.PLAY_FROM_HAND and not is_over(s) and not _has_answer(s):
-        _redeal(s, seat, s.cards.num_moves if tries < _TRIES_WITH_MOVES else 0)
+        _redeal(s, t, seat, s.cards.num_moves if tries < _TRIES_WITH_MOVES else 0)
         tries += 1
     for other in range(s.num_players):
         if other != seat:
@@ -89,19 +86,19 @@ def _has_answer(s: MarsState) -> bool:
 
 
 @compiled
-def _redeal(s: MarsState, seat: int, num_moves: int) -> None:
+def _redeal(s: MarsState, t: Tables, seat: int, num_moves: int) -> None:
     """Within the last moves. If those do not fit the position, it goes by ever fewer of them."""
     for index in range(WORDS):
         s.cards.wanted[index] &= s.cards.at[Zone.OFFER + seat][index]
     for deck in Deck:
         count = num_moves if deck == Deck.PROJECTS else 0
-        while not _redeal_deck(s, seat, deck, count):
+        while not _redeal_deck(s, t, seat, deck, count):
             count //= 2
         shuffle_deck(s, deck)
 
 
 @compiled
-def _redeal_deck(s: MarsState, seat: int, deck: int, num_moves: int) -> bool:
+def _redeal_deck(s: MarsState, t: Tables, seat: int, deck: int, num_moves: int) -> bool:
     """Cards that the seat has seen go first, since they have the fewest places to go to."""
     new = _Deal()
     for place in range(NUM_PLACES):
@@ -113,11 +110,12 @@ def _redeal_deck(s: MarsState, seat: int, deck: int, num_moves: int) -> bool:
     new.is_narrowed = _has_lost_track(moves, seat, new.options)
     if new.is_narrowed and not narrow(s, seat, moves, new.options):
         return False
-    cards = members(EVERY_CARD, DECKS[deck], Listing())
+    listed = members(t.listed, DECKS[deck], Listing())
+    cards = members(t.listed, DECKS[deck], Listing())
     shuffle(s, cards)
     for has_freedom in range(2):
         for card in cards:
-            if _has_freedom(new, card) == has_freedom and not _find_place(s, new, card):
+            if _has_freedom(new, card) == has_freedom and not _find_place(s, new, card, listed):
                 return False
     for card in cards:
         relocate(s, card, new.place[card])
@@ -140,17 +138,16 @@ def _has_freedom(new: _Deal, card: int) -> bool:
 
 
 @compiled
-def _find_place(s: MarsState, new: _Deal, card: int) -> bool:
+def _find_place(s: MarsState, new: _Deal, card: int, others: Array[int]) -> bool:
     """If all its places are full, a card takes the place of another, which must then look for one.
 
     The true deal shows that all can be placed, so this ends, unless the options were narrowed.
     """
-    deck = deck_of(card)
     while sum_of(new.room, new.options[card]) == 0:
         new.tries += 1
         if new.is_narrowed and new.tries > _TRIES_WHEN_NARROWED:
             return False
-        other = DECK_STARTS[deck] + below(s, DECK_STARTS[deck + 1] - DECK_STARTS[deck])
+        other = others[below(s, len(others))]
         if new.place[other] != _UNPLACED and has(new.options[card], new.place[other]):
             new.place[card], new.place[other] = new.place[other], _UNPLACED
             card = other

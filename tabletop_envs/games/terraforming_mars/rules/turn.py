@@ -64,7 +64,6 @@ from tabletop_envs.games.terraforming_mars.terms import (
 
 PLANTS_PER_GREENERY = 8
 POWER_PLANT = PROJECT_NAMES.index("Power Plant")
-AIR_SCRAPPING = PROJECT_NAMES.index("Air Scrapping")
 BUFFER_GAS = PROJECT_NAMES.index("Buffer Gas")
 
 
@@ -180,7 +179,7 @@ def project_price(s: MarsState, seat: int, project: int) -> int:
 def has_project(s: MarsState, project: int) -> bool:
     if project == BUFFER_GAS:
         return is_solo(s) and s.variant.solo_goal == SoloGoal.TR63
-    return project != AIR_SCRAPPING or uses(s, Module.VENUS)
+    return uses(s, STANDARD_PROJECTS[project].module)
 
 
 @compiled

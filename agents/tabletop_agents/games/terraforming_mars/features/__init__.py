@@ -40,7 +40,8 @@ def encode(
     summarise_board(t, board, summary)
     for_sale = summarise_cards(o, t, summary)
     for index, candidate in enumerate(candidates):
-        action, view = candidate.action, views[index]
+        action, view = t.actions[candidate.action], views[index]
+        candidate.kind = action
         if action in HEX:
             candidate.kind = HEX.start
             describe_hex(t, board, action - HEX.start, view.hex)

@@ -9,7 +9,8 @@ from tabletop_agents.games.terraforming_mars.features.views import (
     Summary,
 )
 from tabletop_envs.core import Array, compiled
-from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS, PROJECTS
+from tabletop_envs.games.terraforming_mars.card_sets import is_project
+from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
 from tabletop_envs.games.terraforming_mars.features import (
     FEATURES,
     HIGHEST_COST,
@@ -32,7 +33,7 @@ def summarise_cards(o: Observation, t: Tables, summary: Summary) -> int:
             continue
         if place >= WANTED:
             summary.wanted += (place == WANTED) / 3
-            add_card(o, FEATURES[card], 0.25 if card in PROJECTS else 1.0, summary.hand)
+            add_card(o, FEATURES[card], 0.25 if is_project(card) else 1.0, summary.hand)
         elif is_alike(FEATURES[card], o.in_view[0].features):
             for_sale = card
     return for_sale

@@ -47,8 +47,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
     USE,
     target_of,
 )
-from tabletop_envs.games.terraforming_mars.card_sets import Listing, contains
-from tabletop_envs.games.terraforming_mars.content.catalog import PRELUDES
+from tabletop_envs.games.terraforming_mars.card_sets import Listing, contains, deck_of
 from tabletop_envs.games.terraforming_mars.modules import prelude
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.goals import (
@@ -110,15 +109,16 @@ def choose(s: MarsState, t: Tables, w: Settings, mask: Array[bool]) -> int:
     p = Prices()
     set_prices(s, w, generations_left(s), p)
     choice, best = -1, 0.0
-    for action in range(len(mask)):
-        if mask[action]:
+    for number in range(len(mask)):
+        if mask[number]:
+            action = t.actions[number]
             rating = (
                 _rate_action(s, p, action)
                 if s.task.step.op == Op.ACT
                 else _rate_answer(s, p, action)
             )
             if choice < 0 or rating > best:
-                choice, best = action, rating
+                choice, best = number, rating
     return choice
 
 
@@ -208,7 +208,7 @@ def _rate_answer(s: MarsState, p: Prices, action: int) -> float:
         return action
     if action in PLAY:
         card = action - PLAY.start
-        if card in PRELUDES:
+        if deck_of(card) == Deck.PRELUDES:
             return card_value(s, p, card) if prelude.can_play_prelude(s, p.seat, card) else NEVER
         return card_value(s, p, card) - card_price(s, p.seat, card, task.amount)
     if action in USE or action in FUND or action == CONVERT_PLANTS:

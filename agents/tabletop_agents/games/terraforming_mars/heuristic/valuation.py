@@ -3,7 +3,7 @@
 from tabletop_agents.games.terraforming_mars.heuristic.places import best_delegate_value, tile_value
 from tabletop_agents.games.terraforming_mars.heuristic.prices import PATIENCE, Prices, set_prices
 from tabletop_envs.core import Array, array_of, compiled, seat_after
-from tabletop_envs.games.terraforming_mars.content.catalog import CORPORATIONS, PROJECTS
+from tabletop_envs.games.terraforming_mars.card_sets import is_project
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.forecast import Forecast, covered_by, is_possible
 from tabletop_envs.games.terraforming_mars.rules.money import card_price, currencies_for
@@ -219,7 +219,7 @@ def net_price(s: MarsState, p: Prices, card: int) -> float:
 @compiled
 def promise(s: MarsState, p: Prices, card: int) -> float:
     """What having a card in hand will bring, by the time that it can be played."""
-    if card in CORPORATIONS:
+    if CARDS[card].kind == Kind.CORPORATION:
         return CARDS[card].cost + card_value(s, p, card)
     facts, wait = CARDS[card], 0.0
     for need in facts.requirements[: facts.num_requirements]:
@@ -229,7 +229,7 @@ def promise(s: MarsState, p: Prices, card: int) -> float:
             if need.is_maximum:
                 return -GUESS
             wait += (p.horizon + 1) * steps_amiss(s, p.seat, need) / steps_left(s, need.measure.of)
-    if card in PROJECTS and not is_possible(s, p.seat, card, facts.play):
+    if is_project(card) and not is_possible(s, p.seat, card, facts.play):
         wait += 2
     if wait > p.horizon + 0.5:
         return -GUESS
