@@ -28,6 +28,12 @@ VARIANTS = {
         MARS,
         {"num_players": 4, "draft": True, "prelude": True, "venus": True, "turmoil": True},
     ),
+    "mars-colonies": ("0.2.0", MARS, {"colonies": True}),
+    "mars-four-expansions": (
+        "0.2.0",
+        MARS,
+        {"num_players": 3, "prelude": True, "venus": True, "turmoil": True, "colonies": True},
+    ),
     "terakh-6-players": ("0.1.0", "terakh_v0", {"num_players": 6}),
     "terra-6-players": ("0.1.0", "terra_v0", {"num_players": 6}),
     "terra-imperial": ("0.1.0", "terra_v0", {"units": "imperial", "hardest": True}),

@@ -15,7 +15,7 @@ _CACHE_LINE = 64
 #: Observed values that differ by one part in this many have different keys.
 _RESOLUTION = 2.0**30
 #: Twice this many bytes of the next state are fetched while one game is stepped.
-_FETCHED_AT_ONCE = 3072
+_FETCHED_AT_ONCE = 2304
 
 
 class Slot(Chance):

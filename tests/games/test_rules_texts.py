@@ -105,7 +105,7 @@ def test_mars_tells_how_it_starts_and_how_long_a_solo_game_lasts(options):
 @pytest.mark.parametrize(
     ("options", "said", "unsaid"),
     [
-        ({}, "Tharsis|end turn", "Prelude|Venus|Turmoil|World|draft|alone|Beginner|Buffer"),
+        ({}, "Tharsis|end turn", "Prelude|Venus|Turmoil|Colon|World|draft|alone|Beginner|Buffer"),
         ({"num_players": 1, "draft": True}, "all three are finished.", "award|milestone|draft"),
         ({"num_players": 1, "venus": True}, "and Venus too|World", "need not|award|first player"),
         ({"num_players": 1, "solo_goal": "tr63"}, "at least 63|Buffer Gas", "are finished"),
@@ -114,6 +114,8 @@ def test_mars_tells_how_it_starts_and_how_long_a_solo_game_lasts(options):
         ({"world_government": True}, "World Government", "Venus"),
         ({"draft": True, "board": "hellas"}, "draft 4|south pole costs 6", "Tharsis|draw 4"),
         ({"turmoil": True, "prelude": True}, "Turmoil|Prelude", "Venus"),
+        ({"colonies": True, "num_players": 4}, "6 colony tiles|9 mc or 3 energy", "You drop"),
+        ({"colonies": True, "num_players": 1}, "4 colony tiles|2 mc production less", "Venus"),
         ({"beginner": True}, "takes the Beginner Corporation", "Seat 0"),
         ({"corporations": ["Helion", "Ecoline"], "beginner": True}, "1 plays Ecoline", "Beginner"),
     ],

@@ -32,8 +32,12 @@ _MOVES = {
     "claim_milestone": "claim {name}",
     "fund_award": "fund {name}",
     "send_delegate": "{from} delegate",
+    "trade": "trade with {fee}",
 }
 _UNITS = dict(zip(("microbe", "floater", "titanium", "steel", "heat"), Currency, strict=True))
+#: The choices whose offers must be exactly the recorded ones, and the questions that have none.
+_PLACES = {"hex": "hexes", "colony": "colony tiles"}
+_WITHOUT_OFFERS = Op.RAISE_TRACK, Op.LOWER_TRACK
 _PARTS = {"tr": "rating"}
 
 
@@ -126,6 +130,8 @@ def _legal(state, vector):
     if vector["options"]["turmoil"]:
         legal["turmoil"] = ["delegate"] * any(name.endswith(" delegate") for name in names)
         legal["turmoil"] += ["party_action"] * ("party action" in names)
+    if vector["options"].get("colonies"):
+        legal["trades"] = named("trade with")
     return legal
 
 
@@ -135,7 +141,7 @@ class _Search:
     def __init__(self, vector):
         self.kind, self.seats = vector["kind"], len(vector["before"]["players"])
         self.expected = comparable(merged(vector["before"], vector["after"]))
-        self.hexes = [choice for choice in vector["choices"] if choice["type"] == "hex"]
+        self.places = [choice for choice in vector["choices"] if "offered" in choice]
         self.hints = [
             (choice["seat"], name) for choice in vector["choices"] for name in self._answers(choice)
         ]
@@ -152,29 +158,31 @@ class _Search:
         self.budget, self.first_faults = _BUDGET, []
 
     def faults(self, state):
-        return [] if self._reaches(state, self.hints, self.hexes) else self.first_faults
+        return [] if self._reaches(state, self.hints, self.places) else self.first_faults
 
-    def _reaches(self, state, hints, hexes):
+    def _reaches(self, state, hints, places):
         self.budget -= 1
         if self._has_ended(state):
-            return self._judge(self._faults_at_end(state, hexes))
+            return self._judge(self._faults_at_end(state, places))
         names, seat = _legal_names(state), state.player
-        if names[0].startswith("hex "):
-            offered = sorted(name.removeprefix("hex ") for name in names)
-            fitting = [c for c in hexes if (c["seat"], sorted(c["offered"])) == (seat, offered)]
+        kind = names[0].split()[0]
+        if kind in _PLACES and state.record.task.step.op not in _WITHOUT_OFFERS:
+            offered = sorted(name.removeprefix(f"{kind} ") for name in names)
+            fitting = [c for c in places if (c["seat"], sorted(c["offered"])) == (seat, offered)]
             if not fitting:
-                return self._judge([f"seat {seat} is offered the hexes {offered}, as it never was"])
-            tries = [(f"hex {c['hex']}", [h for h in hexes if h is not c]) for c in fitting]
+                fault = f"seat {seat} is offered the {_PLACES[kind]} {offered}, as it never was"
+                return self._judge([fault])
+            tries = [(f"{kind} {c[kind]}", [p for p in places if p is not c]) for c in fitting]
         else:
-            tries = [(name, hexes) for name in self._ordered(state, names, hints)]
-        for name, hexes_left in tries:
+            tries = [(name, places) for name in self._ordered(state, names, hints)]
+        for name, places_left in tries:
             if self.budget <= 0:
                 return self._judge(["the search was too long"])
             child, hints_left = state.copy(), list(hints)
             child.apply(name)
             if (seat, name) in hints_left:
                 hints_left.remove((seat, name))
-            if self._reaches(child, hints_left, hexes_left):
+            if self._reaches(child, hints_left, places_left):
                 return True
         return False
 
@@ -193,11 +201,11 @@ class _Search:
             NO_CARD,
         )
 
-    def _faults_at_end(self, state, hexes):
+    def _faults_at_end(self, state, places):
         found = read_position(state)
         if self.kind == "generation_end" and found["phase"] == "over":
             found["phase"] = "final_greeneries"
-        unasked = [f"the hexes {c['offered']} were not offered" for c in hexes if c["offered"][1:]]
+        unasked = [f"{c['offered']} were not offered" for c in places if c["offered"][1:]]
         return differences(comparable(found), self.expected) + unasked
 
     def _ordered(self, state, names, hints):
@@ -217,6 +225,12 @@ class _Search:
             case {"type": "payment", "pay": paid}:
                 units = {_UNITS[k]: n for k, n in paid.items() if k != "mc"}
                 names += [ACTIONS.names[PAY_NONE[c] + units.get(c, 0)] for c in Currency]
+            case {"type": "heat_payment", "pay": paid}:
+                names += [ACTIONS.names[PAY_NONE[Currency.FLOATERS] + paid.get("floater", 0)]]
+            case {"type": "colony", "colony": colony}:
+                names += [f"colony {colony}"]
+            case {"type": "amount", "amount": 0}:
+                names += ["decline"]
             case {"type": "hex"}:
                 names += ["convert plants"]
             case {"type": "branch", "index": index}:

@@ -31,6 +31,10 @@ def comparable(position):
         position["actions_taken"] = 0
     if position["phase"] in ("final_greeneries", "over"):
         del position["passed"]
+        position["colonies"] = {
+            name: {key: value for key, value in tile.items() if key != "fleet"}
+            for name, tile in position.get("colonies", {}).items()
+        }
         position["players"] = [
             {key: value for key, value in player.items() if key not in _SPENT}
             for player in position["players"]

@@ -44,6 +44,7 @@ from tabletop_envs.games.terraforming_mars.terms import (
     NO_EVENT,
     NO_HEX,
     NOBODY,
+    Colony,
     Deck,
     Module,
     Op,
@@ -62,7 +63,12 @@ PARTY_NAMES = [word(party) for party in Party]
 MINES = ("Mining Rights", "Mining Area")
 #: The tiles whose card a position must name.
 NAMED_TILES = ("Capital", "Commercial District")
-NEXT_CARDS = {"Indentured Workers": (8, 0), "Special Design": (0, 2), None: (0, 0)}
+NEXT_CARDS = {
+    "Indentured Workers": (8, 0),
+    "Conscription": (16, 0),
+    "Special Design": (0, 2),
+    None: (0, 0),
+}
 
 
 @compiled
@@ -112,6 +118,8 @@ def load_position(options, position):
         s.players[seat].has_passed = seat in position["passed"]
     if "turmoil" in position:
         _load_senate(s, position)
+    if "colonies" in position:
+        _load_colonies(s.colonies, position)
     return state
 
 
@@ -202,6 +210,17 @@ def _load_senate(s, position):
     senate.events_left = len(EVENTS) - len(known) + hidden
 
 
+def _load_colonies(colonies, position):
+    for name, given in position["colonies"].items():
+        tile = colonies.tiles[Colony[name.upper()]]
+        tile.is_in_play, tile.is_active, tile.track = True, "track" in given, given.get("track", 0)
+        tile.colonies = len(given["owners"])
+        tile.owners[: tile.colonies] = given["owners"]
+        tile.has_fleet, tile.trader = "fleet" in given, given.get("fleet", 0)
+    for seat, player in enumerate(position["players"]):
+        colonies.fleets[seat] = player["fleets"]
+
+
 def read_position(state):
     """The position, without its decks."""
     s = state.record
@@ -232,6 +251,8 @@ def read_position(state):
         position["venus"] = s.venus
     if uses(s, Module.TURMOIL):
         position["turmoil"] = _read_senate(s.senate)
+    if uses(s, Module.COLONIES):
+        position["colonies"] = _read_colonies(s.colonies)
     return position
 
 
@@ -282,7 +303,19 @@ def _read_player(s, seat, places):
     if uses(s, Module.TURMOIL):
         found["lobby"], found["reserve"] = int(s.senate.in_lobby[seat]), s.senate.reserve[seat]
         found["party_action_used"] = s.senate.party_action_used[seat]
+    if uses(s, Module.COLONIES):
+        found["fleets"] = s.colonies.fleets[seat]
     return found | {name: value for name, value in if_any.items() if value}
+
+
+def _read_colonies(colonies):
+    return {
+        word(colony): {"owners": list(tile.owners[: tile.colonies])}
+        | ({"track": tile.track} if tile.is_active else {})
+        | ({"fleet": tile.trader} if tile.has_fleet else {})
+        for colony, tile in zip(Colony, colonies.tiles, strict=True)
+        if tile.is_in_play
+    }
 
 
 def _read_senate(senate):

@@ -19,6 +19,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     CORPORATIONS,
     NUM_CARDS,
 )
+from tabletop_envs.games.terraforming_mars.content.colony_tiles import TRADE_FEES
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES, hex_name
 from tabletop_envs.games.terraforming_mars.content.standard import STANDARD_PROJECTS
 from tabletop_envs.games.terraforming_mars.numbering import ModularActions
@@ -31,6 +32,7 @@ from tabletop_envs.games.terraforming_mars.tables import (
 from tabletop_envs.games.terraforming_mars.terms import (
     MAX_SEATS,
     NEUTRAL,
+    Colony,
     Currency,
     Module,
     Parameter,
@@ -43,9 +45,9 @@ from tabletop_envs.games.terraforming_mars.terms import (
 _MOST_UNITS = {
     Currency.MICROBES: {Module.BASE: 12},
     Currency.FLOATERS: {Module.BASE: 9},
-    Currency.TITANIUM: {Module.BASE: 14},
+    Currency.TITANIUM: {Module.BASE: 14, Module.COLONIES: 15},
     Currency.STEEL: {Module.BASE: 14},
-    Currency.HEAT: {Module.BASE: 41},
+    Currency.HEAT: {Module.BASE: 41, Module.COLONIES: 43},
 }
 _LARGEST_AMOUNT = 20
 
@@ -113,6 +115,10 @@ LOBBY_DELEGATE = ACTIONS.one("lobby delegate")
 RESERVE_DELEGATE = ACTIONS.one("reserve delegate")
 PARTY_ACTION = ACTIONS.one("party action")
 PARTY = ACTIONS.add("party", (f"party {word(party)}" for party in Party))
+
+# Colonies
+TRADE = ACTIONS.add_for("trade", ((Module.COLONIES, f"trade with {word(r)}") for r in TRADE_FEES))
+COLONY = ACTIONS.add_for("colony", ((Module.COLONIES, f"colony {word(tile)}") for tile in Colony))
 
 
 class Answers(Record):

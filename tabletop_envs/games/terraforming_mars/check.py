@@ -25,6 +25,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     PROJECTS,
 )
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES
+from tabletop_envs.games.terraforming_mars.modules.colonies.check import check_colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil.check import check_senate
 from tabletop_envs.games.terraforming_mars.rules.goals import MOST_GOALS, goals_in_play
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
@@ -102,6 +103,7 @@ def check(s: MarsState, config: Config[Tables]) -> None:
         _check_player(s, seat, places)
     _check_board(s)
     check_senate(s)
+    check_colonies(s)
     if not is_over(s):
         check_tasks(s)
 
@@ -123,6 +125,12 @@ def _check_cards(s: MarsState, places: list[int]) -> None:
         order = [cards.order[slot] for slot in cards_of(deck)[: pile_size(s, deck, Zone.DECK)]]
         require(sorted(order) == [*pile(s, deck, Zone.DECK, Listing())], "a deck holds its cards")
     public = [as_integer(suspects) for suspects in cards.suspected[ONLOOKER]]
+    absent = (
+        public[p]
+        for p in range(Zone.HAND, NUM_PLACES)
+        if (p - Zone.HAND) % MAX_SEATS >= s.num_players
+    )
+    require(not any(absent), "no card could be with a seat that is not in the game")
     is_open = public[Zone.OUT] == true[Zone.OUT] and public[Zone.TABLE :] == true[Zone.TABLE :]
     face_up = true[Zone.OUT] + sum(true[Zone.TABLE :])
     is_open &= not any(suspects & face_up for suspects in public[Zone.DECK : Zone.TABLE])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tabletop_envs.core import require
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, NUM_CARDS
+from tabletop_envs.games.terraforming_mars.modules.colonies import check as colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil.observation import MOST_INFLUENCE
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
 from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
@@ -22,10 +23,13 @@ from tabletop_envs.games.terraforming_mars.state import (
 )
 from tabletop_envs.games.terraforming_mars.tables import CARDS, INSTRUCTIONS, TRIGGERS, instructions
 from tabletop_envs.games.terraforming_mars.terms import (
+    COLONIES_QUESTIONS,
+    COLONIES_STEPS,
     FLOW_STEPS,
     NEUTRAL,
     NO_CARD,
     NOBODY,
+    Colony,
     Count,
     Currency,
     Deck,
@@ -65,12 +69,14 @@ _NEVER_WAIT = {Op.ACT, Op.PAY_WITH, Op.BUY, Op.ADD_TO_PLAYED, Op.SEAT_CHAIRMAN}
 _START_A_CARD = {Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND, Op.REPEAT_ACTION}
 #: The room on the stack for all that a card, and all that any other task, can lead to at once.
 _ROOM_FOR_A_CARD, _ROOM_FOR_A_TASK = 40, 16
+_NEED_MORE_ROOM = {*_START_A_CARD, Op.COLONY_BONUSES}
 
 _ON_THEIR_CARD = {Op.ADD_HERE, Op.SPEND_HERE, Op.MINE}
 _FOR_NO_PLAYER = {
     *{*FLOW_STEPS} - {Op.END_ACTION, Op.FOUND_CORPORATION},
     *_NEXT_TO_LAST,
     *(Op.WORLD_GOVERNMENT, Op.RAISE, Op.REMOVE_OCEAN, Op.COOL, Op.ELECTION, Op.REVOLUTION),
+    Op.COLONY_PRODUCTION,
 }
 #: Their amounts count resources, of which there can be any number. Others count cards at most.
 _OF_ANY_AMOUNT = {
@@ -88,6 +94,7 @@ _MADE_UP = {
     Op.LOOT: (len(Resource), NEUTRAL + 1),
     Op.BAN_FROM: (len(Party), 1),
     Op.PLAY_PRELUDE: (1, 1),
+    **dict.fromkeys(colonies.ABOUT_A_TILE, (len(Colony), 1)),
 }
 
 _Key = tuple[int, ...]
@@ -144,7 +151,9 @@ def check_tasks(s: MarsState) -> None:
     for below, task in enumerate(tasks):
         _check_step(s, task)
         _check_subjects(s, task)
-        room = _ROOM_FOR_A_CARD if task.step.op in _START_A_CARD else _ROOM_FOR_A_TASK
+        if task.step.op in (*COLONIES_STEPS, *COLONIES_QUESTIONS):
+            colonies.check_task(s, task)
+        room = _ROOM_FOR_A_CARD if task.step.op in _NEED_MORE_ROOM else _ROOM_FOR_A_TASK
         room += max(0, task.amount) if task.step.op in (Op.RATING, Op.TIMES) else 0
         require(below + room <= MOST_TASKS, "there is room for all that the tasks lead to")
     _check_offers(s, tasks)

@@ -3,15 +3,18 @@
 from enum import IntEnum
 from typing import Annotated
 
-from tabletop_envs.core import Array, Flag, Fraction, Record, Signed, array_of, compiled
+from tabletop_envs.core import Array, Flag, Fraction, Record, Signed, array_of, compiled, seats_from
 from tabletop_envs.games.terraforming_mars.content.amounts import as_amount
 from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG
 from tabletop_envs.games.terraforming_mars.content.effects import Clause, Effect
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS, TRACK_STARTS
+from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.tables import SCRIPT_EFFECTS
 from tabletop_envs.games.terraforming_mars.terms import (
+    NEUTRAL,
+    NOBODY,
     Count,
     Kind,
     Op,
@@ -76,7 +79,18 @@ def squashed(value: float, half: float) -> float:
     return value / (abs(value) + half)
 
 
+@compiled
+def owner_mark(s: MarsState, seat: int, owner: int) -> float:
+    """1 for the observer, 0 for nobody. Others go clockwise from -1 up, the neutral side last."""
+    if owner in (seat, NOBODY):
+        return 1.0 if owner == seat else 0.0
+    places = s.num_players if owner == NEUTRAL else seats_from(s, seat, owner)
+    return (places - 1) / s.num_players - 1
+
+
 _SINGLE = {
+    Op.BUILD_COLONY: (Feature.OTHER, 3),
+    Op.ADD_FLEET: (Feature.OTHER, 2),
     Op.RATING: (Feature.RATING, 1),
     Op.FOUND_OUTPOST: (Feature.CITY, 0.5),
     Op.MINE: (Feature.PRODUCTION + Resource.STEEL, 1),

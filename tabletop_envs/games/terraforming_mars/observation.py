@@ -10,6 +10,7 @@ from tabletop_envs.core import (
     Record,
     Signed,
     array_of,
+    clear,
     compiled,
     has,
     is_over,
@@ -24,10 +25,12 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
     WORDS,
     CardNumber,
     Listing,
+    card_set,
     contains,
     is_project,
     members,
 )
+from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES
 from tabletop_envs.games.terraforming_mars.features import (
     FEATURES,
@@ -36,9 +39,15 @@ from tabletop_envs.games.terraforming_mars.features import (
     SCRIPT_FEATURES,
     CardFeatures,
     Effects,
+    owner_mark,
     squashed,
 )
 from tabletop_envs.games.terraforming_mars.modules import prelude
+from tabletop_envs.games.terraforming_mars.modules.colonies.observation import (
+    ColoniesView,
+    TraderView,
+    observe_colonies,
+)
 from tabletop_envs.games.terraforming_mars.modules.turmoil.observation import (
     PoliticianView,
     SenateView,
@@ -67,7 +76,6 @@ from tabletop_envs.games.terraforming_mars.tables import CARDS, GOALS_PER_MAP
 from tabletop_envs.games.terraforming_mars.terms import (
     NEUTRAL,
     NO_CARD,
-    NOBODY,
     Deck,
     Kind,
     Module,
@@ -83,9 +91,11 @@ from tabletop_envs.games.terraforming_mars.terms import (
 
 CARDS_IN_VIEW = 12
 #: What `Decision` and `PlayerView` have a place for. A later module shows its own in its sections.
-QUESTIONS = [op for op in Op if is_question(op) and op <= Op.REMOVE_OCEAN]
+_LAST_QUESTION = Op.REMOVE_OCEAN
 _PERKS = Perk.SAFE_HERE + 1
 _SUBJECTS = Token.ANY + 1
+
+QUESTIONS = [op for op in Op if is_question(op) and op <= _LAST_QUESTION]
 _QUESTION_INDEX: Array[int] = array_of(
     Small, [QUESTIONS.index(op) if op in QUESTIONS else 0 for op in Op]
 )
@@ -94,6 +104,11 @@ MOST_GOALS_IN_PLAY = GOALS_PER_MAP + 1
 
 # The values of `my_cards`. Any other card is 0.
 IN_HAND, WANTED, ON_OFFER, PICKED, HELD_BY_ANOTHER = 1.0, 0.75, 0.5, 0.25, -1.0
+
+#: The cards that show in more than `played_by` once they are played.
+_STILL_ACTING = card_set(
+    number for number, card in enumerate(CATALOG) if card.holds or card.action or card.lasting
+)
 
 #: A sum over played cards, at a scale where this is beyond any that matters.
 LARGEST = 8.0
@@ -179,12 +194,14 @@ class Observation(Record):
     played_by: Array[Signed]
     senate: Array[SenateView]
     politicians: Array[PoliticianView]
+    colonies: Array[ColoniesView]
+    traders: Array[TraderView]
 
 
 def section_lengths(
     variant: Variant, num_players: int, *, cards: int, holders: int, usable: int
 ) -> dict[str, int]:
-    has_turmoil = variant.modules[Module.TURMOIL]
+    has_turmoil, has_colonies = variant.modules[Module.TURMOIL], variant.modules[Module.COLONIES]
     return {
         "tokens": holders,
         "is_used": usable,
@@ -194,6 +211,8 @@ def section_lengths(
         "played_by": cards,
         "senate": int(has_turmoil),
         "politicians": (num_players + 1) * has_turmoil,
+        "colonies": int(has_colonies),
+        "traders": num_players * has_colonies,
     }
 
 
@@ -209,37 +228,32 @@ def observe(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
     o.deck_size = pile_size(s, Deck.PROJECTS, Zone.DECK) / t.listed_projects
     _observe_goals(s, seat, o)
     _observe_board(s, seat, o.hexes)
+    room = Listing()
     for places in range(s.num_players):
         _observe_player(s, seat_after(s, seat, places), o.players[places])
-        _observe_played_cards(s, t, seat, seat_after(s, seat, places), o)
+        _observe_played_cards(s, t, seat, seat_after(s, seat, places), o, room)
     if s.variant.draft or uses(s, Module.PRELUDE) or uses(s, Module.VENUS):
-        _observe_cards_of_others(s, t, seat, o.my_cards)
-    _observe_own_cards(s, t, seat, o)
+        _observe_cards_of_others(s, t, seat, o.my_cards, room)
+    _observe_own_cards(s, t, seat, o, room)
     if uses(s, Module.TURMOIL):
         observe_senate(s, seat, o.senate[0], o.politicians)
-
-
-@compiled
-def _who(s: MarsState, seat: int, owner: int) -> float:
-    """1 for the observer, 0 for nobody. Others go clockwise from -1 up, the neutral side last."""
-    if owner in (seat, NOBODY):
-        return 1.0 if owner == seat else 0.0
-    places = s.num_players if owner == NEUTRAL else seats_from(s, seat, owner)
-    return (places - 1) / s.num_players - 1
+    if uses(s, Module.COLONIES):
+        observe_colonies(s, seat, o.colonies[0], o.traders)
 
 
 @compiled
 def _observe_decision(s: MarsState, seat: int, view: Decision) -> None:
     task, step = s.task, s.task.step
     view.is_mine = s.player == seat
-    view.decider = _who(s, seat, s.player)
+    view.decider = owner_mark(s, seat, s.player)
     view.is_for_neutral_side = task.seat == NEUTRAL
-    view.question[_QUESTION_INDEX[step.op]] = 1
-    view.subject[min(step.how if step.op == Op.PAY_WITH else step.what, _SUBJECTS - 1)] = 1
+    if step.op <= _LAST_QUESTION:
+        view.question[_QUESTION_INDEX[step.op]] = 1
+        view.subject[min(step.how if step.op == Op.PAY_WITH else step.what, _SUBJECTS - 1)] = 1
     view.amount = squashed(task.amount, 8)
     view.is_second_action = s.actions_taken
     if step.op == Op.SEIZE or step.op == Op.LOOT:
-        view.victim = _who(s, seat, step.how)
+        view.victim = owner_mark(s, seat, step.how)
     for branch in range(min(step.branches, len(OPTION))):
         view.options[branch] = SCRIPT_FEATURES[step.script + branch]
 
@@ -253,7 +267,7 @@ def _observe_board(s: MarsState, seat: int, views: Array[HexView]) -> None:
             hexes &= hexes - 1
     for owner in range(NEUTRAL + 1):
         hexes = s.board.owned[owner] | (s.board.claimed[owner] if owner != NEUTRAL else 0)
-        who = _who(s, seat, owner)
+        who = owner_mark(s, seat, owner)
         while hexes:
             hex_ = lowest_bit(hexes)
             if has(s.board.owned[owner], hex_):
@@ -299,16 +313,19 @@ def _scale(counts: Array[int], factor: float, values: Array[Scaled]) -> None:
 @compiled
 def _observe_goals(s: MarsState, seat: int, o: Observation) -> None:
     for index in range(num_goals(s)):
-        o.milestone_owners[index] = _who(s, seat, s.milestones[goal_at(s, index)])
+        o.milestone_owners[index] = owner_mark(s, seat, s.milestones[goal_at(s, index)])
         o.awards_funded[index] = s.funded[goal_at(s, index)]
 
 
 @compiled
-def _observe_played_cards(s: MarsState, t: Tables, seat: int, owner: int, o: Observation) -> None:
-    who, engine = _who(s, seat, owner), o.players[seats_from(s, seat, owner)].engine
-    sums = _Sums()
-    for card in played(s, owner, EVERY_CARD, Listing()):
+def _observe_played_cards(
+    s: MarsState, t: Tables, seat: int, owner: int, o: Observation, room: Listing
+) -> None:
+    who, engine = owner_mark(s, seat, owner), o.players[seats_from(s, seat, owner)].engine
+    for card in played(s, owner, EVERY_CARD, room):
         o.played_by[t.card_index[card]] = who
+    sums = _Sums()
+    for card in played(s, owner, _STILL_ACTING, room):
         o.is_used[t.action_index[card]] += contains(s.cards.used, card)
         if CARDS[card].holds:
             o.tokens[t.holder_index[card]] = squashed(s.cards.tokens[card], 4)
@@ -319,21 +336,25 @@ def _observe_played_cards(s: MarsState, t: Tables, seat: int, owner: int, o: Obs
 
 
 @compiled
-def _observe_cards_of_others(s: MarsState, t: Tables, seat: int, marks: Array[Signed]) -> None:
+def _observe_cards_of_others(
+    s: MarsState, t: Tables, seat: int, marks: Array[Signed], room: Listing
+) -> None:
     """Those that the seat has passed on or has seen dug up, and that another may still hold."""
     suspected = s.cards.suspected[seat]
-    held = Listing().words
+    held = room.words
+    clear(held)
     for places in range(1, s.num_players):
         for zone in (Zone.HAND, Zone.OFFER, Zone.ASIDE):
-            suspects = suspected[zone + seat_after(s, seat, places)]
-            for index in range(WORDS):
-                held[index] |= suspects[index] & ~suspected[Zone.DECK][index]
-    for card in members(held, EVERY_CARD, Listing()):
+            place = zone + seat_after(s, seat, places)
+            if any(s.cards.at[place]):  # which is nearer to hand than an empty set of suspects
+                for index in range(WORDS):
+                    held[index] |= suspected[place][index] & ~suspected[Zone.DECK][index]
+    for card in members(held, EVERY_CARD, room):
         marks[t.card_index[card]] = HELD_BY_ANOTHER
 
 
 @compiled
-def _observe_own_cards(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
+def _observe_own_cards(s: MarsState, t: Tables, seat: int, o: Observation, room: Listing) -> None:
     """Those on offer come first, and in each place those with the highest numbers."""
     views, shown = o.in_view, 0
     in_question = NO_CARD if is_over(s) else s.task.card
@@ -343,7 +364,7 @@ def _observe_own_cards(s: MarsState, t: Tables, seat: int, o: Observation) -> No
         shown = _show(s, seat, in_question, views, shown)
         views[0].is_in_question = 1
     for zone, mark in ((Zone.OFFER, ON_OFFER), (Zone.ASIDE, PICKED), (Zone.HAND, IN_HAND)):
-        cards = members(s.cards.at[zone + seat], EVERY_CARD, Listing())
+        cards = members(s.cards.at[zone + seat], EVERY_CARD, room)
         if zone == Zone.HAND and shown + len(cards) > len(views):
             _playable_last(s, seat, cards)
         for position in range(len(cards) - 1, -1, -1):

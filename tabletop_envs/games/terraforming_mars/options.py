@@ -66,6 +66,7 @@ OPTIONS: dict[str, Option] = {
         examples=(
             ["Helion"],
             ["Helion", None],
+            ["Poseidon", "Stormcraft Incorporated"],
             [None, "Beginner Corporation", "Ecoline"],
             ["Beginner Corporation", "PhoboLog", None, "Beginner Corporation"],
         ),
@@ -81,6 +82,7 @@ OPTIONS: dict[str, Option] = {
         examples=(False, True),
     ),
     "turmoil": Switch(False, "the Turmoil expansion"),
+    "colonies": Switch(False, "the Colonies expansion"),
 }
 
 

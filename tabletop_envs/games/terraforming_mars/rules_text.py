@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from tabletop_envs.games.terraforming_mars.modules import prelude
+from tabletop_envs.games.terraforming_mars.modules.colonies import text as colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil.policies import REDS_TAX
 from tabletop_envs.games.terraforming_mars.rules import generation, goals, opening, scoring, tracks
 from tabletop_envs.games.terraforming_mars.rules.research import CARD_PRICE, RESEARCH_CARDS
@@ -155,6 +156,7 @@ EXPANSIONS: dict[str, Callable[[Options], str]] = {
     "venus": _venus,
     "world_government": _world_government,
     "turmoil": _turmoil,
+    "colonies": colonies.write_rules,
 }
 
 

@@ -15,6 +15,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import CardNumber, CardSet
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES, hex_name
 from tabletop_envs.games.terraforming_mars.geography import HexNumber, HexSet
+from tabletop_envs.games.terraforming_mars.modules.colonies.check import ABOUT_A_TILE
 from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
 from tabletop_envs.games.terraforming_mars.saving_cards import (
     CARDS,
@@ -29,6 +30,7 @@ from tabletop_envs.games.terraforming_mars.state import EventNumber, MarsState, 
 from tabletop_envs.games.terraforming_mars.terms import (
     NO_HEX,
     NOBODY,
+    Colony,
     Deck,
     Op,
     Outpost,
@@ -105,6 +107,7 @@ _SUBJECTS: dict[type[IntEnum], list[Op]] = {
     Outpost: [Op.FOUND_OUTPOST],
     Deck: [Op.LOOK, Op.KEEP, Op.DISCARD_OFFER],
     Party: [Op.BAN_FROM],
+    Colony: [*ABOUT_A_TILE],
 }
 _HEXES = Names("hex", map(hex_name, range(NUM_HEXES)))
 
@@ -126,6 +129,7 @@ FORMS: Forms = {
     "Cards.hex": Rows(CARDS, blank=NO_HEX),
     "Board.tiles": Rows(_words(Tile)),
     "Board.outposts": Rows(_words(Outpost), blank=NOBODY),
+    "Colonies.tiles": Rows(_words(Colony)),
     "Player.tableau": Derived(),
     "MarsState.variant": Derived(),
     "MarsState.milestones": Rows(Names("milestone", tables.MILESTONE_NAMES), blank=NOBODY),

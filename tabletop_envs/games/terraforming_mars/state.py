@@ -25,6 +25,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
 from tabletop_envs.games.terraforming_mars.geography import HexNumber, HexSet
+from tabletop_envs.games.terraforming_mars.modules.colonies.state import Colonies
 from tabletop_envs.games.terraforming_mars.scripts import Number, Step
 from tabletop_envs.games.terraforming_mars.tables import AWARDS, EVENTS, MILESTONES
 from tabletop_envs.games.terraforming_mars.terms import (
@@ -229,6 +230,7 @@ class MarsState(Header):
     players: Annotated[Array[Player], MAX_SEATS]
     board: Board
     senate: Senate
+    colonies: Colonies
     just_played: CardNumber
     #: Where the card that was just played has put a tile.
     last_hex: HexNumber

@@ -8,8 +8,10 @@ from tabletop_envs.games.terraforming_mars.content import goals, senate, standar
 from tabletop_envs.games.terraforming_mars.content.amounts import Condition, as_amount
 from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG
+from tabletop_envs.games.terraforming_mars.content.colony_tiles import COLONY_TILES, ColonyTile
 from tabletop_envs.games.terraforming_mars.content.effects import NOTHING
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
+from tabletop_envs.games.terraforming_mars.modules.colonies.state import TRACK_END
 from tabletop_envs.games.terraforming_mars.scripts import (
     Formula,
     Instruction,
@@ -21,6 +23,7 @@ from tabletop_envs.games.terraforming_mars.scripts import (
 )
 from tabletop_envs.games.terraforming_mars.terms import (
     FLOATER_ICON,
+    Colony,
     Happening,
     Kind,
     Module,
@@ -90,6 +93,13 @@ class EventFacts(Record):
     each: ScriptNumber
 
 
+class ColonyFacts(Record):
+    placement: ScriptNumber
+    incomes: Annotated[Array[ScriptNumber], TRACK_END + 1]
+    bonus: ScriptNumber
+    activated_by: Token
+
+
 _writer = ScriptWriter()
 _action_cards = [number for number, card in enumerate(CATALOG) if card.action]
 _holders = [number for number, card in enumerate(CATALOG) if card.holds]
@@ -146,6 +156,15 @@ def _event(event: senate.GlobalEvent) -> EventFacts:
     return EventFacts(on_reveal=event.on_reveal, on_current=event.on_current, once=once, each=each)
 
 
+def _colony(tile: ColonyTile) -> ColonyFacts:
+    return ColonyFacts(
+        placement=_writer.add(tile.placement),
+        incomes=[*map(_writer.add, tile.incomes)],
+        bonus=_writer.add(tile.bonus),
+        activated_by=tile.activated_by,
+    )
+
+
 CARDS: Array[CardFacts] = array_of(CardFacts, [_card(*numbered) for numbered in enumerate(CATALOG)])
 ACTION_CARDS: Array[int] = array_of(CardNumber, _action_cards)
 HOLDERS: Array[int] = array_of(CardNumber, _holders)
@@ -185,6 +204,8 @@ EVENT_NAMES = [event.name for event in senate.GLOBAL_EVENTS]
 EVENTS: Array[EventFacts] = array_of(EventFacts, [*map(_event, senate.GLOBAL_EVENTS)])
 PARTIES: Array[PartyFacts] = array_of(PartyFacts, [*map(_party, Party)])
 PAID_DELEGATE = _writer.add(senate.PAID_DELEGATE)
+
+COLONIES: Array[ColonyFacts] = array_of(ColonyFacts, [_colony(COLONY_TILES[c]) for c in Colony])
 
 INSTRUCTIONS, SCRIPTS = _writer.tables()
 #: The effect behind each script, for its wording.

@@ -19,6 +19,7 @@ class Module(IntEnum):
     PRELUDE = 2
     VENUS = 3
     TURMOIL = 4
+    COLONIES = 5
 
 
 #: These have their actions and their parts of an observation in every game, even when they are off.
@@ -75,6 +76,7 @@ class Token(IntEnum):
     ASTEROIDS = 6
     PRESERVATION = 7
     ANY = 8
+    CAMPS = 9
 
 
 class Currency(IntEnum):
@@ -165,6 +167,22 @@ class Party(IntEnum):
     SCIENTISTS = 5
 
 
+class Colony(IntEnum):
+    """A colony tile."""
+
+    CALLISTO = 0
+    CERES = 1
+    ENCELADUS = 2
+    EUROPA = 3
+    GANYMEDE = 4
+    IO = 5
+    LUNA = 6
+    MIRANDA = 7
+    PLUTO = 8
+    TITAN = 9
+    TRITON = 10
+
+
 class Perk(IntEnum):
     """A lasting effect that is a number, which the rule concerned looks up."""
 
@@ -184,6 +202,10 @@ class Perk(IntEnum):
     PRODUCTION_PAYS = 13
     PROTECTED_HABITATS = 14
     SAFE_HERE = 15
+    DEAR_RESEARCH = 16
+    CHEAP_TRADE = 17
+    TRADE_BOOST = 18
+    FLOATERS_HEAT = 19
 
 
 class Happening(IntEnum):
@@ -202,6 +224,9 @@ class Happening(IntEnum):
     TILE_ON_METAL = 10
     VENUS_STEP = 11
     PRODUCTION_PHASE = 12
+    COSTLY_CARD = 13
+    NEW_TAG = 14
+    COLONY = 15
 
 
 class Count(IntEnum):
@@ -248,6 +273,10 @@ class Count(IntEnum):
     PARTIES_JOINED = auto()
     LOWEST_RATING = auto()
 
+    OWN_COLONIES = auto()
+    COLONIES = auto()
+    UNTAGGED_CARDS = auto()
+
 
 class Target(IntFlag):
     """Narrows the cards that can take a resource, or the players who can lose one."""
@@ -257,6 +286,7 @@ class Target(IntFlag):
     NOT_EMPTY = 2
     REQUIRED = 4
     BY_LAST_TILE = 8
+    JOVIAN_TAG = 16
 
 
 class Labels(IntEnum):
@@ -360,6 +390,20 @@ class Op(IntEnum):
     BAN_FROM = auto()
     REMOVE_OCEAN = auto()
 
+    # Colonies
+    COLONY_PRODUCTION = auto()
+    ADD_FLEET = auto()
+    TRADE_INCOME = auto()
+    COLONY_BONUSES = auto()
+    BUILD_COLONY = auto()
+    TRADE = auto()
+    BOOST_TRACK = auto()
+    RAISE_TRACK = auto()
+    LOWER_TRACK = auto()
+    ADD_COLONY_TILE = auto()
+    DROP_COLONY_TILE = auto()
+    HEAT_WITH_FLOATERS = auto()
+
 
 CARD_STEPS = range(Op.GAIN, Op.DEAL)
 FLOW_STEPS = range(Op.DEAL, Op.ACT)
@@ -368,14 +412,17 @@ PRELUDE_STEPS = range(Op.OPEN_PRELUDES, Op.PLAY_PRELUDE)
 PRELUDE_QUESTIONS = range(Op.PLAY_PRELUDE, Op.REPEAT_ACTION)
 VENUS_QUESTIONS = range(Op.REPEAT_ACTION, Op.TURMOIL_STEP)
 TURMOIL_STEPS = range(Op.TURMOIL_STEP, Op.DELEGATE)
+TURMOIL_QUESTIONS = range(Op.DELEGATE, Op.COLONY_PRODUCTION)
+COLONIES_STEPS = range(Op.COLONY_PRODUCTION, Op.BUILD_COLONY)
+COLONIES_QUESTIONS = range(Op.BUILD_COLONY, Op.HEAT_WITH_FLOATERS + 1)
 
-_PLURALS = {"plants", "microbes", "animals", "floaters", "fighters", "asteroids"}
+_PLURALS = {"plants", "microbes", "animals", "floaters", "fighters", "asteroids", "camps"}
 _PROPER = {"earth", "jovian", "venus"}
 
 
 def word(member: IntEnum, count: int = 0) -> str:
     """A term as it is written in names and descriptions; singular after a `count` of 1."""
     text = member.name.lower().replace("_", " ")
-    if isinstance(member, Party | Outpost) or text in _PROPER:
+    if isinstance(member, Party | Outpost | Colony) or text in _PROPER:
         return text.title()
     return text.removesuffix("s") if count == 1 and text in _PLURALS else text

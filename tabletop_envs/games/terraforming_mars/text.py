@@ -20,6 +20,10 @@ from tabletop_envs.games.terraforming_mars.content.maps import (
     ROW_LENGTHS,
     hex_name,
 )
+from tabletop_envs.games.terraforming_mars.modules.colonies.text import (
+    describe_colonies,
+    summarise_colonies,
+)
 from tabletop_envs.games.terraforming_mars.modules.turmoil.text import describe_senate
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, own_tiles, parameter_value
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
@@ -81,6 +85,8 @@ def describe(s: MarsState, config: Config[Tables], seat: int) -> str:
     lines = [_headline(s), *_map(s), _KEY, *_goals(s), _projects(s, seat)]
     if uses(s, Module.TURMOIL):
         lines += describe_senate(s)
+    if uses(s, Module.COLONIES):
+        lines += describe_colonies(s, seat)
     for places in range(1, s.num_players + 1):
         lines += _player(s, seat_after(s, seat, places), seat)
     lines += _cards_of_others(s, seat) + _private_cards(s, seat)
@@ -99,6 +105,7 @@ def summary(s: MarsState, config: Config[Tables], seat: int) -> dict[str, Any]:
         "projects_played": pile_size(s, Deck.PROJECTS, Zone.TABLE + seat),
         "cities": own_tiles(s, seat, 1 << Tile.CITY),
         **{f"{word(r, 1)}_production": player.production[r] for r in Resource},
+        **(summarise_colonies(s, seat) if uses(s, Module.COLONIES) else {}),
     }
 
 

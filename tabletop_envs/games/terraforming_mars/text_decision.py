@@ -5,6 +5,7 @@ from typing import Any
 from tabletop_envs.core import seat_after
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
+from tabletop_envs.games.terraforming_mars.modules.colonies import text as colonies
 from tabletop_envs.games.terraforming_mars.rules.questions import FIRST_BRANCH
 from tabletop_envs.games.terraforming_mars.rules.research import (
     buying_price,
@@ -15,6 +16,7 @@ from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo
 from tabletop_envs.games.terraforming_mars.tables import SCRIPT_EFFECTS
 from tabletop_envs.games.terraforming_mars.terms import (
     NO_CARD,
+    Colony,
     Currency,
     Deck,
     Op,
@@ -60,6 +62,7 @@ _QUESTIONS = {
     Op.BAN: "chooses the party that loses a delegate",
     Op.BAN_FROM: "names whose delegate leaves {party}",
     Op.REMOVE_OCEAN: "takes an ocean off the map",
+    **colonies.QUESTIONS,
 }
 
 
@@ -67,7 +70,14 @@ class _Subject(dict[str, Any]):
     """Names the subject of a question, in whichever way its wording asks for."""
 
     def __missing__(self, key: str) -> str:
-        kinds = {"resource": Resource, "token": Token, "tile": Tile, "deck": Deck, "party": Party}
+        kinds = {
+            "resource": Resource,
+            "token": Token,
+            "tile": Tile,
+            "deck": Deck,
+            "party": Party,
+            "colony": Colony,
+        }
         return word(Currency(self["how"]) if key == "currency" else kinds[key](self["what"]))
 
 

@@ -27,6 +27,7 @@ _PLAYER = {
     "lobby": 1,
     "reserve": 6,
     "party_action_used": False,
+    "fleets": 1,
 }
 _POSITION = {
     "phase": "action",
@@ -79,6 +80,14 @@ def senate(ruling="Greens", chairman="neutral", parties=None, **events):
     }
 
 
+def moon(*owners, track=None, **facts):
+    """An active colony tile with these seats' colonies. Its marker starts as low as it can be."""
+    return {"owners": [*owners], "track": max(1, len(owners)) if track is None else track, **facts}
+
+
+INACTIVE = {"owners": []}
+
+
 def game(*players, options=None, start=(Op.ACT,), **facts):
     """A position in which seat 0 is to act, unless `start` names other tasks."""
     position = {**_POSITION, "players": list(players), **facts}
@@ -92,6 +101,8 @@ def game(*players, options=None, start=(Op.ACT,), **facts):
     if "turmoil" in facts:
         options["turmoil"] = True
         _fill_reserves(position)
+    if "colonies" in facts:
+        options["colonies"] = True
     state = resume(load_position(options, position), *start, seat=0 if Op.ACT in start else NEUTRAL)
     state.check()
     return state

@@ -33,8 +33,8 @@ def test_the_sets_are_complete():
         (module.name, decks.get(card.kind, "projects"))
         for module, card in zip(CARD_MODULES, CATALOG, strict=True)
     )
-    assert [sizes[module.name, "projects"] for module in Module] == [137, 71, 7, 49, 16]
-    assert [sizes[module.name, "corporations"] for module in Module] == [11, 2, 5, 5, 5]
+    assert [sizes[module.name, "projects"] for module in Module] == [137, 71, 7, 49, 16, 49]
+    assert [sizes[module.name, "corporations"] for module in Module] == [11, 2, 5, 5, 5, 5]
     assert sizes["PRELUDE", "preludes"] == 35
     assert len(CARD_NUMBERS) == len(CATALOG)
 

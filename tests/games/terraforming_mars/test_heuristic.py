@@ -8,7 +8,7 @@ from tabletop_envs.core.records import bytes_of
 from tests.games.terraforming_mars.tables import game, player
 from tests.mars_vectors.positions import GAME
 
-EVERY_MODULE = {"prelude": True, "venus": True, "turmoil": True}
+EVERY_MODULE = {"prelude": True, "venus": True, "turmoil": True, "colonies": True}
 
 
 def endings(agents, games=100, **options):

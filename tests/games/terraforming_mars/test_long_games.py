@@ -8,7 +8,13 @@ from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PROJECTS
 from tests.mars_vectors.positions import GAME
 
-EVERY_MODULE = {"prelude": True, "venus": True, "turmoil": True, "world_government": False}
+EVERY_MODULE = {
+    "prelude": True,
+    "venus": True,
+    "turmoil": True,
+    "colonies": True,
+    "world_government": False,
+}
 RARE = "pass", "end turn", "sell patents", "decline", "project "
 
 
@@ -43,6 +49,7 @@ def spend_freely(games, seed, **options):
     "options",
     [
         {"board": "hellas", "corporations": ["Helion", "Viron"]},
+        {"corporations": ["Stormcraft Incorporated", "Aridor", "Poseidon"], "num_players": 3},
         {"board": "elysium", "num_players": 4, "draft": True},
     ],
 )

@@ -13,7 +13,7 @@ import pytest
 import tabletop_envs as te
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PROJECTS
 from tabletop_envs.games.terraforming_mars.features import Feature
-from tabletop_envs.games.terraforming_mars.observation import QUESTIONS
+from tabletop_envs.games.terraforming_mars.rules.interpreter import is_question
 from tabletop_envs.games.terraforming_mars.terms import Op, Resource
 from tabletop_envs.games.terraforming_mars.text_decision import decision
 from tests.editing import edit
@@ -63,10 +63,11 @@ def test_the_text_names_the_cards_seen_going_to_another_player():
 def test_every_question_can_be_put_in_words():
     state = game(player(), player(), turmoil=senate())
     questions = set()
-    for op in QUESTIONS:
+    every = [op for op in Op if is_question(op)]
+    for op in every:
         state.record.task.step.op = op
         questions.add(decision(state.record, 1)[0])
-    assert len(questions) == len(QUESTIONS)
+    assert len(questions) == len(every)
 
 
 def test_observations_are_compact():

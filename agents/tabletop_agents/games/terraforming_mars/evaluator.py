@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from tabletop_agents.evaluator import LinearEvaluator, SeatFeatures
+from tabletop_agents.games.terraforming_mars.heuristic import colonies
 from tabletop_agents.games.terraforming_mars.heuristic.prices import (
     Prices,
     Settings,
@@ -25,9 +26,10 @@ from tabletop_envs.games.terraforming_mars.state import (
     hand,
     is_solo,
     pile,
+    uses,
 )
 from tabletop_envs.games.terraforming_mars.tables import AWARDS, CARDS, MILESTONES
-from tabletop_envs.games.terraforming_mars.terms import NOBODY, Deck, Kind, Resource, Tile
+from tabletop_envs.games.terraforming_mars.terms import NOBODY, Deck, Kind, Module, Resource, Tile
 
 #: With this many generations left or more, the game counts as just begun.
 LONGEST_HORIZON = 12
@@ -156,6 +158,8 @@ def _extract_goals(s: MarsState, seat: int, horizon: float, features: Array[floa
 def _extract_cards(s: MarsState, w: Settings, horizon: float, features: Array[float]) -> None:
     p = Prices()
     set_prices(s, w, horizon, p)
+    if uses(s, Module.COLONIES):
+        features[Feature.MC_PRODUCTION] += colonies.income(s, p)
     for card in hand(s, p.seat, Listing()):
         features[Feature.CARDS] += 1
         features[Feature.PROMISE] += max(0.0, promise(s, p, card))

@@ -37,12 +37,11 @@ class Card:
     @property
     def shows_floater(self) -> bool:
         clauses = (self.play + self.action).every_clause()
+        amounts = [part.amount for part in clauses] + [need.amount for need in self.needs]
         return (
             self.holds is Token.FLOATERS
             or any(c.op in (Op.ADD, Op.SPEND_TOKEN) and c.what == Token.FLOATERS for c in clauses)
-            or any(
-                (n.amount.count, n.amount.of) == (Count.TOKENS, Token.FLOATERS) for n in self.needs
-            )
+            or any((a.count, a.of) == (Count.TOKENS, Token.FLOATERS) for a in amounts)
         )
 
     @property

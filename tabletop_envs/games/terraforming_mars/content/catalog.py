@@ -2,6 +2,7 @@
 
 from tabletop_envs.games.terraforming_mars.content import (
     base,
+    colonies,
     corporate_era,
     prelude,
     turmoil,
@@ -21,6 +22,7 @@ _SETS = [
     (Module.PRELUDE, prelude.CORPORATIONS),
     (Module.VENUS, venus.CORPORATIONS),
     (Module.TURMOIL, turmoil.CORPORATIONS),
+    (Module.COLONIES, colonies.PROJECTS + colonies.CORPORATIONS),
 ]
 CATALOG = [card for _, cards in _SETS for card in cards]
 CARD_MODULES = [module for module, cards in _SETS for _ in cards]
@@ -40,7 +42,9 @@ BEGINNER_CORPORATION = CARD_NUMBERS["Beginner Corporation"]
 DIRIGIBLES = CARD_NUMBERS["Dirigibles"]
 ECOLOGY_EXPERTS = CARD_NUMBERS["Ecology Experts"]
 IMMIGRANT_CITY = CARD_NUMBERS["Immigrant City"]
+POSEIDON = CARD_NUMBERS["Poseidon"]
 PSYCHROPHILES = CARD_NUMBERS["Psychrophiles"]
+STORMCRAFT = CARD_NUMBERS["Stormcraft Incorporated"]
 THARSIS_REPUBLIC = CARD_NUMBERS["Tharsis Republic"]
 VIRAL_ENHANCERS = CARD_NUMBERS["Viral Enhancers"]
 VIRON = CARD_NUMBERS["Viron"]

@@ -195,11 +195,19 @@ def spend_here(amount: Amount | int) -> Effect:
 
 
 def add(amount: Amount | int, token: Token, target: Target = Target.ANY) -> Effect:
-    cards = "Venus cards" if Target.VENUS_TAG in target else "cards"
+    cards = "Venus " * (Target.VENUS_TAG in target) + "Jovian " * (Target.JOVIAN_TAG in target)
     held = " that already holds one" if Target.NOT_EMPTY in target else ""
     return step(
-        Op.ADD, f"add {_some(amount, token)} to one of your {cards}{held}", amount, token, target
+        Op.ADD,
+        f"add {_some(amount, token)} to one of your {cards}cards{held}",
+        amount,
+        token,
+        target,
     )
+
+
+def spend_from_any(token: Token) -> Effect:
+    return step(Op.SPEND_TOKEN, f"spend {_some(1, token)} from one of your cards", 1, token)
 
 
 # Attacks

@@ -49,6 +49,10 @@ _PERKS = {
     Perk.PRODUCTION_PAYS: "each step of production you gain brings {} of that resource",
     Perk.PROTECTED_HABITATS: "your plants, microbes and animals are safe from opponents",
     Perk.SAFE_HERE: "resources here are safe from everybody",
+    Perk.DEAR_RESEARCH: "buying a card costs {} mc more",
+    Perk.CHEAP_TRADE: "each fee for a trade is {} lower",
+    Perk.TRADE_BOOST: "when you trade, you may first move that tile's marker up {} step",
+    Perk.FLOATERS_HEAT: "floaters here can be spent as {} heat each",
 }
 
 #: The braces are where it is said whose it must be.
@@ -65,6 +69,9 @@ _HAPPENINGS = {
     Happening.TILE_ON_METAL: "tile{} put on a steel or titanium bonus",
     Happening.VENUS_STEP: "step{} that Venus rises",
     Happening.PRODUCTION_PHASE: "production phase",
+    Happening.COSTLY_CARD: "card{} with a printed cost of 20 or more",
+    Happening.NEW_TAG: "new kind of tag{} (not wild, and not on an event)",
+    Happening.COLONY: "new colony{}",
 }
 
 

@@ -3,6 +3,7 @@
 
 from typing import NamedTuple
 
+from tabletop_envs.games.terraforming_mars.content.colonies import BUILD_COLONY
 from tabletop_envs.games.terraforming_mars.content.language import *
 
 
@@ -20,5 +21,6 @@ STANDARD_PROJECTS = {
     "City": StandardProject(25, city() + produce(1, MC)),
     "Air Scrapping": StandardProject(15, raise_venus(), Module.VENUS),
     "Buffer Gas": StandardProject(16, rating(1)),
+    "Build Colony": StandardProject(17, BUILD_COLONY, Module.COLONIES),
 }
 HEAT_CONVERSION = spend(8, HEAT) + raise_temperature()

@@ -4,7 +4,6 @@
 from tabletop_envs.games.terraforming_mars.content.language import *
 
 OPPONENTS_DRAW = step(Op.OPPONENTS_DRAW, "each opponent draws 1 card")
-SPEND_FLOATER = step(Op.SPEND_TOKEN, "spend 1 floater from one of your cards", 1, FLOATERS)
 REPEAT_ACTION = step(Op.REPEAT_ACTION, "use again an active card that you used this generation")
 
 PROJECTS = [
@@ -231,7 +230,7 @@ PROJECTS = [
         ANIMAL,
         needs=[VENUS_SCALE >= 12],
         holds=ANIMALS,
-        play=SPEND_FLOATER,
+        play=spend_from_any(FLOATERS),
         action=add_here(),
         vp=HERE,
     ),

@@ -1,4 +1,4 @@
-"""Terraforming Mars as a picture. Turmoil adds a row for the senate."""
+"""Terraforming Mars as a picture. Turmoil and Colonies each add a row."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Any
 from tabletop_envs.core import Config, is_over
 from tabletop_envs.core.drawing import Box, Picture
 from tabletop_envs.games.terraforming_mars.picture.cards import draw_cards
+from tabletop_envs.games.terraforming_mars.picture.colonies import draw_colonies
 from tabletop_envs.games.terraforming_mars.picture.goals import draw_goals
 from tabletop_envs.games.terraforming_mars.picture.planet import draw_map, draw_tracks
 from tabletop_envs.games.terraforming_mars.picture.players import draw_players
@@ -16,6 +17,7 @@ from tabletop_envs.games.terraforming_mars.terms import Module
 from tabletop_envs.games.terraforming_mars.text_decision import decision
 
 _SENATE_HEIGHT = 136
+_COLONIES_HEIGHT = 170
 
 
 @dataclass(kw_only=True)
@@ -30,14 +32,18 @@ class _Numbered(Picture):
 
 
 def draw(s: MarsState, config: Config[Tables], seat: int) -> Picture:
-    extra = _SENATE_HEIGHT * uses(s, Module.TURMOIL)
+    senate = _SENATE_HEIGHT * uses(s, Module.TURMOIL)
+    colonies = _COLONIES_HEIGHT * uses(s, Module.COLONIES)
+    extra = senate + colonies
     picture = _Numbered(1400, 864 + extra, tables=config.tables)
     draw_tracks(picture, Box(12, 8, 1376, 46), s)
     draw_map(picture, Box(12, 62, 520, 474), s)
     draw_goals(picture, Box(542, 62, 300, 474), s, seat)
     draw_players(picture, Box(852, 62, 536, 474), s, seat)
-    if extra:
-        draw_senate(picture, Box(12, 544, 1376, extra - 8), s)
+    if senate:
+        draw_senate(picture, Box(12, 544, 1376, senate - 8), s)
+    if colonies:
+        draw_colonies(picture, Box(12, 544 + senate, 1376, colonies - 8), s, seat)
     if not is_over(s):
         question, *details = (line.strip() for line in decision(s, seat))
         line = f"{question} {' | '.join(details)}"

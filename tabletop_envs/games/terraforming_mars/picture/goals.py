@@ -30,7 +30,7 @@ class _Line(NamedTuple):
 
 def draw_goals(picture: Picture, box: Box, s: MarsState, seat: int) -> None:
     lines = [*_projects(s, seat), *_milestones(s), *_awards(s)]
-    for line, row in zip(lines, box.grid(1, _LINES, gap=2), strict=False):
+    for line, row in zip(lines, box.grid(1, max(_LINES, len(lines)), gap=2), strict=False):
         if line.action is not None:
             fill = _TAKEN if line.is_taken else colours.WHITE
             picture.draw(row._replace(radius=4), fill, colours.RULE, actions=[line.action])

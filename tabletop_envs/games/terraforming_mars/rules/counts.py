@@ -3,6 +3,7 @@
 from tabletop_envs.core import Array, compiled, has, lowest_bit, popcount, seat_after
 from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import FROM_ROW, NEIGHBOURS, around
+from tabletop_envs.games.terraforming_mars.modules.colonies import survey
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
 from tabletop_envs.games.terraforming_mars.scripts import Formula
 from tabletop_envs.games.terraforming_mars.state import (
@@ -86,6 +87,8 @@ def own_tiles(s: MarsState, seat: int, kinds: int) -> int:
 
 @compiled
 def _count(s: MarsState, count: int, of: int, seat: int, card: int) -> int:
+    if count >= Count.OWN_COLONIES:
+        return survey.count(s, count, seat, card)
     if count >= Count.SUPPORT:
         return politics.count(s, count, of, seat)
     if count >= Count.CITIES:
@@ -126,7 +129,7 @@ def _compare_production(player: Player, count: int, resource: int) -> int:
 
 @compiled
 def _count_tags(s: MarsState, count: int, kinds: int, seat: int, card: int) -> int:
-    """A card counts its own tags, even while it is only being considered."""
+    """A card counts its own tags, even if it is an event or is only being considered."""
     tags = s.players[seat].tableau.tags
     if count == Count.DIFFERENT_TAGS or count == Count.DIFFERENT_PRINTED_TAGS:
         different = tags[Tag.WILD] if count == Count.DIFFERENT_TAGS else 0
@@ -136,7 +139,7 @@ def _count_tags(s: MarsState, count: int, kinds: int, seat: int, card: int) -> i
     total = 0
     if count != Count.OPPONENTS_TAGS:
         total += sum_of(tags, kinds) + (0 if count == Count.PRINTED_TAGS else tags[Tag.WILD])
-        if card != NO_CARD and not owns(s, seat, card):
+        if card != NO_CARD and (not owns(s, seat, card) or CARDS[card].kind == Kind.EVENT):
             total += sum_of(CARDS[card].tags, kinds)
     if count == Count.OPPONENTS_TAGS or count == Count.EVERYONES_TAGS:
         for places in range(1, s.num_players):

@@ -13,6 +13,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     THARSIS_REPUBLIC,
     VIRAL_ENHANCERS,
 )
+from tabletop_envs.games.terraforming_mars.modules.colonies import stormcraft, survey
 from tabletop_envs.games.terraforming_mars.modules.turmoil import policies, politics
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, own_tokens
 from tabletop_envs.games.terraforming_mars.rules.money import cash, units_held, worth
@@ -46,7 +47,9 @@ from tabletop_envs.games.terraforming_mars.state import (
 )
 from tabletop_envs.games.terraforming_mars.tables import CAN_BE_COPIED, CARDS, HOLDERS, instructions
 from tabletop_envs.games.terraforming_mars.terms import (
+    COLONIES_QUESTIONS,
     NO_CARD,
+    Colony,
     Currency,
     Op,
     Parameter,
@@ -234,6 +237,8 @@ def _foresee_step(
         _foresee_tile(s, ahead, seat, what, step.how)
         if card == IMMIGRANT_CITY:  # what its city triggers comes before its loss
             ahead.production[Resource.MC] += 1 + owns(s, seat, THARSIS_REPUBLIC)
+    elif op == Op.BUILD_COLONY:
+        _foresee_colony(s, ahead, seat, step.how)
     elif op == Op.SPEND_TOKEN:
         ahead.floaters += amount
         ahead.is_blocked |= own_tokens(s, seat, what) < ahead.floaters
@@ -260,6 +265,8 @@ def _foresee_spending(
     is_being_played = card != NO_CARD and not owns(s, seat, card)
     if resource == Resource.PLANTS and is_being_played and owns(s, seat, VIRAL_ENHANCERS):
         available += CARDS[card].tags[Tag.PLANT]
+    if resource == Resource.HEAT:
+        available += stormcraft.stored_heat(s, seat)
     ahead.spent[resource] += amount
     ahead.is_blocked |= ahead.spent[resource] > available
     if resource == Resource.HEAT:
@@ -290,6 +297,15 @@ def _foresee_pole(ahead: Forecast) -> None:
 
 
 @compiled
+def _foresee_colony(s: MarsState, ahead: Forecast, seat: int, may_repeat: int) -> None:
+    """Its mc production comes before a card's loss. Europa's ocean is avoided if it can be."""
+    sites = survey.building_sites(s, seat, may_repeat)
+    ahead.is_blocked |= sites == 0
+    ahead.production[Resource.MC] += survey.mc_production_from(s, seat, sites)
+    ahead.steps[Parameter.OCEANS] += sites == 1 << Colony.EUROPA
+
+
+@compiled
 def _has_victim(s: MarsState, ahead: Forecast, seat: int, resource: int, steps: int) -> bool:
     """Production that the same card has just given can be cut again."""
     for places in range(1, s.num_players):
@@ -317,6 +333,8 @@ def _has_what_it_needs(s: MarsState, seat: int, card: int, step: Step, amount: i
         return claimable_hexes(s) != 0
     if op == Op.TAKE or (op == Op.ADD and step.how & Target.REQUIRED):
         return _has_holder(s, seat, step)
+    if op in COLONIES_QUESTIONS:
+        return survey.allows(s, seat, op)
     return op < Op.TURMOIL_STEP or politics.allows(s, seat, op, amount)
 
 

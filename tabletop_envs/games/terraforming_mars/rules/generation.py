@@ -42,6 +42,8 @@ def solar_phase(s: MarsState) -> None:
         return
     if s.variant.world_government:
         then(s, Op.WORLD_GOVERNMENT)
+    if uses(s, Module.COLONIES):
+        then(s, Op.COLONY_PRODUCTION)
     if uses(s, Module.TURMOIL):
         then(s, Op.TURMOIL_STEP)
     then(s, Op.NEXT_GENERATION)

@@ -7,6 +7,7 @@ with a single answer answers itself, unless that would give away a secret.
 from tabletop_envs.core import EVERYONE, Array, compiled, is_over
 from tabletop_envs.games.terraforming_mars.actions import DONE, Answers
 from tabletop_envs.games.terraforming_mars.modules import prelude, venus
+from tabletop_envs.games.terraforming_mars.modules.colonies import tasks as colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil import government, lobbying
 from tabletop_envs.games.terraforming_mars.rules.agenda import stack_queued, take_next_task
 from tabletop_envs.games.terraforming_mars.rules.opening import set_up
@@ -17,10 +18,12 @@ from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, Task
 from tabletop_envs.games.terraforming_mars.terms import (
     BASE_QUESTIONS,
     CARD_STEPS,
+    COLONIES_STEPS,
     FLOW_STEPS,
     NEUTRAL,
     PRELUDE_QUESTIONS,
     PRELUDE_STEPS,
+    TURMOIL_QUESTIONS,
     TURMOIL_STEPS,
     VENUS_QUESTIONS,
     Op,
@@ -93,7 +96,8 @@ def decider(s: MarsState) -> int:
 
 @compiled
 def is_question(op: int) -> bool:
-    return not (op in CARD_STEPS or op in FLOW_STEPS or op in PRELUDE_STEPS or op in TURMOIL_STEPS)
+    is_base_step = op in CARD_STEPS or op in FLOW_STEPS
+    return not (is_base_step or op in PRELUDE_STEPS or op in TURMOIL_STEPS or op in COLONIES_STEPS)
 
 
 @compiled
@@ -105,8 +109,10 @@ def offer(s: MarsState, answers: Answers) -> None:
         prelude.offer_answers(s, s.task, answers)
     elif op in VENUS_QUESTIONS:
         venus.offer_answers(s, s.task, answers)
-    else:
+    elif op in TURMOIL_QUESTIONS:
         lobbying.offer_answers(s, s.task, answers)
+    else:
+        colonies.offer_answers(s, s.task, answers)
 
 
 @compiled
@@ -118,8 +124,10 @@ def _answer(s: MarsState, task: Task, action: int) -> None:
         prelude.answer(s, task, action)
     elif op in VENUS_QUESTIONS:
         venus.answer(s, task, action)
-    else:
+    elif op in TURMOIL_QUESTIONS:
         lobbying.answer(s, task, action)
+    else:
+        colonies.answer(s, task, action)
 
 
 @compiled
@@ -131,5 +139,7 @@ def _do(s: MarsState, task: Task) -> None:
         do_flow_step(s, task)
     elif op in PRELUDE_STEPS:
         prelude.do_step(s, task)
-    else:
+    elif op in TURMOIL_STEPS:
         government.do_step(s, task)
+    else:
+        colonies.do_step(s, task)

@@ -5,6 +5,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import include
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, NUM_CARDS
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES, NEIGHBOURS, RINGS
 from tabletop_envs.games.terraforming_mars.modules import prelude
+from tabletop_envs.games.terraforming_mars.modules.colonies import tiles as colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil import government
 from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_everyone
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
@@ -103,6 +104,8 @@ def set_up(s: MarsState, variant: Variant) -> None:
         settle_neutral_player(s)
     if uses(s, Module.TURMOIL):
         government.seat_senate(s)
+    if uses(s, Module.COLONIES):
+        colonies.set_up(s)
     for seat in range(s.num_players):
         if variant.beginner and variant.corporations[seat] == NO_CARD:
             then(s, Op.BEGINNER, seat)
@@ -122,6 +125,8 @@ def deal(s: MarsState) -> None:
         if uses(s, Module.PRELUDE):
             prelude.deal_preludes(s, seat)
         then(s, Op.BROWSE, seat)
+    if uses(s, Module.COLONIES) and is_solo(s):
+        then(s, Op.DROP_COLONY_TILE, 0)
     then_everyone(s, Op.FOUND_CORPORATION)
     if uses(s, Module.PRELUDE):
         then(s, Op.OPEN_PRELUDES)

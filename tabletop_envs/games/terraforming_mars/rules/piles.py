@@ -13,6 +13,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
 )
 from tabletop_envs.games.terraforming_mars.state import (
     MOST_MOVES,
+    NUM_PLACES,
     ONLOOKER,
     MarsState,
     Zone,
@@ -54,9 +55,19 @@ def move_card(s: MarsState, card: int, target: int, witnesses: int) -> None:
     _notice_move(s, deck_of(card), source, target, witnesses)
     for viewer in range(ONLOOKER + 1):
         if has(witnesses, viewer) and is_viewer(s, viewer):
-            for suspects in s.cards.suspected[viewer]:
-                exclude(suspects, card)
+            _rule_out(s, viewer, card)
             include(s.cards.suspected[viewer][target], card)
+
+
+@compiled
+def _rule_out(s: MarsState, viewer: int, card: int) -> None:
+    """The places of absent seats are left alone, since each would be a wait for memory."""
+    suspected = s.cards.suspected[viewer]
+    for place in range(Zone.HAND):
+        exclude(suspected[place], card)
+    for zone in range(Zone.HAND, NUM_PLACES, MAX_SEATS):
+        for seat in range(s.num_players):
+            exclude(suspected[zone + seat], card)
 
 
 @compiled

@@ -3,6 +3,7 @@
 from tabletop_envs.core import EVERYONE, compiled
 from tabletop_envs.games.terraforming_mars.card_sets import is_project
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION
+from tabletop_envs.games.terraforming_mars.modules.colonies import tiles as colonies
 from tabletop_envs.games.terraforming_mars.rules.agenda import (
     announce,
     fire_per_tag,
@@ -16,7 +17,7 @@ from tabletop_envs.games.terraforming_mars.rules.money import card_price, curren
 from tabletop_envs.games.terraforming_mars.rules.piles import move_card
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_STEPS
 from tabletop_envs.games.terraforming_mars.scripts import NO_SCRIPT
-from tabletop_envs.games.terraforming_mars.state import MarsState, Tableau, Zone, perk
+from tabletop_envs.games.terraforming_mars.state import MarsState, Tableau, Zone, perk, uses
 from tabletop_envs.games.terraforming_mars.tables import (
     CARDS,
     COSTLY,
@@ -30,6 +31,7 @@ from tabletop_envs.games.terraforming_mars.terms import (
     Count,
     Happening,
     Kind,
+    Module,
     Op,
     Parameter,
     Perk,
@@ -50,9 +52,16 @@ def meets_requirements(
         elif need.measure.count == Count.PARAMETER:
             if not ignores_parameters and steps_amiss(s, seat, need) > 0:
                 return False
-        elif evaluate(s, need.measure, seat) < need.limit:
+        elif shortfall(s, seat, need) > 0:
             return False
     return tags_missing <= tags[Tag.WILD]
+
+
+@compiled
+def shortfall(s: MarsState, seat: int, need: Requirement) -> int:
+    """By how much a count misses a requirement."""
+    short = need.limit - evaluate(s, need.measure, seat)
+    return -short if need.is_maximum else short
 
 
 @compiled
@@ -91,13 +100,18 @@ def resolve_card(s: MarsState, seat: int, card: int) -> None:
     s.players[seat].next_discount = s.players[seat].next_leeway = 0
     s.just_played, s.last_hex = card, NO_HEX
     script = CARDS[card].play
-    opens_with_choice = script != NO_SCRIPT and instructions(script)[0].step.op == Op.CHOOSE
-    if not opens_with_choice:
+    if not opens_with_choice(script):
         _announce_card(s, seat, card)
     then_script(s, script, seat, card)
-    if opens_with_choice:
+    if opens_with_choice(script):
         _announce_card(s, seat, card)
     _announce_tags(s, seat, card, True)
+
+
+@compiled
+def opens_with_choice(script: int) -> bool:
+    """Such an effect comes before its triggers, so that what they bring in cannot pay for it."""
+    return script != NO_SCRIPT and instructions(script)[0].step.op in (Op.CHOOSE, Op.BUILD_COLONY)
 
 
 @compiled
@@ -129,6 +143,8 @@ def _announce_card(s: MarsState, seat: int, card: int) -> None:
         announce(s, Happening.EVENT, seat)
         if has_icon(card, Tag.SPACE):
             announce(s, Happening.SPACE_EVENT, seat)
+    if uses(s, Module.COLONIES):
+        colonies.notice_card(s, seat, card)
     _announce_tags(s, seat, card, False)
 
 

@@ -97,7 +97,8 @@ def chosen_corporation(s: MarsState, seat: int) -> int:
 
 @compiled
 def buying_price(s: MarsState, seat: int) -> int:
-    return CARD_PRICE - CARDS[chosen_corporation(s, seat)].perks[Perk.CHEAP_RESEARCH]
+    perks = CARDS[chosen_corporation(s, seat)].perks
+    return CARD_PRICE - perks[Perk.CHEAP_RESEARCH] + perks[Perk.DEAR_RESEARCH]
 
 
 @compiled

@@ -1,13 +1,13 @@
 """Points, and who wins."""
 
 from tabletop_envs.core import Leaders, Record, compete, compiled, lowest_bit, popcount
-from tabletop_envs.games.terraforming_mars.card_sets import Listing
+from tabletop_envs.games.terraforming_mars.card_sets import Listing, size_of
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.goals import FIRST, SECOND, BySeat, ranking
 from tabletop_envs.games.terraforming_mars.rules.tracks import mars_steps_left, steps_left
-from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, played, uses
+from tabletop_envs.games.terraforming_mars.state import MarsState, Zone, is_solo, played, uses
 from tabletop_envs.games.terraforming_mars.tables import AWARDS, CARDS, COUNTS_POINTS
 from tabletop_envs.games.terraforming_mars.terms import Module, Parameter, Resource, SoloGoal, Tile
 
@@ -49,8 +49,9 @@ def count_sure_points(s: MarsState, seat: int, points: Points) -> int:
         points.cities += popcount(NEIGHBOURS[lowest_bit(cities)] & greeneries)
         cities &= cities - 1
     points.cards = s.players[seat].tableau.fixed_points
-    for card in played(s, seat, COUNTS_POINTS, Listing()):
-        points.cards += evaluate(s, CARDS[card].points, seat, card)
+    if size_of(s.cards.at[Zone.TABLE + seat], COUNTS_POINTS):  # which is quicker than listing none
+        for card in played(s, seat, COUNTS_POINTS, Listing()):
+            points.cards += evaluate(s, CARDS[card].points, seat, card)
     points.turmoil = politics.points(s, seat)
     on_board = points.greeneries + points.cities
     return points.rating + points.milestones + on_board + points.cards + points.turmoil

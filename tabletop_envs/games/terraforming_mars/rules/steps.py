@@ -2,7 +2,8 @@
 
 from tabletop_envs.core import EVERYONE, compiled, finish, seat_after
 from tabletop_envs.games.terraforming_mars.modules import venus
-from tabletop_envs.games.terraforming_mars.rules.agenda import then_script
+from tabletop_envs.games.terraforming_mars.modules.colonies import stormcraft
+from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_script
 from tabletop_envs.games.terraforming_mars.rules.economy import (
     add_tokens,
     change_production,
@@ -38,7 +39,15 @@ from tabletop_envs.games.terraforming_mars.rules.tiles import found_outpost, min
 from tabletop_envs.games.terraforming_mars.rules.turn import end_action, open_actions
 from tabletop_envs.games.terraforming_mars.state import MarsState, Task, Zone
 from tabletop_envs.games.terraforming_mars.tables import has_icon
-from tabletop_envs.games.terraforming_mars.terms import NO_CARD, NO_HEX, Deck, Op, Parameter, Perk
+from tabletop_envs.games.terraforming_mars.terms import (
+    NO_CARD,
+    NO_HEX,
+    Deck,
+    Op,
+    Parameter,
+    Perk,
+    Resource,
+)
 
 
 @compiled
@@ -46,6 +55,8 @@ def do_card_step(s: MarsState, task: Task) -> None:
     op, what, seat, card, amount = task.step.op, task.step.what, task.seat, task.card, task.amount
     if op == Op.GAIN:
         gain(s, seat, what, amount)
+    elif op == Op.SPEND and what == Resource.HEAT and stormcraft.stored_heat(s, seat):
+        then(s, Op.HEAT_WITH_FLOATERS, seat, amount, card=card)
     elif op == Op.SPEND:
         gain(s, seat, what, -amount)
     elif op == Op.LOSE:

@@ -20,6 +20,8 @@ def can_receive(s: MarsState, card: int, token: int, target: int) -> bool:
         return False
     if target & Target.VENUS_TAG and not has_icon(card, Tag.VENUS):
         return False
+    if target & Target.JOVIAN_TAG and not has_icon(card, Tag.JOVIAN):
+        return False
     return not target & Target.NOT_EMPTY or s.cards.tokens[card] > 0
 
 

@@ -12,6 +12,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
     PLAY,
     PROJECT,
     SELL_PATENTS,
+    TRADE,
     USE,
     Answers,
     allow,
@@ -19,6 +20,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
 from tabletop_envs.games.terraforming_mars.card_sets import Listing, contains, include
 from tabletop_envs.games.terraforming_mars.content.catalog import VIRON
 from tabletop_envs.games.terraforming_mars.modules import prelude, venus
+from tabletop_envs.games.terraforming_mars.modules.colonies import trading
 from tabletop_envs.games.terraforming_mars.modules.turmoil import lobbying
 from tabletop_envs.games.terraforming_mars.rules.agenda import announce, then, then_script
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
@@ -30,11 +32,14 @@ from tabletop_envs.games.terraforming_mars.rules.goals import (
     offer_milestones,
 )
 from tabletop_envs.games.terraforming_mars.rules.money import cash
-from tabletop_envs.games.terraforming_mars.rules.plays import can_play, play_project
+from tabletop_envs.games.terraforming_mars.rules.plays import (
+    can_play,
+    opens_with_choice,
+    play_project,
+)
 from tabletop_envs.games.terraforming_mars.state import (
     MarsState,
     hand,
-    hand_size,
     is_solo,
     perk,
     played,
@@ -74,12 +79,14 @@ def offer_actions(s: MarsState, seat: int, answers: Answers) -> None:
         allow(answers, FIRST_ACTION)
         return
     allow(answers, END_TURN if s.actions_taken else PASS)
-    if hand_size(s, seat):
+    room = Listing()
+    cards = hand(s, seat, room)
+    if len(cards):
         allow(answers, SELL_PATENTS)
-    for card in hand(s, seat, Listing()):
+    for card in cards:
         if can_play(s, seat, card):
             allow(answers, PLAY[card])
-    for card in played(s, seat, CAN_ACT, Listing()):
+    for card in played(s, seat, CAN_ACT, room):
         if not contains(s.cards.used, card) and _can_use(s, seat, card):
             allow(answers, USE[CARDS[card].action_index])
     for project in range(len(STANDARD_PROJECTS)):
@@ -93,6 +100,8 @@ def offer_actions(s: MarsState, seat: int, answers: Answers) -> None:
     offer_awards(s, seat, answers)
     if uses(s, Module.TURMOIL):
         lobbying.offer_actions(s, seat, answers)
+    if uses(s, Module.COLONIES):
+        trading.offer_actions(s, seat, answers)
 
 
 @compiled
@@ -124,6 +133,8 @@ def take_action(s: MarsState, seat: int, action: int) -> None:
     elif action == FIRST_ACTION:
         player.owes_first_action = False
         then_script(s, CARDS[player.corporation].first_action, seat, player.corporation)
+    elif action in TRADE:
+        trading.take_action(s, seat, action)
     else:
         lobbying.take_action(s, seat, action)
     then(s, Op.END_ACTION, seat)
@@ -192,11 +203,15 @@ def _can_start(s: MarsState, seat: int, project: int) -> bool:
 
 @compiled
 def _start_project(s: MarsState, seat: int, project: int) -> None:
+    script = STANDARD_PROJECTS[project].script
     then(s, Op.PAY, seat, project_price(s, seat, project))
+    if opens_with_choice(script):
+        then_script(s, script, seat)
     announce(s, Happening.STANDARD_PROJECT, seat)
     if STANDARD_PROJECTS[project].cost >= COSTLY:
         announce(s, Happening.COSTLY_PROJECT, seat)
-    then_script(s, STANDARD_PROJECTS[project].script, seat)
+    if not opens_with_choice(script):
+        then_script(s, script, seat)
 
 
 @compiled

@@ -67,7 +67,7 @@ ENCODER = Encoder(
     summary=Summary,
     view=ActionView,
     reads=r"decision\.(?!options).*|phase|generation|parameters|milestone_owners|awards_funded"
-    r"|players\[0\]\.(is_first|next_.*|tags|discounts|perks)|senate|politicians",
+    r"|players\[0\]\.(is_first|next_.*|tags|discounts|perks)|senate|politicians|colonies|traders",
     kinds=(*ACTIONS.names, *(f"buy {card}" for card in CARD_NAMES)),
     kinds_in=kinds_in,
 )

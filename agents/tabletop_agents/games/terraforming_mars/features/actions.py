@@ -2,17 +2,20 @@
 
 from tabletop_agents.games.common import add
 from tabletop_agents.games.terraforming_mars.features.cards import describe_card
+from tabletop_agents.games.terraforming_mars.features.colonies import describe_tile, describe_trade
 from tabletop_agents.games.terraforming_mars.features.players import lead_on, unsquashed
 from tabletop_agents.games.terraforming_mars.features.views import ActionView, Summary
 from tabletop_envs.core import compiled
 from tabletop_envs.games.terraforming_mars.actions import (
     CHOOSE,
     CLAIM,
+    COLONY,
     FUND,
     OPTION,
     PAY_NONE,
     PLAY,
     TARGET,
+    TRADE,
     USE,
 )
 from tabletop_envs.games.terraforming_mars.features import FEATURES
@@ -43,6 +46,10 @@ def describe(o: Observation, t: Tables, summary: Summary, action: int, view: Act
         view.lead = 1 - summary.sides[1].milestones[goal_index(action - CLAIM.start)]
     elif action in TARGET:
         view.lead = lead_on(o.players[0], o.players[action - TARGET.start])
+    elif action in COLONY:
+        describe_tile(o.colonies[0], action - COLONY.start, view)
+    elif action in TRADE:
+        describe_trade(o.colonies[0], view)
     else:
         describe_payment(o, action, view)
 

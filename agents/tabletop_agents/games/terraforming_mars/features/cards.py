@@ -44,6 +44,7 @@ def is_alike(one: CardFeatures, other: CardFeatures) -> bool:
     """Enough to tell any two projects apart."""
     return (
         (one.cost, one.points, one.needs_tags) == (other.cost, other.points, other.needs_tags)
+        and (one.is_event, one.needs_other) == (other.is_event, other.needs_other)
         and _are_equal(one.tags, other.tags)
         and _are_equal(one.needs_parameter, other.needs_parameter)
         and _are_equal(one.now, other.now)

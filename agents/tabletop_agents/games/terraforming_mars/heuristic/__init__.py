@@ -28,4 +28,5 @@ HEURISTIC = Heuristic(
     milestones=1.0,
     awards=1.0,
     politics=1.0,
+    colonies=1.0,
 )

@@ -1,5 +1,6 @@
 """Rating the answers to each question. The best one is taken."""
 
+from tabletop_agents.games.terraforming_mars.heuristic import colonies
 from tabletop_agents.games.terraforming_mars.heuristic.places import (
     best_delegate_value,
     delegate_value,
@@ -12,13 +13,12 @@ from tabletop_agents.games.terraforming_mars.heuristic.prices import (
     generations_left,
     set_prices,
 )
+from tabletop_agents.games.terraforming_mars.heuristic.steps import GUESS, token_value
 from tabletop_agents.games.terraforming_mars.heuristic.valuation import (
-    GUESS,
     card_value,
     net_price,
     promise,
     script_value,
-    token_value,
 )
 from tabletop_envs.core import Array, compiled, seat_after
 from tabletop_envs.games.terraforming_mars.actions import (
@@ -44,6 +44,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
     SELL_PATENTS,
     TARGET,
     TARGET_NEUTRAL,
+    TRADE,
     USE,
     target_of,
 )
@@ -88,6 +89,7 @@ from tabletop_envs.games.terraforming_mars.tables import (
     STANDARD_PROJECTS,
 )
 from tabletop_envs.games.terraforming_mars.terms import (
+    COLONIES_QUESTIONS,
     NEUTRAL,
     NO_CARD,
     Currency,
@@ -153,6 +155,8 @@ def _gain_and_cost(s: MarsState, p: Prices, action: int) -> tuple[float, float]:
         return p.steps[Parameter.TEMPERATURE], 0.0
     if action == SELL_PATENTS:
         return 1.0 if _has_useless_card(s, p) else 0.0, 0.0
+    if action in TRADE:
+        return colonies.trade_profit(s, p, action), 0.0
     if action == LOBBY_DELEGATE:
         return best_delegate_value(s, p), 0.0
     script = PAID_DELEGATE if action == RESERVE_DELEGATE else PARTIES[s.senate.ruling].action
@@ -195,6 +199,8 @@ def _rate_answer(s: MarsState, p: Prices, action: int) -> float:
     if op == Op.CHOOSE:
         script = task.step.script + action - FIRST_BRANCH[task.step.what]
         return script_value(s, p, task.card, script)
+    if op in COLONIES_QUESTIONS:
+        return colonies.rate_answer(s, p, action)
     if op == Op.PAY_WITH:
         return _rate_payment(s, p, action - PAY_NONE[task.step.how])
     if action in CHOOSE:

@@ -3,13 +3,20 @@
 from typing import Annotated
 
 from tabletop_envs.core import Array, Record, compiled
+from tabletop_envs.games.terraforming_mars.content.colony_tiles import TRADE_FEES
 from tabletop_envs.games.terraforming_mars.modules.turmoil import policies
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
 from tabletop_envs.games.terraforming_mars.rules.money import worth
 from tabletop_envs.games.terraforming_mars.rules.tracks import mars_steps_left, steps_left
 from tabletop_envs.games.terraforming_mars.rules.turn import plants_per_greenery
-from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo
-from tabletop_envs.games.terraforming_mars.terms import Currency, Parameter, Resource, SoloGoal
+from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, uses
+from tabletop_envs.games.terraforming_mars.terms import (
+    Currency,
+    Module,
+    Parameter,
+    Resource,
+    SoloGoal,
+)
 
 #: Steps of terraforming in a generation: a base, and what each player and generation adds.
 BASE_PACE, PACE_PER_PLAYER, PACE_PER_GENERATION = 2.4, 0.4, 0.28
@@ -19,8 +26,11 @@ LATE_POINT = 9.0
 PATIENCE = 0.85
 #: Energy production is also what cities and factories take.
 ENERGY_PREMIUM = 3.0
+#: With Colonies, what energy is worth beyond that, until production pays for a trade.
+FEE_PREMIUM = 1.0
 #: Points do not win a solo game, so there they count for this share.
 SOLO_POINT = 0.2
+ENERGY_FEE = TRADE_FEES[Resource.ENERGY]
 
 
 class Settings(Record):
@@ -51,6 +61,7 @@ class Settings(Record):
     milestones: float
     awards: float
     politics: float
+    colonies: float
 
 
 class Prices(Record):
@@ -99,6 +110,8 @@ def set_prices(s: MarsState, w: Settings, horizon: float, p: Prices) -> None:
         p.production[resource] = weights[resource] * p.stock[resource] * income
     p.production[Resource.PLANTS] += w.plants * p.stock[Resource.PLANTS] / 2  # the final greeneries
     p.production[Resource.ENERGY] += w.energy * ENERGY_PREMIUM * min(1.0, horizon / 3)
+    if uses(s, Module.COLONIES) and s.players[p.seat].production[Resource.ENERGY] < ENERGY_FEE:
+        p.production[Resource.ENERGY] += w.energy * w.colonies * FEE_PREMIUM * income
 
 
 @compiled

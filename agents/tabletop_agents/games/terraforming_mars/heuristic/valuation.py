@@ -1,23 +1,28 @@
 """What scripts and cards are worth, read from the same tables that the rules run."""
 
-from tabletop_agents.games.terraforming_mars.heuristic.places import best_delegate_value, tile_value
+from tabletop_agents.games.terraforming_mars.heuristic import colonies
 from tabletop_agents.games.terraforming_mars.heuristic.prices import PATIENCE, Prices, set_prices
-from tabletop_envs.core import Array, array_of, compiled, seat_after
+from tabletop_agents.games.terraforming_mars.heuristic.steps import GUESS, plain_value, step_value
+from tabletop_envs.core import Array, array_of, compiled
 from tabletop_envs.games.terraforming_mars.card_sets import is_project
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.forecast import Forecast, covered_by, is_possible
 from tabletop_envs.games.terraforming_mars.rules.money import card_price, currencies_for
-from tabletop_envs.games.terraforming_mars.rules.plays import steps_amiss
-from tabletop_envs.games.terraforming_mars.rules.targets import (
-    can_be_raided,
-    can_lose_production,
-    can_receive,
-)
+from tabletop_envs.games.terraforming_mars.rules.plays import shortfall, steps_amiss
 from tabletop_envs.games.terraforming_mars.rules.tracks import steps_left
 from tabletop_envs.games.terraforming_mars.scripts import Step
-from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, owns
-from tabletop_envs.games.terraforming_mars.tables import CARDS, HOLDERS, TRIGGERS, instructions
-from tabletop_envs.games.terraforming_mars.terms import Count, Happening, Kind, Op, Perk, Resource
+from tabletop_envs.games.terraforming_mars.state import MarsState
+from tabletop_envs.games.terraforming_mars.tables import CARDS, TRIGGERS, instructions
+from tabletop_envs.games.terraforming_mars.terms import (
+    COLONIES_STEPS,
+    NO_CARD,
+    Count,
+    Happening,
+    Kind,
+    Module,
+    Op,
+    Perk,
+)
 
 #: How often a trigger fires in a generation, by what it waits for.
 _FREQUENCY = {
@@ -34,6 +39,9 @@ _FREQUENCY = {
     Happening.TILE_ON_METAL: 0.25,
     Happening.VENUS_STEP: 1.0,
     Happening.PRODUCTION_PHASE: 0.5,
+    Happening.COSTLY_CARD: 0.5,
+    Happening.NEW_TAG: 1.4,
+    Happening.COLONY: 1.2,
 }
 #: The mc that a unit of a perk brings in a generation, where that is not about 1.
 _PERK_INCOME = {
@@ -46,6 +54,10 @@ _PERK_INCOME = {
     Perk.MICROBES_PAY: 0.0,
     Perk.FLOATERS_PAY: 0.0,
     Perk.SAFE_HERE: 0.0,
+    Perk.DEAR_RESEARCH: -2.0,
+    Perk.CHEAP_TRADE: 2.0,
+    Perk.TRADE_BOOST: 2.5,
+    Perk.FLOATERS_HEAT: 0.0,
 }
 FREQUENCY: Array[float] = array_of(float, [_FREQUENCY[happening] for happening in Happening])
 PERK_INCOME: Array[float] = array_of(float, [_PERK_INCOME.get(which, 1.0) for which in Perk])
@@ -53,105 +65,27 @@ PERK_INCOME: Array[float] = array_of(float, [_PERK_INCOME.get(which, 1.0) for wh
 TAG_FREQUENCY = 0.5
 #: The share of the generations in which an action is used to the full.
 DILIGENCE = 0.7
-#: For the rare steps that are not looked into, such as copying a card.
-GUESS = 6.0
 
 
 @compiled
-def _basic_value(s: MarsState, p: Prices, step: Step, amount: int) -> float:
-    """Of a step that has no branches, and moves no resource on a card."""
-    op, what = step.op, step.what
-    if op == Op.GAIN:
-        return amount * p.stock[what]
-    if op == Op.SPEND:
-        return -amount * p.stock[what]
-    if op == Op.PAY:
-        return -amount * (0.7 if what else 1.0)
-    if op == Op.PRODUCE:
-        return amount * p.production[what]
-    if op == Op.MINE:
-        return p.production[Resource.STEEL]
-    if op == Op.RATING:
-        return amount * p.rating
-    if op == Op.RAISE:
-        return min(amount, steps_left(s, what)) * p.steps[what]
-    if op == Op.PLACE:
-        return tile_value(s, p, what, step.how)
-    if op in (Op.DRAW, Op.KEEP, Op.DIG):
-        return amount * p.card * (1.0 if op == Op.DRAW else 1.4)
-    if op == Op.DISCARD:
-        return -0.6 * amount * p.card
-    if op == Op.BROWSE:
-        return 0.4 * p.card
-    if op in (Op.CUT, Op.REMOVE, Op.STEAL):
-        return _attack_value(s, p, step, amount)
-    if op in (Op.DELEGATE, Op.RECRUIT):
-        return amount * best_delegate_value(s, p)
-    if op == Op.NEXT_CARD:
-        return 0.7 * amount
-    if op in (Op.COPY, Op.REPEAT_ACTION, Op.FUND_FREE, Op.OUST_CHAIRMAN):
-        return GUESS
-    return 3 * GUESS if op in (Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND) else 0.0
-
-
-@compiled
-def _attack_value(s: MarsState, p: Prices, step: Step, amount: int) -> float:
-    """A cut with no other victim falls on the player."""
-    most, resource = amount if is_solo(s) else 0, step.what
-    for places in range(1, s.num_players):
-        victim = seat_after(s, p.seat, places)
-        if step.op == Op.CUT:
-            most = max(most, amount * can_lose_production(s, victim, resource, amount))
-        elif can_be_raided(s, p.seat, victim, resource, step.how):
-            most = max(most, min(amount, s.players[victim].stock[resource]))
-    harm = p.w.attack / (s.num_players - 1) if s.num_players > 1 else 0.0
-    if step.op == Op.CUT:
-        return amount * p.production[resource] * (harm if most else -1.0)
-    return most * p.stock[resource] * (harm + (step.op == Op.STEAL))
-
-
-@compiled
-def token_value(s: MarsState, p: Prices, card: int) -> float:
-    """The points that one more resource on this card brings, or its share of what it buys."""
-    points = CARDS[card].points
-    if points.count == Count.HERE:
-        is_full = points.cap > 0 and s.cards.tokens[card] >= points.cap
-        return 0.0 if is_full else p.point * points.times / points.per
-    for choice in instructions(CARDS[card].action):
-        for script in range(choice.step.script, choice.step.script + choice.step.branches):
-            branch = instructions(script)
-            if branch[0].step.op == Op.SPEND_HERE:
-                reward = _basic_value(s, p, branch[1].step, evaluate(s, branch[1].amount, p.seat))
-                return reward / (evaluate(s, branch[0].amount, p.seat) + 1.2)
-    return 0.5 * p.card
-
-
-@compiled
-def _step_value(s: MarsState, p: Prices, card: int, step: Step, amount: int) -> float:
-    op = step.op
-    if op == Op.ADD_HERE:
-        return amount * token_value(s, p, card)
-    if op == Op.SPEND_HERE:
-        return -amount * token_value(s, p, card)
-    if op == Op.ADD_TO_PLAYED:
-        return 0.5 * p.point
-    if op != Op.ADD:
-        return _basic_value(s, p, step, amount)
-    best = 0.0
-    for holder in HOLDERS:
-        is_itself = holder == card and CARDS[card].holds == step.what
-        if is_itself or (owns(s, p.seat, holder) and can_receive(s, holder, step.what, step.how)):
-            best = max(best, token_value(s, p, holder))
-    return amount * best
+def _value(s: MarsState, p: Prices, card: int, step: Step, amount: int) -> float:
+    if step.op >= COLONIES_STEPS.start:
+        return colonies.step_value(s, p, step)
+    return step_value(s, p, card, step, amount)
 
 
 @compiled
 def branch_value(s: MarsState, p: Prices, card: int, script: int, picked: int = 0) -> float:
-    """Of a script whose own branches are not looked into."""
+    """Of a script whose own branches are looked into only on Colonies' cards."""
     total = 0.0
     for instruction in instructions(script):
-        amount = evaluate(s, instruction.amount, p.seat, card, picked)
-        total += _step_value(s, p, card, instruction.step, amount)
+        step, amount = instruction.step, evaluate(s, instruction.amount, p.seat, card, picked)
+        total += _value(s, p, card, step, amount)
+        if step.branches and card != NO_CARD and CARDS[card].module == Module.COLONIES:
+            best = 0.0
+            for branch in range(step.script, step.script + step.branches):
+                best = max(best, plain_value(s, p, card, branch, amount))
+            total += best
     return total
 
 
@@ -172,7 +106,7 @@ def script_value(s: MarsState, p: Prices, card: int, script: int) -> float:
         elif step.op == Op.TURN_UP:
             total += 0.1 * branch_value(s, p, card, step.script)
         else:
-            total += _step_value(s, p, card, step, amount)
+            total += _value(s, p, card, step, amount)
     return total
 
 
@@ -224,7 +158,9 @@ def promise(s: MarsState, p: Prices, card: int) -> float:
     facts, wait = CARDS[card], 0.0
     for need in facts.requirements[: facts.num_requirements]:
         if need.measure.count != Count.PARAMETER:
-            wait += 2.5 * max(0, need.limit - evaluate(s, need.measure, p.seat))
+            if need.is_maximum and shortfall(s, p.seat, need) > 0:
+                return -GUESS
+            wait += 2.5 * max(0, shortfall(s, p.seat, need))
         elif steps_amiss(s, p.seat, need) > 0:
             if need.is_maximum:
                 return -GUESS
