@@ -36,18 +36,16 @@ class CompiledForm(NamedTuple):
     choose: Function | None = None
     settings: Record | None = None
 
-    def chooser(self) -> agent_kernels.Chooser:
-        """Valid in this process, for as long as the form is kept."""
-        return agent_kernels.Chooser(
-            choose=agent_kernels.UNIFORM if self.choose is None else self.choose.address,
-            settings=0 if self.settings is None else address_of(self.settings),
-        )
+    def chooser(self) -> tuple[int, int]:
+        """The fields of a `Chooser`. They hold in this process, for as long as the form is kept."""
+        choose = agent_kernels.UNIFORM if self.choose is None else self.choose.address
+        return choose, 0 if self.settings is None else address_of(self.settings)
 
     def act_batch(self, turns: "Turns") -> Integers:
         """The same actions that it takes inside the arena."""
         setup, actions = turns.setup, np.empty(len(turns), np.int64)
         room = np.empty(setup.state_size, np.uint8), np.empty(words_for(setup.num_actions), "i8")
-        turns._run(agent_kernels.choose_each, self.chooser(), *room, actions)
+        turns._run(agent_kernels.choose_each, np.array(self.chooser()), *room, actions)
         return actions
 
 

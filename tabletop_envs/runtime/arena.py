@@ -7,8 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tabletop_envs.core.records import bytes_of, numpy_dtype
+from tabletop_envs.core.chance import checked_seed
+from tabletop_envs.core.records import numpy_dtype
 from tabletop_envs.runtime import arena_kernels as loops
+from tabletop_envs.runtime import batch_kernels
 from tabletop_envs.runtime.agent import (
     Agent,
     CompiledForm,
@@ -18,9 +20,8 @@ from tabletop_envs.runtime.agent import (
     compiled_form_of,
     has_memory,
 )
-from tabletop_envs.runtime.agent_kernels import ASKED, Chooser
+from tabletop_envs.runtime.agent_kernels import ASKED
 from tabletop_envs.runtime.arena_kernels import ANSWERED, DUE, ENDED, OVER
-from tabletop_envs.runtime.batch_kernels import draw_seeds
 from tabletop_envs.runtime.concurrency import map_at_once
 from tabletop_envs.runtime.illegal import complaint
 from tabletop_envs.runtime.kernels import REFUSED
@@ -43,7 +44,7 @@ class Arena(StateArray):
     compiled form, so the agents with a number in `always_asked` never play by theirs.
     """
 
-    _KEPT = (*StateArray._KEPT, "_progress", "_observations", "_action_masks")
+    _KEPT = (*StateArray._KEPT, "_progress")
 
     def __init__(
         self,
@@ -86,8 +87,7 @@ class Arena(StateArray):
     def start(self, schedule: Schedule) -> Self:
         """Deal and seat every game."""
         with self._lock:
-            self._seed(..., 0, schedule.slot)
-            self._slots["seed"] = schedule.seed
+            self._seed(..., schedule.seed, schedule.slot)
             self._deal(self._everywhere)
             if schedule.rotation is not None:
                 rotations = self._integers("rotations", schedule.rotation)
@@ -99,7 +99,7 @@ class Arena(StateArray):
     def reseed(self, game: int, seed: int, slot: int) -> None:
         """Make the next deal there the seed's first in that slot."""
         with self._lock:
-            self._seed(game, seed, slot)
+            self._seed(game, checked_seed(seed), slot)
 
     def deal(self, games: Integers) -> None:
         """Replace these games by the next of their slots. Then `seat` them."""
@@ -128,7 +128,7 @@ class Arena(StateArray):
         """Answer for open seats, as in `Batch.step`. The moves are made by `play` or `settle`."""
         with self._lock:
             self._require_reset()
-            where = self._where(where)
+            where = self._everywhere if where is None else self._where(where)
             if (self._waits_for[where] != OPEN).any():
                 raise ValueError("a game takes a move only while it waits for an open seat")
             self._answer(where, self._judged(actions, where)[where])
@@ -184,7 +184,7 @@ class Arena(StateArray):
         """The decisions of open seats, with fresh seeds, to ask an agent what it would do."""
         with self._lock:
             turns = self.turns((self._waits_for == OPEN).nonzero()[0])
-            self._loop(draw_seeds)(self._slots, turns.games, turns.seed)
+            self._loop(batch_kernels.draw_seeds)(self._slots, turns.games, turns.seed)
             return turns
 
     def mover(self, game: int) -> Agent:
@@ -242,6 +242,12 @@ class Arena(StateArray):
         """The games by their fields' names, to read."""
         return self._records
 
+    def __setstate__(self, saved: Any) -> None:
+        super().__setstate__(saved)
+        if self._has_started:
+            shown = self._observations, self._action_masks, np.empty(self.num_envs, np.int64)
+            self._run(batch_kernels.look, self._states, self._legal, *shown)
+
     def _allocate(self) -> None:
         super()._allocate()
         setup, count = self.setup, self.num_envs
@@ -251,8 +257,8 @@ class Arena(StateArray):
         self._seated = self._progress["seated"][:, : self.num_players]
         self._waits_for, self._players = self._progress["waits_for"], self._progress["player"]
         self._seated[:], self._waits_for[:] = OPEN, OVER
-        self._observations = np.zeros((count, setup.observation_size), np.float32)
-        self._action_masks = np.zeros((count, setup.num_actions), bool)
+        self._observations = np.empty((count, setup.observation_size), np.float32)
+        self._action_masks = np.empty((count, setup.num_actions), bool)
         #: With a history, and without: a `Chooser` for each agent, and the forms behind them.
         self._choosers: dict[bool, tuple[NDArray[Any], list[CompiledForm]]] = {}
 
@@ -289,13 +295,10 @@ class Arena(StateArray):
                 self._choosers[self.keep_history] = self._compiled_agents()
             logged = (self._waits_for == ANSWERED).nonzero()[0] if self.keep_history else ()
             seats = self._players[logged].tolist() if self.keep_history else ()
-            self._workers.run(
-                self._loop(loops.play_on, loops.PROGRAM),
-                self._choosers[self.keep_history][0],
-                *(self._states, self._legal, self._slots, self._progress),
-                *(self._observations, self._action_masks),
-                room=self._room,
-            )
+            choosers, _ = self._choosers[self.keep_history]
+            games = self._states, self._legal, self._slots, self._progress
+            arguments = choosers, *games, self._observations, self._action_masks
+            self._workers.run(self._loop(loops.play_on, loops.PROGRAM), arguments, self._room)
             for game, seat in zip(logged, seats, strict=True):
                 action, audience = (
                     int(self._progress[key][game]) for key in ("action", "audience")
@@ -308,14 +311,12 @@ class Arena(StateArray):
 
     def _compiled_agents(self) -> tuple[NDArray[Any], list[CompiledForm]]:
         """The compiled loop keeps no history, so with one every agent is asked."""
-        count = max([self._seated.max(), *self.agents]) + 1
-        choosers, forms = np.zeros(count, numpy_dtype(Chooser)), []
-        choosers["choose"] = ASKED
+        choosers, forms = [(ASKED, 0)] * (max([self._seated.max(), *self.agents]) + 1), []
         for number, agent in () if self.keep_history else self.agents.items():
             if number not in self._always_asked and (form := compiled_form_of(agent, self.setup)):
-                choosers[number] = np.frombuffer(bytes_of(form.chooser()), choosers.dtype)[0]
+                choosers[number] = form.chooser()
                 forms.append(form)
-        return choosers, forms
+        return np.array(choosers, np.int64), forms
 
     def _room(self) -> tuple[NDArray[Any], ...]:
         return (

@@ -75,7 +75,7 @@ def play_on(
     """Play each game until it ends or must wait. Gives how many games it had no time for."""
     budget = DECISIONS_AT_ONCE * _COST
     for index in range(first, stop):
-        game = progress[index]
+        game, slot = progress[index], slots[index]
         if game.waits_for > DUE:
             continue
         memory = state_at(rules, states, index)
@@ -87,7 +87,7 @@ def play_on(
         while not is_over(s) and game.seated[s.player] != OPEN:
             if budget <= 0:
                 return stop - index
-            game.seed, chooser = draw_seed(slots[index]), choosers[game.seated[s.player]]
+            game.seed, chooser = draw_seed(slot), choosers[game.seated[s.player]]
             if chooser.choose == ASKED:
                 break
             kernels.fill_mask(rules, s, mask)

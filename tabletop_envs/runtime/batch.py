@@ -72,7 +72,7 @@ class Batch(StateArray):
         slots = read_option("first_slot", _FIRST_SLOT, first_slot or 0) + np.arange(self.num_envs)
         with self._lock:
             if seed is not None or not self._has_started:
-                self._seed(..., seed, slots)
+                self._seed(..., checked_seed(seed), slots)
             elif first_slot is not None:
                 self._slots["number"] = slots
             self._replaced(...)
@@ -87,13 +87,13 @@ class Batch(StateArray):
             self._run(loops.look, self._states, self._legal, observation, mask, player)
             for array in rest:
                 array.fill(0)
-            return self._finish_step(*arrays)
+            return self._finish_step(arrays)
 
     def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
         """One action for each game. Games outside the boolean mask `where` stay as they are."""
         with self._lock:
             self._require_reset()
-            where = self._where(where)
+            where = self._everywhere if where is None else self._where(where)
             if not self._auto_reset:
                 where = where & (self._headers["status"] == Status.RUNNING)
             actions = self._judged(actions, where)
@@ -101,8 +101,8 @@ class Batch(StateArray):
             arrays = self._reused or self._new_arrays()
             kept = self._states, self._legal, self._slots, self._finals, self._audiences
             flags = self._auto_reset, not self._is_shown
-            self._workers.run(self._loop(loops.step), *kept, actions, where, *arrays, *flags)
-            step = self._finish_step(*arrays)
+            self._workers.run(self._loop(loops.step), (*kept, actions, where, *arrays, *flags))
+            step = self._finish_step(arrays)
             for index, seat, action in moves:
                 self._logs.setdefault(index, []).append((seat, action, int(self._audiences[index])))
             if self.keep_history and self._auto_reset:
@@ -182,7 +182,7 @@ class Batch(StateArray):
             self._require_reset()
             self._replaced(...)
             loop = self._loop(loops.sample_worlds)
-            self._workers.run(loop, self._states, self._legal, seats, key, room=self._new_mask)
+            self._workers.run(loop, (self._states, self._legal, seats, key), self._new_mask)
             self._logs = {game: as_seen_by(seats[game], log) for game, log in self._logs.items()}
 
     def keys(self, seats: ArrayLike) -> NDArray[np.uint64]:
@@ -195,7 +195,7 @@ class Batch(StateArray):
         with self._lock:
             self._require_reset()
             self._workers.run(
-                self._loop(loops.keys), self._states, self._legal, seats, keys, room=room
+                self._loop(loops.keys), (self._states, self._legal, seats, keys), room
             )
         return keys
 
@@ -251,14 +251,14 @@ class Batch(StateArray):
             np.empty(count, bool),
         )
 
-    def _finish_step(self, *arrays: NDArray[Any]) -> Step:
-        *_, terminated, truncated = arrays
+    def _finish_step(self, arrays: tuple[NDArray[Any], ...]) -> Step:
+        terminated, truncated = arrays[-2:]
         finished = (terminated | truncated).nonzero()[0]
         self._is_shown = self._reuses_arrays
         if not self._auto_reset:
             truncated[:] = self._headers["status"] == Status.TRUNCATED
             terminated[:] = (self._headers["status"] != Status.RUNNING) & ~truncated
-        return Step._make((*arrays, finished, *self._endings(self._finals, finished)))
+        return Step(*arrays, finished, *self._endings(self._finals, finished))
 
     def _legal_moves(self, actions: Integers, where: Booleans) -> list[LoggedMove]:
         """The game, the mover and the action of each move that will not forfeit."""

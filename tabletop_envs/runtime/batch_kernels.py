@@ -52,7 +52,7 @@ def _observation(rules: Rules, observations: Array[Float32], index: int) -> Arra
 @compiled
 def _fetch_ahead(rules: Rules, states: Array[Byte], index: int, start: int) -> None:
     """A large batch outgrows the cache, and a game would wait for each line that it reads."""
-    if (index + 1) * rules.state_size <= len(states):
+    if rules.state_size > start + _CACHE_LINE and (index + 1) * rules.state_size <= len(states):
         memory = state_at(rules, states, index)
         for offset in range(start, min(start + _FETCHED_AT_ONCE, len(memory)), _CACHE_LINE):
             prefetch(memory[offset:])

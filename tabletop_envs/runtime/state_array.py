@@ -3,11 +3,11 @@
 import zlib
 from copy import deepcopy
 from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tabletop_envs.core.chance import checked_seed
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.rule import Rule
 from tabletop_envs.core.header import Header
@@ -27,6 +27,8 @@ NUM_ENVS = Integer(1, 1, 2**24, "games in a batch")
 THREADS = Integer(1, 1, 1024, "threads that step a batch")
 
 Booleans = NDArray[np.bool_]
+#: Binding a loop to a setup's rules takes longer than a small arena's games.
+_LOOPS: WeakKeyDictionary[Setup, dict[Rule, Loop]] = WeakKeyDictionary()
 
 
 class StateArray:
@@ -120,7 +122,7 @@ class StateArray:
         self._everywhere = np.ones(count, bool)
         self._observation_pool = BufferPool((count, setup.observation_size), np.float32)
         self._workers = Workers(self._threads, count)
-        self._loops: dict[Rule, Loop] = {}
+        self._loops = _LOOPS.setdefault(setup, {})
 
     def _replaced(self, games: Any) -> None:
         """Those games were changed by something other than a move."""
@@ -141,15 +143,15 @@ class StateArray:
     def _run(self, rule: Rule, *arguments: Any) -> None:
         with self._lock:
             self._require_reset()
-            self._workers.run(self._loop(rule), *arguments)
+            self._workers.run(self._loop(rule), arguments)
 
-    def _seed(self, games: Any, seed: int | None, slots: ArrayLike) -> None:
+    def _seed(self, games: Any, seed: ArrayLike, slots: ArrayLike) -> None:
         """The next deal of these games is the seed's first in those slots."""
-        self._slots["seed"][games], self._slots["number"][games] = checked_seed(seed), slots
+        self._slots["seed"][games], self._slots["number"][games] = seed, slots
         self._slots["episode"][games] = 0
 
     def _deal(self, where: Booleans) -> None:
-        self._workers.run(self._loop(loops.deal), self._states, self._legal, self._slots, where)
+        self._workers.run(self._loop(loops.deal), (self._states, self._legal, self._slots, where))
         if self._logs:
             for index in where.nonzero()[0].tolist():
                 self._logs.pop(index, None)
@@ -173,7 +175,7 @@ class StateArray:
         """As [games, seats]: each seat's last observation, its score and its share of the win."""
         shape = len(games), self.num_players
         observation = np.empty((*shape, self.setup.observation_size), np.float32)
-        endings = observation, np.empty(shape, np.int64), np.empty(shape, np.float64)
+        endings = observation, np.empty(shape, np.int64), np.empty(shape)
         if len(games):
             report = self._loop(loops.report)
             self._workers.run_here(report, (states, games, *endings), 0, len(games))
@@ -205,9 +207,7 @@ class StateArray:
             self.setup.checked_seat(int(extreme))
         return checked
 
-    def _where(self, where: ArrayLike | None) -> Booleans:
-        if where is None:
-            return self._everywhere
+    def _where(self, where: ArrayLike) -> Booleans:
         array = np.array(where)  # a copy, as it may be one of the arrays that a step overwrites
         if array.shape != (self.num_envs,) or array.dtype != bool:
             raise ValueError(

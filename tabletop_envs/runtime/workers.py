@@ -36,10 +36,15 @@ class Workers:
         self._process = 0
         self._is_cancelled = False
 
-    def run(self, loop: Loop, *arguments: Any, room: Callable[[], tuple[Any, ...]] = tuple) -> None:
+    def run(
+        self, loop: Loop, arguments: tuple[Any, ...], room: Callable[[], tuple[Any, ...]] = tuple
+    ) -> None:
         """`room` makes further arguments, which each thread has to itself."""
         if self._threads == 1:
-            self.run_here(loop, arguments + room(), 0, self._items)
+            arguments, items = arguments + room(), self._items
+            left = items if items > _ITEMS_AT_ONCE else loop(*arguments, 0, items)
+            if left:
+                self.run_here(loop, arguments, items - left, items)
             return
         if self._pool is None or self._process != os.getpid():
             self._pool, self._process = ThreadPoolExecutor(self._threads - 1), os.getpid()

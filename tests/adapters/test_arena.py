@@ -28,7 +28,7 @@ def test_compiled_forms_threads_and_history_change_no_game():
     assert played[0].outcome("scores")[7].tolist() == played[0].get_state(7).scores()
 
 
-def test_compiled_games_come_back_to_python_long_before_their_end():
+def test_compiled_games_come_back_to_python_long_before_their_end(monkeypatch):
     arena = Arena(SETUP, 400, agents("heuristic")).start(unpaired(0, [0, 0], range(400)))
     loop, decisions = arena._loop(arena_kernels.play_on, arena_kernels.PROGRAM), [0]
 
@@ -37,7 +37,7 @@ def test_compiled_games_come_back_to_python_long_before_their_end():
         decisions.append(arena.moves.sum())
         return left
 
-    arena._loops[arena_kernels.play_on] = counted
+    monkeypatch.setitem(arena._loops, arena_kernels.play_on, counted)
     arena.play()
     assert np.diff(decisions).max() == 512 < decisions[-1] / 10
 

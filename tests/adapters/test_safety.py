@@ -121,7 +121,7 @@ def test_a_loop_comes_back_often_and_covers_each_item_once(threads):
         done[first : min(first + 700, stop)] += 1
         return max(stop - first - 700, 0)
 
-    workers.Workers(threads, len(done)).run(loop)
+    workers.Workers(threads, len(done)).run(loop, ())
     assert (done == 1).all()
 
 
@@ -132,4 +132,4 @@ def test_ctrl_c_stops_the_other_threads_too():
         return stop - first  # it would never end
 
     with pytest.raises(KeyboardInterrupt):
-        workers.Workers(2, 10).run(loop)
+        workers.Workers(2, 10).run(loop, ())

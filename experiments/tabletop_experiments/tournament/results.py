@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tabletop_envs import Setup, State
 from tabletop_envs.core.header import Status
@@ -51,13 +50,14 @@ def rows(games: Round, arena: Arena) -> bytes:
     of_game = [
         map(str, schedule.number.tolist()),
         map(str, schedule.seed.tolist()),
-        _cells(schedule.lineup),
-        _cells(headers["steps"]),
+        _cells(schedule.lineup.tolist()),
+        _cells(headers["steps"].tolist()),
         map(endings.__getitem__, headers["status"].tolist()),
     ]
     starts, names = _joined(of_game), [*map(cell, games.roster.plan.names)]
     lines = [""] * (len(headers) * seats)
-    for seat in range(seats):
+    numbers = arena.outcome("win_shares"), arena.outcome("scores"), arena.moves
+    for seat, summaries in enumerate(_summaries(arena)):
         ends = [f",,{FORMAT_VERSION}\n"] * len(headers)
         for row, (cause, detail) in games.forfeits.items():
             if headers["player"][row] == seat:
@@ -65,11 +65,9 @@ def rows(games: Round, arena: Arena) -> bytes:
         of_seat = [
             [str(seat)] * len(headers),
             map(names.__getitem__, schedule.seated[:, seat].tolist()),
-            _cells(arena.outcome("win_shares")[:, seat]),
-            _cells(arena.outcome("scores")[:, seat]),
-            _cells(arena.moves[:, seat]),
+            *(_cells(column[:, seat].tolist()) for column in numbers),
         ]
-        lines[seat::seats] = _joined([starts, *of_seat, *_summaries(arena, seat), ends])
+        lines[seat::seats] = _joined([starts, *of_seat, *map(_cells, summaries), ends])
     return "".join(lines).encode(errors="backslashreplace")
 
 
@@ -93,23 +91,25 @@ def _joined(parts: list[Any]) -> list[str]:
     return [*map(",".join, zip(*parts, strict=True))]
 
 
-def _cells(numbers: NDArray[Any]) -> Iterator[str]:
+def _cells(values: list[Any]) -> Iterator[str]:
     """For a column with few different values."""
-    values = numbers.tolist()
     return map({value: cell(value) for value in set(values)}.__getitem__, values)
 
 
-def _summaries(arena: Arena, seat: int) -> Iterator[Iterator[str]]:
-    summary, config = arena.setup.game.summary, arena.setup.config
-    record = arena.setup.game.state()
-    memory, size, states = (
-        bytes_of(record),
-        arena.setup.state_size,
-        arena.records.view(np.uint8).data,
-    )
-    facts = []
+def _summaries(arena: Arena) -> list[list[list[Any]]]:
+    """For each seat, a column for each key of the game's summary."""
+    setup, seats = arena.setup, range(arena.num_players)
+    summary, config, record = setup.game.summary, setup.config, setup.game.state()
+    memory, size, states = bytes_of(record), setup.state_size, arena.records.view(np.uint8).data
+    values: list[Any] = []
+    keys = len(summary(arena.get_state(0).record, config, 0))
     for start in range(0, len(states), size):
         memory[:] = states[start : start + size]
-        facts.append(summary(record, config, seat).values())
-    for values in zip(*facts, strict=True):
-        yield map({value: cell(value) for value in set(values)}.__getitem__, values)
+        for seat in seats:
+            facts = summary(record, config, seat)
+            if len(facts) != keys:
+                raise ValueError(f"the summary of {setup.name} must always have the same keys")
+            values += facts.values()
+    return [
+        [values[seat * keys + key :: keys * len(seats)] for key in range(keys)] for seat in seats
+    ]
