@@ -40,7 +40,6 @@ PUBLISHED = {
 def wins_as_published(agent, name, seats):
     """On other deals. The margin is about 2.5 standard errors of the difference."""
     result = play_match(name, [agent, *["heuristic"] * (seats - 1)], 2000, seed=7)
-    print(name, seats, result.agents[0])
     return abs(result.agents[0].win_rate - PUBLISHED[name, seats]) < 0.04
 
 

@@ -33,7 +33,7 @@ def self_play(games: int, seed: int = 0, **options: Any) -> Balance:
     setup = Setup(GAME, options)
     schedule = unpaired(seed, [0] * setup.num_players, range(games))
     arena = Arena(setup, games, [HeuristicAgent(GAME)]).start(schedule).play()
-    seats = [
+    seats: list[dict[str, Any]] = [
         state.summary(seat) | {"won": won}
         for state in map(arena.get_state, range(games))
         for seat, won in enumerate(state.win_shares())
