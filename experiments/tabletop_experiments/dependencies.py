@@ -173,13 +173,16 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
         return
     with contextlib.suppress(OSError, ValueError):
         path = Path(os.path.realpath(os.fsdecode(given)))
-        if "__pycache__" in path.parts:
+        is_writing = event == "os.rename" or (event == "open" and arguments[2] & _WRITING)
+        if path.suffix == ".pyc" or "__pycache__" in path.parts:
+            if is_writing:
+                return
             path = Path(source_from_cache(str(path)))
         if is_importing and not path.name.endswith(tuple(all_suffixes())):
             return
         if _is_installed(f"{path}{os.sep}") and _packages.isdisjoint(path.parts):
             return
-        if event == "os.rename" or (event == "open" and arguments[2] & _WRITING):
+        if is_writing:
             _written.add(path)
         elif path not in _written:
             _read[module][path] = digest(path)

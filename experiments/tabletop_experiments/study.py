@@ -161,10 +161,13 @@ def _read(path: Path) -> dict[str, Any]:
         content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise ValueError(f"a study has at most {MOST_BYTES:,} bytes")
+    lines = re.split(r"\r\n?|\n", decoded(content))
     try:
-        return tomllib.loads(decoded(content))
+        return tomllib.loads("\n".join(lines))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ValueError(f"it is not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))  # its fault may be an invisible character
+        line = f": {lines[int(place[1]) - 1]!r:.100}" if place else ""
+        raise ValueError(f"it is not valid TOML: {error}{line}") from None
 
 
 def _checked_keys(given: Mapping[str, Any], valid: list[str], owner: str) -> dict[str, Any]:
@@ -176,6 +179,8 @@ def _checked_keys(given: Mapping[str, Any], valid: list[str], owner: str) -> dic
             raise ValueError(f"{key} must be {_SHAPES[key][1]}, not {value!r:.60}")
         if key in _WHOLE_NUMBERS and isinstance(value, float) and value.is_integer():
             checked[key] = int(value)  # 1e6
+        if key in ("command", "game", "algorithm"):
+            checked[key] = value.strip().lower()
     return checked
 
 
@@ -204,7 +209,7 @@ def _runners(shared: dict[str, Any], runs: dict[str, Any]) -> dict[str, Runner]:
 
 
 def _keys_of(run: Mapping[str, Any]) -> list[str]:
-    _checked_keys(run, _RUN_KEYS, "a run")
+    run = _checked_keys(run, _RUN_KEYS, "a run")
     if "command" not in run:
         raise ValueError(f"command is missing: give one of {', '.join(_COMMANDS)}")
     if run["command"] not in _COMMANDS:
@@ -215,7 +220,7 @@ def _keys_of(run: Mapping[str, Any]) -> list[str]:
 def _runner(shared: dict[str, Any], own: dict[str, Any]) -> Runner:
     """A run takes the shared keys that its command has. Its options and settings add to theirs."""
     valid = _keys_of(shared | own)
-    command = (shared | own)["command"]
+    command = _checked_keys(shared | own, _RUN_KEYS, "a run")["command"]
     keys = {key: value for key, value in shared.items() if key in valid}
     for key, value in _checked_keys(own, valid, command).items():
         keys[key] = keys.get(key, {}) | value if key in ("options", "settings") else value

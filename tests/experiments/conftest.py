@@ -11,8 +11,6 @@ def project(tmp_path, monkeypatch):
         monkeypatch.setattr(f"tabletop_experiments.{module}.render", lambda *_, **__: b"")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     yield tmp_path
     for name, module in [*sys.modules.items()]:
         if str(vars(module).get("__file__")).startswith(str(tmp_path)):

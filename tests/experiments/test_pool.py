@@ -39,14 +39,15 @@ def test_errors_come_back_from_a_worker_as_what_they_were(tmp_path):
 
 def test_a_script_needs_no_guard_and_may_lie_beside_a_namesake_of_a_standard_module(tmp_path):
     (tmp_path / "random.py").write_text("raise SystemExit('this is not the standard one')")
-    (tmp_path / "script.py").write_text(
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "script.py").write_text(
         "import pathlib\n"
         "from tabletop_experiments.parallel import open_pool\n"
         "print('started')\n"
         "with open_pool(pathlib.Path(), 1, None, isolate=True) as pool:\n"
         "    print(*pool.map(lambda call, n: call(abs, n), [-1, -2]))\n"
     )
-    done = subprocess.run([sys.executable, "-P", "script.py"], cwd=tmp_path, capture_output=True)
+    done = subprocess.run([sys.executable, "bin/script.py"], cwd=tmp_path, capture_output=True)
     assert (done.stdout.split(), done.stderr) == ([b"started", b"1", b"2"], b"")
 
 

@@ -72,9 +72,16 @@ def test_a_file_from_windows_is_read(tmp_path, encoding):
     assert Study.load(file).title == "Café"
 
 
+def test_line_endings_and_the_case_of_a_name_do_not_matter(tmp_path):
+    text = f"{START}{AGENTS}[runs.a]\ncommand = 'Tournament'\n".replace('"tect', '"Tect')
+    (file := tmp_path / "study.toml").write_text(text, newline="\r")
+    assert Study.load(file).runs["a"].plan.game == "tectonica_v0"
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
+        (f"{START}games =\xa010", r"line 4.*'games =\\xa010'"),
         (f"{START}{AGENTS}gmaes = 10", "Did you mean 'games'"),
         (f"{START}{AGENTS}[runs.a]\n[runs.b]\nsed = 1", r"\[runs.b\].*Did you mean 'seed'"),
         (f"{START}{AGENTS}options.midle = 9", "Did you mean 'middle'"),

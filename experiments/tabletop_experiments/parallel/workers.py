@@ -29,10 +29,9 @@ R = TypeVar("R")
 #: How long a worker may outstay a time limit, for its own alarm to work.
 _GRACE_SECONDS = 2.0
 _POLL_SECONDS = 0.1
-_ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    "PYTHONSAFEPATH": "1",  # or a user's random.py would hide the standard one
-}
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+#: Without this, a new process would take a user's random.py for the standard one.
+_SAFE_PATH = "PYTHONSAFEPATH"
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
 
@@ -105,12 +104,18 @@ class _Worker:
         # Dask's workers are daemons, which may have no children lest those be orphaned.
         multiprocessing.current_process().daemon = False
         self.is_lost = False
-        self._clock = SharedMemory(create=True, size=CLOCK.size)
         self._lifeline = multiprocessing.Pipe(duplex=False)
-        given = origin, self._clock, self._lifeline[0]
-        self._executor = ProcessPoolExecutor(
-            1, initializer=_start, initargs=given, env=_ENVIRONMENT
-        )
+        had_safe_path = _SAFE_PATH in os.environ
+        os.environ.setdefault(_SAFE_PATH, "1")
+        try:  # these start the processes that clean up after a killed run
+            self._clock = SharedMemory(create=True, size=CLOCK.size)
+            given = origin, self._clock, self._lifeline[0]
+            self._executor = ProcessPoolExecutor(
+                1, initializer=_start, initargs=given, env=_ONE_THREAD | {_SAFE_PATH: "1"}
+            )
+        finally:
+            if not had_safe_path:
+                os.environ.pop(_SAFE_PATH, None)
         if sys.platform != "win32":  # the worker inherits this, so Ctrl-C is for the parent alone
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
@@ -149,6 +154,7 @@ def _start(origin: Origin, clock: SharedMemory, lifeline: Connection) -> None:
         os.setsid()  # Ctrl-Z must not stop an agent that is on the clock
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
     start_clock(clock.buf)
+    del os.environ[_SAFE_PATH]  # an agent may run scripts of its own
     os.dup2(2, 1)  # an agent's prints must not spoil the parent's JSON
     with contextlib.suppress(OSError):  # a cluster's machine may not have it
         os.chdir(origin.directory)
