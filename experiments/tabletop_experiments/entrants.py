@@ -53,9 +53,10 @@ def modules_in(sources: Iterable[str]) -> list[str]:
 
 
 def files_named(sources: Mapping[str, str]) -> list[Path]:
-    """Files that users' agents name, in their settings or in their code."""
+    """Files that users' agents name, in their settings or in their code. An empty one is a flag."""
     specs = [name.removeprefix(FILE) for name in sources if name.startswith(FILE)]
     pairs = [pair for spec in specs if imports_code(spec) for pair in spec.split(",")]
     given = (Path(pair.partition("=")[2].strip()) for pair in pairs)
     modules = dependencies.modules_of(modules_in(sources))
-    return [*filter(os.path.isfile, given), *dependencies.files_named(modules)]
+    held = (file for file in given if os.path.isfile(file) and file.stat().st_size)  # noqa: PTH113
+    return [*held, *dependencies.files_named(modules)]
