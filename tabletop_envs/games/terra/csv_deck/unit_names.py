@@ -114,8 +114,8 @@ def _spellings() -> dict[str, set[str]]:
                 names[unit] |= {word + name for word in (short, long) for name in names[length]}
                 names[unit] |= {name + word for word in after for name in names[length]}
     for unit, scales in (("°C", "c celsius centigrade"), ("°F", "f fahrenheit")):
-        words = "", "o", "deg", "degree", "degrees"
-        names[unit] |= {word + scale for word in words for scale in scales.split()}
+        signs = "", "o", "deg", "degree", "degrees"
+        names[unit] |= {sign + scale for sign in signs for scale in scales.split()}
     rates = {unit: (unit[:-2], "seconds") for unit in UNITS if unit.endswith("/s")}
     for unit, (amount, time) in (rates | {"km/h": ("km", "hours"), "mph": ("mi", "hours")}).items():
         pers = ["per" + name for name in names[time]] + ["anhour" if time == "hours" else "asecond"]
