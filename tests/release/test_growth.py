@@ -25,6 +25,7 @@ def stored(pattern):
 written = {}
 with running(Mode.PLAIN):
     for name, file, sequel in stored("*/states/*.gz"):
+        file["history"] = []  # or the first version's would be played through, in plain Python
         state = te.load_state(file)
         assert [*map(state.action_name, state.legal_actions())] == sequel["legal"], name
         assert state.scores() == sequel["scores"], name

@@ -50,6 +50,7 @@ TABLES = {
     "mars-turmoil": (MARS, {"turmoil": True, "solo_goal": "tr63", "world_government": True}),
     "mars-solo": (MARS, {"num_players": 1}),
     "mars-solo-tr63": (MARS, {"num_players": 1, "solo_goal": "tr63", **EXPANSIONS}),
+    "mars-colonies": (MARS, {"num_players": 3, "draft": True, "colonies": True, **EXPANSIONS}),
     "mars-5p": (MARS, {"num_players": 5, "draft": True, **EXPANSIONS}),
 }
 TOPICS = "Novosibirsk", "Lukla", "Morocco", "Sulawesi", "Lake Kivu", "Red Sea"
