@@ -64,6 +64,10 @@ _ONLY_IN = {
     Op.END_DRAFT: Phase.RESEARCH,
     Op.FINAL_GREENERY: Phase.FINAL_GREENERIES,
 }
+_BEFORE_FOUNDING = {
+    *(Op.BEGINNER, Op.KEEP, Op.DISCARD_OFFER, Op.BROWSE, Op.BUY),
+    *(Op.DROP_COLONY_TILE, Op.FOUND_CORPORATION, Op.DEAL, Op.OPEN_PRELUDES, Op.OPEN_ACTIONS),
+}
 #: These are taken off the stack as soon as they are queued, so what led to them still holds.
 _NEVER_WAIT = {Op.ACT, Op.PAY_WITH, Op.BUY, Op.ADD_TO_PLAYED, Op.SEAT_CHAIRMAN}
 _START_A_CARD = {Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND, Op.REPEAT_ACTION}
@@ -164,6 +168,7 @@ def _check_order(s: MarsState, ops: list[Op]) -> None:
     require(last in _LAST_TASKS[s.phase], "the last task carries the phase on")
     require(_NEVER_WAIT.isdisjoint(ops[:-1]), "a task that is due at once does not wait")
     for below, op in enumerate(ops[1:], 1):
+        require((op == Op.BEGINNER) == (last == Op.DEAL), "only beginners decide before the deal")
         if op in _ONLY_IN:
             require(s.phase == _ONLY_IN[op], "a task belongs to its phase")
         elif op in _NEXT_TO_LAST:
@@ -239,8 +244,9 @@ def _check_offers(s: MarsState, tasks: list[Task]) -> None:
                 shopper.offers.add(Deck.PROJECTS)
                 shopper.has_picks &= task.step.op == Op.PASS_PACKS
         elif task.seat != NEUTRAL:
+            is_due = shoppers[task.seat].is_founded or task.step.op in _BEFORE_FOUNDING
+            require(is_due, "a player only chooses until its corporation is founded")
             _foresee(shoppers[task.seat], task)
-        require(task.step.op != Op.BEGINNER or tasks[0].step.op == Op.DEAL, "tasks are in order")
     for shopper in shoppers:
         is_done = not (shopper.offers or shopper.has_picks or shopper.has_considered)
         require(is_done, "a task deals with every card on offer")

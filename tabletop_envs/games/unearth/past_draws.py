@@ -71,8 +71,8 @@ def redeal_by_draws(s: UnearthState, seat: int) -> bool:
 @compiled
 def _read_log(s: UnearthState, seat: int, past: _Past) -> bool:
     table, left = _Table(), sum(CARD_COPIES)
-    for card in Card:
-        past.decks[0][card] = CARD_COPIES[card]
+    for card, copies in enumerate(CARD_COPIES):
+        past.decks[0][card] = copies
     for index, move in enumerate(s.card_moves[: s.num_card_moves]):
         entry, card, is_own = past.entries[index], move.card, move.seat == seat
         if card == UNSEEN and (is_own or move.is_played):
