@@ -232,8 +232,7 @@ def random_actions(
     rules: Rules, legal: Array[int], slots: Array[Slot], actions: Array[int], first: int, stop: int
 ) -> None:
     for index in range(first, stop):
-        action = masks.random_action(slots[index], legal_at(rules, legal, index))
-        actions[index] = action if action < rules.num_actions else 0  # if the game is over
+        actions[index] = masks.random_action(slots[index], legal_at(rules, legal, index))
 
 
 @compiled

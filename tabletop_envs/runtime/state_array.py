@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tabletop_envs.core.compiler import Program
 from tabletop_envs.core.compiler.rule import Rule
-from tabletop_envs.core.header import Header
+from tabletop_envs.core.header import Header, Status
 from tabletop_envs.core.options import Integer, is_integer, read_option
 from tabletop_envs.core.records import bytes_of, numpy_dtype
 from tabletop_envs.formats.saved_state import LoggedMove
@@ -36,6 +36,8 @@ class StateArray:
 
     #: The arrays that a pickle keeps. All else that `_allocate` makes is made anew.
     _KEPT: ClassVar[tuple[str, ...]] = ("_states", "_legal", "_slots")
+    #: Whether a game that ends is replaced at once.
+    _auto_reset = False
 
     def __init__(
         self, setup: Setup, num_envs: int, *, threads: int = 1, keep_history: bool = False
@@ -54,6 +56,8 @@ class StateArray:
         """A legal action for each game, drawn evenly from a stream apart from the game's dice."""
         actions = np.empty(self.num_envs, np.int64)
         self._run(loops.random_actions, self._legal, self._slots, actions)
+        if not self._auto_reset:  # where a game is over, there was nothing to draw from
+            actions[self._headers["status"] != Status.RUNNING] = 0
         return actions
 
     def observe(self, seats: ArrayLike) -> NDArray[np.float32]:

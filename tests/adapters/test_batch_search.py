@@ -103,6 +103,7 @@ def test_without_auto_reset_a_game_stays_as_it_ended_and_is_paid_once(reuse_arra
         finished += step.finished.tolist()
         assert step.final_scores.tolist() == batch.scores()[step.finished].tolist()
     states = states_of(batch)
+    assert not batch.random_actions().any()
     assert sorted(finished) == [*range(30)]
     assert paid.tolist() == [state.returns() for state in states]
     for shown in (step, batch.step(np.full(30, -7)), batch.look()):
