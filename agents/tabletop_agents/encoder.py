@@ -9,13 +9,10 @@ from numpy.typing import NDArray
 
 from tabletop_agents.bundle import bundle_of
 from tabletop_agents.inputs import Floats, Inputs
-from tabletop_envs.core import Array, Float32, Record, clear, compiled
-from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.compiler.primitives import address_of, call
-from tabletop_envs.core.observations import ObservationLayout
-from tabletop_envs.runtime.agent import DECISIONS_AT_ONCE, Integers
-from tabletop_envs.runtime.kernels import Rules
-from tabletop_envs.runtime.setup import Setup
+from tabletop_envs import Setup
+from tabletop_envs.core import Array, Float32, ObservationLayout, Record, clear, compiled
+from tabletop_envs.core.compiler import Program, address_of, call
+from tabletop_envs.runtime import DECISIONS_AT_ONCE, Integers, Rules
 
 
 class LegalAction(Record):

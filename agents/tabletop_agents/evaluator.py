@@ -9,8 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from tabletop_envs.core import Array, Record, compiled
-from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.compiler.rule import annotations_of
+from tabletop_envs.core.compiler import Program, annotations_of
 
 MOST_FEATURES = 32
 

@@ -5,12 +5,11 @@ from functools import partial
 from typing import Any
 
 from tabletop_agents.bundle import bundle_of
-from tabletop_envs.core import Array, Record
+from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs.core import Array, Record, unknown
 from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.options import unknown
-from tabletop_envs.formats import record_json
-from tabletop_envs.runtime.agent import Agent, CompiledForm, Integers, Turns
-from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.formats import load_record
+from tabletop_envs.runtime import CompiledForm, Integers
 
 #: So that no product of settings and game values overflows.
 LARGEST_SETTING = 1e12
@@ -52,7 +51,7 @@ class Heuristic:
                     f"the setting {name} must be a number from -1e12 to 1e12, not {value!r:.60}"
                 )
         record = self._settings()
-        record_json.load(record, {**self.defaults, **given}, "heuristic")
+        load_record(record, {**self.defaults, **given}, "heuristic")
         return record
 
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from tabletop_agents.replies import has_numbers, move_named_in
 from tabletop_envs import Agent, Turn
-from tabletop_envs.core.options import Choice, Integer, read_option
-from tabletop_envs.runtime.agent import Exchange
+from tabletop_envs.core import Choice, Integer, read_option
+from tabletop_envs.runtime import Exchange
 
 _TRIES = Integer(3, 1, 100, "replies before the agent gives up on a decision")
 _RECENT = Integer(20, 0, 10**6, "past moves in a prompt")

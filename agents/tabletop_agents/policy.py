@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from tabletop_agents.networks import own
 from tabletop_agents.networks.models import Layers, Perceptron, Scorer
 from tabletop_agents.networks.weights_file import Network, read_weights, write_weights
-from tabletop_envs.runtime.agent import Agent, Integers, Turns
-from tabletop_envs.runtime.setup import Setup
+from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs.runtime import Integers
 
 #: The name of the weights in a run folder.
 WEIGHTS_FILE = "weights.npz"
@@ -21,6 +21,14 @@ WEIGHTS_FILE = "weights.npz"
 def weights_at(path: str | os.PathLike[str]) -> Path:
     """The file itself, or the one in a run folder."""
     return Path(path, WEIGHTS_FILE) if Path(path).is_dir() else Path(path)
+
+
+def identity_of_weights(setup: Setup) -> dict[str, Any]:
+    """A user's deck stays out, if weights play as well with another."""
+    identity = setup.identity
+    for option in setup.game.transferable:
+        identity.get("files", {}).pop(option, None)
+    return identity
 
 
 class Policy(Agent):
@@ -46,11 +54,8 @@ class Policy(Agent):
 
     @staticmethod
     def describe(setup: Setup, activation: str, **notes: Any) -> dict[str, Any]:
-        """What weights record about themselves. A deck that they do not need stays out."""
-        identity = setup.identity
-        for option in setup.game.transferable:
-            identity.get("files", {}).pop(option, None)
-        return {**notes, **identity, "activation": activation}
+        """What weights record about themselves."""
+        return {**notes, **identity_of_weights(setup), "activation": activation}
 
     @classmethod
     def load(

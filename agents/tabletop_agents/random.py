@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs import Setup
-from tabletop_envs.runtime.agent import Agent, CompiledForm, Integers, Turns
+from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs.runtime import CompiledForm, Integers
 
 
 class RandomAgent(Agent):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import tabletop_envs as te
-from tabletop_envs.formats.exact_json import to_json
+from tabletop_envs.formats import to_json
 from tabletop_experiments.commands.common import parse_options
 from tabletop_experiments.mistakes import is_mistake
 

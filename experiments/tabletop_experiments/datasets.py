@@ -18,8 +18,8 @@ from minari.storage import get_dataset_path
 
 import tabletop_envs as te
 from tabletop_envs.adapters.registration import environment_id
-from tabletop_envs.core.header import Status
-from tabletop_envs.formats.exact_json import exact
+from tabletop_envs.core import Status
+from tabletop_envs.formats import exact
 from tabletop_experiments.replays import Replay
 
 #: Version 1 had a hash of the tables, in place of the game's identity.

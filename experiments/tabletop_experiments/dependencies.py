@@ -23,7 +23,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from tabletop_envs.core.compiler.cache import cache_folder
+from tabletop_envs.core.compiler import cache_folder
 
 OURS = "tabletop_envs", "tabletop_agents", "tabletop_experiments"
 MISSING = "missing"

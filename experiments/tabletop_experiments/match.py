@@ -14,14 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_envs import Agent, Setup
-from tabletop_envs.core.chance import checked_seed
-from tabletop_envs.core.header import Status
-from tabletop_envs.core.options import Integer, read_option
-from tabletop_envs.runtime.arena import Arena
-from tabletop_envs.runtime.opponents import AgentLike, as_agent
-from tabletop_envs.runtime.progress import progress_bar
-from tabletop_envs.runtime.registry import find_game
-from tabletop_envs.runtime.schedule import Schedule, paired
+from tabletop_envs.core import Integer, Status, checked_seed, read_option
+from tabletop_envs.runtime import (
+    AgentLike,
+    Arena,
+    Schedule,
+    as_agent,
+    find_game,
+    paired,
+    progress_bar,
+)
 from tabletop_experiments import transcripts
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.run_folder import require_unused

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
 from tabletop_envs import Agent, Setup
-from tabletop_envs.formats.exact_json import integer
-from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.formats import integer
+from tabletop_envs.runtime import find_game
 from tabletop_experiments.entrants import load_agent, sources_of
 
 #: For a field that does not make it another run.

@@ -14,10 +14,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from tabletop_envs import __version__
-from tabletop_envs.formats.archives import Arrays, read_archive
-from tabletop_envs.formats.envelope import Format, read_json, reading
-from tabletop_envs.formats.exact_json import exact
-from tabletop_envs.formats.files import replacing
+from tabletop_envs.formats import Arrays, Format, exact, read_archive, read_json, reading, replacing
 from tabletop_experiments import upgrades
 from tabletop_experiments.dependencies import MISSING, Inputs, digest
 

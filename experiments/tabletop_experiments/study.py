@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 from tabletop_envs import Setup
-from tabletop_envs.core.encoding import decoded
-from tabletop_envs.core.options import is_integer, unknown
-from tabletop_envs.formats.envelope import reading
-from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.core import decoded, is_integer, unknown
+from tabletop_envs.formats import reading
+from tabletop_envs.runtime import find_game
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.league import League
 from tabletop_experiments.mistakes import is_mistake

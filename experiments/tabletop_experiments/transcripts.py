@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs.formats.envelope import reading
-from tabletop_envs.runtime.agent import Exchange
-from tabletop_envs.runtime.schedule import Schedule
+from tabletop_envs.formats import reading
+from tabletop_envs.runtime import Exchange, Schedule
 
 #: In a tournament's folder.
 FILE = "transcript.jsonl"

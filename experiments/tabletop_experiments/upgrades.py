@@ -13,11 +13,9 @@ import numpy as np
 
 from tabletop_agents import Policy
 from tabletop_envs import Setup, State, games
-from tabletop_envs.core.options import FilePath
-from tabletop_envs.formats.archives import Arrays
-from tabletop_envs.formats.exact_json import exact
-from tabletop_envs.formats.saved_state import STATE, write_history
-from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.core import FilePath
+from tabletop_envs.formats import STATE, Arrays, exact, write_history
+from tabletop_envs.runtime import find_game
 from tabletop_experiments import dependencies, entrants
 
 #: In a run's record until it is next written: only the files of its agents' classes are known.

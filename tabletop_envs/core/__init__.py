@@ -2,9 +2,20 @@
 
 from tabletop_envs.core.actions import Actions
 from tabletop_envs.core.bit_sets import are_apart, has, set_of
-from tabletop_envs.core.chance import Chance, below, roll, shuffle, uniform
+from tabletop_envs.core.chance import (
+    Chance,
+    Stream,
+    below,
+    checked_seed,
+    combine,
+    random_bits,
+    roll,
+    shuffle,
+    uniform,
+)
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.compiler.primitives import clear, lowest_bit, popcount
+from tabletop_envs.core.encoding import decoded
 from tabletop_envs.core.game import Config, Game, RulesText, require
 from tabletop_envs.core.header import (
     EVERYONE,
@@ -19,9 +30,38 @@ from tabletop_envs.core.header import (
     seats_from,
 )
 from tabletop_envs.core.leaders import Leaders, compete
-from tabletop_envs.core.observations import Flag, Fraction, Signed, clamp, count_up
-from tabletop_envs.core.options import Choice, Custom, FilePath, Integer, Switch
-from tabletop_envs.core.records import Array, Byte, Float32, Range, Record, array_of
+from tabletop_envs.core.observations import (
+    Flag,
+    Fraction,
+    ObservationLayout,
+    Signed,
+    clamp,
+    count_up,
+)
+from tabletop_envs.core.options import (
+    Choice,
+    Custom,
+    FilePath,
+    Integer,
+    Number,
+    Option,
+    Switch,
+    is_integer,
+    parse_value,
+    read_option,
+    read_options,
+    unknown,
+)
+from tabletop_envs.core.records import (
+    Array,
+    Byte,
+    Float32,
+    Range,
+    Record,
+    array_of,
+    bytes_of,
+    numpy_dtype,
+)
 
 __all__ = [
     "EVERYONE",
@@ -41,27 +81,41 @@ __all__ = [
     "Header",
     "Integer",
     "Leaders",
+    "Number",
+    "ObservationLayout",
+    "Option",
     "Range",
     "Record",
     "RulesText",
     "Seat",
     "Signed",
     "Status",
+    "Stream",
     "Switch",
     "are_apart",
     "array_of",
     "below",
+    "bytes_of",
+    "checked_seed",
     "clamp",
     "clear",
+    "combine",
     "compete",
     "compiled",
     "count_up",
+    "decoded",
     "finish",
     "has",
     "is_deciding",
+    "is_integer",
     "is_over",
     "lowest_bit",
+    "numpy_dtype",
+    "parse_value",
     "popcount",
+    "random_bits",
+    "read_option",
+    "read_options",
     "require",
     "roll",
     "seat_after",
@@ -69,4 +123,5 @@ __all__ = [
     "set_of",
     "shuffle",
     "uniform",
+    "unknown",
 ]

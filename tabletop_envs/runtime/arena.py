@@ -44,6 +44,9 @@ class Arena(StateArray):
     compiled form, so the agents with a number in `always_asked` never play by theirs.
     """
 
+    #: With a history, and without: a `Chooser` for each agent, and the forms behind them.
+    _choosers: dict[bool, tuple[NDArray[Any], list[CompiledForm]]]
+
     _KEPT = (*StateArray._KEPT, "_progress")
 
     def __init__(
@@ -259,8 +262,7 @@ class Arena(StateArray):
         self._seated[:], self._waits_for[:] = OPEN, OVER
         self._observations = np.empty((count, setup.observation_size), np.float32)
         self._action_masks = np.empty((count, setup.num_actions), bool)
-        #: With a history, and without: a `Chooser` for each agent, and the forms behind them.
-        self._choosers: dict[bool, tuple[NDArray[Any], list[CompiledForm]]] = {}
+        self._choosers = {}
 
     def _replaced(self, games: Any) -> None:
         self._waits_for[games] = DUE
@@ -305,7 +307,7 @@ class Arena(StateArray):
                 )
                 if action != REFUSED:
                     self._logs.setdefault(int(game), []).append((seat, action, audience))
-            ended = (self._waits_for == ENDED).nonzero()[0]
+            ended: Integers = (self._waits_for == ENDED).nonzero()[0]
             self._waits_for[ended] = OVER
             return ended
 

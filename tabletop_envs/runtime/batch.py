@@ -48,6 +48,9 @@ class Step(NamedTuple):
 class Batch(StateArray):
     """See `make_batch`."""
 
+    #: The setup of the last source that `copy_from` found to fit.
+    _fitting_setup: Setup
+
     _KEPT = (*StateArray._KEPT, "_finals")
 
     def __init__(
@@ -258,7 +261,7 @@ class Batch(StateArray):
         if not self._auto_reset:
             truncated[:] = self._headers["status"] == Status.TRUNCATED
             terminated[:] = (self._headers["status"] != Status.RUNNING) & ~truncated
-        return Step(*arrays, finished, *self._endings(self._finals, finished))
+        return Step._make((*arrays, finished, *self._endings(self._finals, finished)))
 
     def _legal_moves(self, actions: Integers, where: Booleans) -> list[LoggedMove]:
         """The game, the mover and the action of each move that will not forfeit."""

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from tabletop_agents.encoder import Encoding
 from tabletop_agents.inputs import Floats, Inputs
-from tabletop_envs.runtime.agent import Integers, Turns
-from tabletop_envs.runtime.setup import Setup
+from tabletop_envs import Setup, Turns
+from tabletop_envs.runtime import Integers
 
 #: Weights as [inputs, outputs], and biases.
 Layers = Sequence[tuple[Floats, Floats]]

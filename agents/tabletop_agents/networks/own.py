@@ -19,8 +19,8 @@ from tabletop_agents.encoder import Encoded, Encoding
 from tabletop_agents.inputs import Floats, Inputs
 from tabletop_agents.networks.models import Logits
 from tabletop_envs import Batch, Setup, Turns
-from tabletop_envs.core.compiler.cache import cache_folder
-from tabletop_envs.formats.archives import Arrays
+from tabletop_envs.core.compiler import cache_folder
+from tabletop_envs.formats import Arrays
 
 if TYPE_CHECKING:
     from torch import Tensor, nn

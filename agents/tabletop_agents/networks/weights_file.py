@@ -13,10 +13,7 @@ from tabletop_agents.encoder import Encoding
 from tabletop_agents.networks import own
 from tabletop_agents.networks.models import Perceptron, Scorer
 from tabletop_envs import Setup
-from tabletop_envs.formats.archives import Arrays, read_archive
-from tabletop_envs.formats.envelope import Format, refusing_damage
-from tabletop_envs.formats.files import replacing
-from tabletop_envs.formats.identity import IDENTITY
+from tabletop_envs.formats import IDENTITY, Arrays, Format, read_archive, refusing_damage, replacing
 
 MOST_BYTES = 2**30
 _CRITIC = "critic/"

@@ -23,9 +23,7 @@ from tabletop_agents.ppo.own_policy import OwnPolicy
 from tabletop_agents.ppo.wrappers import require_raw_observations, unwrap
 from tabletop_agents.settings import Settings
 from tabletop_envs import Agent, Setup
-from tabletop_envs.runtime.agent import Integers
-from tabletop_envs.runtime.one_seat import OneSeatBatch
-from tabletop_envs.runtime.opponents import as_agent
+from tabletop_envs.runtime import Integers, OneSeatBatch, as_agent
 
 #: Labels bear larger steps than rewards do.
 _IMITATION_RATE = 4e-3

@@ -11,7 +11,7 @@ from tabletop_agents.networks import own
 from tabletop_agents.ppo.distribution import SparseCategorical, as_array
 from tabletop_agents.ppo.network import SparseMaskPolicy
 from tabletop_envs import Setup
-from tabletop_envs.runtime.one_seat import OneSeatBatch
+from tabletop_envs.runtime import OneSeatBatch
 
 
 class OwnPolicy(SparseMaskPolicy):

@@ -8,7 +8,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from tabletop_agents.ppo.export import to_policy
 from tabletop_agents.ppo.wrappers import require_raw_observations, unwrap
 from tabletop_envs import Agent
-from tabletop_envs.runtime.opponents import AgentLike, as_agent
+from tabletop_envs.runtime import AgentLike, as_agent
 
 _MOST_SNAPSHOTS = 32
 

@@ -13,11 +13,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 from tabletop_agents.settings import SHAPING
 from tabletop_envs import Setup, State
 from tabletop_envs.adapters import rendering
-from tabletop_envs.core.options import read_option
-from tabletop_envs.runtime.agent import Integers
-from tabletop_envs.runtime.batch import usual_length
-from tabletop_envs.runtime.one_seat import OneSeatBatch, Opponents
-from tabletop_envs.runtime.state import given_position
+from tabletop_envs.core import read_option
+from tabletop_envs.runtime import Integers, OneSeatBatch, Opponents, given_position, usual_length
 
 
 class SelfPlayVecEnv(VecEnv):

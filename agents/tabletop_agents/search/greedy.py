@@ -4,12 +4,10 @@ import math
 
 import numpy as np
 
+from tabletop_envs import Agent, Turns
 from tabletop_envs.core import Array, Byte, Chance, Header, below, compiled
-from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.compiler.primitives import view_as
-from tabletop_envs.runtime import kernels
-from tabletop_envs.runtime.agent import DECISIONS_AT_ONCE, Agent, Integers, Turns
-from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.core.compiler import Program, view_as
+from tabletop_envs.runtime import DECISIONS_AT_ONCE, Integers, Rules, kernels
 
 #: More than any lead in points.
 _RESULT = 1e9

@@ -7,12 +7,10 @@ import numpy as np
 from tabletop_agents.bundle import bundle_of
 from tabletop_agents.search.root import PROGRAM, Halving, RootAction, decide
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search
-from tabletop_envs.core.compiler.primitives import address_of
-from tabletop_envs.core.options import Choice, Integer, Number, Option, read_options
-from tabletop_envs.core.records import numpy_dtype
-from tabletop_envs.runtime.agent import Agent, Integers, Turns
-from tabletop_envs.runtime.masks import words_for
-from tabletop_envs.runtime.setup import Setup
+from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs.core import Choice, Integer, Number, Option, numpy_dtype, read_options
+from tabletop_envs.core.compiler import address_of
+from tabletop_envs.runtime import Integers, words_for
 
 SETTINGS: dict[str, Option] = {
     "simulations": Integer(1000, 1, 1_000_000, "for each decision"),

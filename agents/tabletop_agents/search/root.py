@@ -17,13 +17,9 @@ from tabletop_agents.search.simulation import (
     heuristic_action,
     roll_out,
 )
-from tabletop_envs.core import Array, Byte, Header, Record, clear, compiled
-from tabletop_envs.core.chance import random_bits
-from tabletop_envs.core.compiler import Program
-from tabletop_envs.core.compiler.primitives import call, view_as
-from tabletop_envs.core.records import Float32
-from tabletop_envs.runtime import kernels, masks
-from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.core import Array, Byte, Float32, Header, Record, clear, compiled, random_bits
+from tabletop_envs.core.compiler import Program, call, view_as
+from tabletop_envs.runtime import Rules, kernels, masks
 
 #: Added to a sum of squares, since a few worlds that agree do not show that there is no spread.
 _PRIOR_VARIANCE = 0.25

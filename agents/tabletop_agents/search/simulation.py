@@ -8,13 +8,20 @@ import math
 from typing import Annotated
 
 from tabletop_agents.evaluator import SeatFeatures, Weights, expected_points
-from tabletop_envs.core import MAX_SEATS, Array, Chance, Header, Record, compiled, is_over, popcount
-from tabletop_envs.core.chance import combine
-from tabletop_envs.core.compiler.primitives import call, wrapping_add, wrapping_multiply
-from tabletop_envs.core.records import Float32
-from tabletop_envs.runtime import kernels, masks
-from tabletop_envs.runtime.kernels import Rules
-from tabletop_envs.runtime.playout import random_move
+from tabletop_envs.core import (
+    MAX_SEATS,
+    Array,
+    Chance,
+    Float32,
+    Header,
+    Record,
+    combine,
+    compiled,
+    is_over,
+    popcount,
+)
+from tabletop_envs.core.compiler import call, wrapping_add, wrapping_multiply
+from tabletop_envs.runtime import Rules, kernels, masks, random_move
 
 NONE = -1
 _DEEPEST = 64

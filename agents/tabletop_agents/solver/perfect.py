@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from tabletop_agents.solver import turn
 from tabletop_agents.solver.positions import Chip, Stage, require_tectonica
 from tabletop_agents.solver.solution import solved_board
-from tabletop_envs.core.records import numpy_dtype
+from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs.core import numpy_dtype
 from tabletop_envs.games.tectonica.actions import KEEP, NO_EARTHQUAKE, STOP_ROLLING
 from tabletop_envs.games.tectonica.dice import FIRST_ROLL, SETS
 from tabletop_envs.games.tectonica.state import DICE, FACES, MOST_REROLLS, Phase, TectonicaState
-from tabletop_envs.runtime.agent import Agent, Integers, Turns
-from tabletop_envs.runtime.setup import Setup
+from tabletop_envs.runtime import Integers
 
 _DIGITS = (DICE + 1) ** np.arange(FACES)
 _NUMBER_BY_CODE = np.zeros((DICE + 1) ** FACES, np.int16)

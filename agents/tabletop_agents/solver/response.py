@@ -18,15 +18,18 @@ from tabletop_agents.solver.positions import (
 from tabletop_agents.solver.solution import fixed_point
 from tabletop_agents.solver.turn import Values
 from tabletop_envs import Agent, Setup, State, Turns
-from tabletop_envs.core.records import numpy_dtype
+from tabletop_envs.core import numpy_dtype
 from tabletop_envs.games.tectonica.actions import KEEP, STOP_ROLLING
 from tabletop_envs.games.tectonica.dice import FIRST_ROLL, SETS
 from tabletop_envs.games.tectonica.state import MOST_REROLLS, Phase, TectonicaState
-from tabletop_envs.runtime import batch_kernels
-from tabletop_envs.runtime.agent import has_memory
-from tabletop_envs.runtime.masks import words_for
-from tabletop_envs.runtime.opponents import AgentLike, as_agent
-from tabletop_envs.runtime.progress import progress_bar
+from tabletop_envs.runtime import (
+    AgentLike,
+    as_agent,
+    batch_kernels,
+    has_memory,
+    progress_bar,
+    words_for,
+)
 
 #: Decisions that are asked twice, with other seeds, of an agent that gives no probabilities.
 _ASKED_TWICE = 64

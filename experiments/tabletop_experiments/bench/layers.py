@@ -9,7 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 import tabletop_envs as te
-from tabletop_envs.runtime.progress import progress_bar
+from tabletop_envs.runtime import progress_bar
 from tabletop_experiments.bench import loops, peers
 from tabletop_experiments.bench.loops import BATCH, Work, rate
 

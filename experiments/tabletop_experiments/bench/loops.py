@@ -10,8 +10,7 @@ import numpy as np
 
 import tabletop_envs as te
 from tabletop_agents.search import SearchAgent
-from tabletop_envs.runtime import playout
-from tabletop_envs.runtime.masks import words_for
+from tabletop_envs.runtime import playout, words_for
 from tabletop_envs.testing.sampling import positions
 
 BATCH = 1024

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tabletop_envs.core.options import FilePath, parse_value
-from tabletop_envs.runtime.registry import find_game, game_names
+from tabletop_envs.core import FilePath, parse_value
+from tabletop_envs.runtime import find_game, game_names
 
 Parser = argparse.ArgumentParser
 

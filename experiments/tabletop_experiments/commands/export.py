@@ -4,7 +4,7 @@ from functools import partial
 from itertools import chain, starmap
 from typing import Any
 
-from tabletop_envs.runtime.schedule import unpaired
+from tabletop_envs.runtime import unpaired
 from tabletop_experiments.commands.common import (
     Parser,
     Report,

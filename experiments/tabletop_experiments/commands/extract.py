@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tabletop_envs.formats.files import require_new
+from tabletop_envs.formats import require_new
 from tabletop_experiments.commands.common import Parser, Report, add_force
 
 

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs.core.options import read_options
-from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.core import read_options
+from tabletop_envs.runtime import find_game
 from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
 from tabletop_experiments.match import play_match
 from tabletop_experiments.tables import table

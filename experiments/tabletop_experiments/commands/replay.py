@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs.formats.files import replacing, require_new
+from tabletop_envs.formats import replacing, require_new
 from tabletop_experiments.commands.common import Parser, Report, add_count, add_force, add_options
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.tables import table

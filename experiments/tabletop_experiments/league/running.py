@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from tabletop_agents.settings import Settings
 from tabletop_envs import Setup
-from tabletop_envs.core.options import Integer, read_option, unknown
-from tabletop_envs.formats.envelope import reading
+from tabletop_envs.core import Integer, read_option, unknown
+from tabletop_envs.formats import reading
 from tabletop_experiments import entrants, reports, run_folder
 from tabletop_experiments.league import analysis
 from tabletop_experiments.league.analysis import Facts

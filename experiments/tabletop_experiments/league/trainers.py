@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs.runtime.progress import progress_bar
+from tabletop_envs.runtime import progress_bar
 from tabletop_experiments import run_folder
 from tabletop_experiments.parallel import Call, open_pool
 from tabletop_experiments.training import TrainingPlan, run_training

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
-from tabletop_envs.core.options import Integer, read_option
+from tabletop_envs.core import Integer, read_option
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.parallel.workers import Call, Origin, Workers
 

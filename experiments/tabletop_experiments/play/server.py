@@ -15,8 +15,8 @@ from flask import Flask, Response, abort, jsonify, request, send_file
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from tabletop_envs.core.drawing.lettering import font_file
-from tabletop_envs.core.options import Integer, read_option
+from tabletop_envs.core import Integer, read_option
+from tabletop_envs.core.drawing import font_file
 from tabletop_experiments.play.session import Session
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.replays.page import PAGES, html_of

@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from tabletop_envs import Agent, Setup, Turns
-from tabletop_envs.core.chance import checked_seed
-from tabletop_envs.core.options import read_option
-from tabletop_envs.formats.files import require_new
-from tabletop_envs.runtime.agent import has_memory
-from tabletop_envs.runtime.arena import Arena
-from tabletop_envs.runtime.illegal import complaint
-from tabletop_envs.runtime.opponents import AgentLike, as_agent
-from tabletop_envs.runtime.registry import find_game
-from tabletop_envs.runtime.schedule import OPEN, unpaired
+from tabletop_envs.core import checked_seed, read_option
+from tabletop_envs.formats import require_new
+from tabletop_envs.runtime import (
+    OPEN,
+    AgentLike,
+    Arena,
+    as_agent,
+    complaint,
+    find_game,
+    has_memory,
+    unpaired,
+)
 from tabletop_experiments.match import name_of
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.replays.page import result_of

@@ -2,7 +2,7 @@
 
 import shutil
 
-from tabletop_envs.core.options import unknown
+from tabletop_envs.core import unknown
 from tabletop_experiments.play.session import Session
 
 _HELP = "Type a move's number or name, or hint, rules or quit."

@@ -5,9 +5,9 @@ import io
 import numpy as np
 from PIL import Image
 
+from tabletop_envs.core import Integer, read_option
 from tabletop_envs.core.drawing import Picture
-from tabletop_envs.core.options import Integer, read_option
-from tabletop_envs.runtime.progress import progress_bar
+from tabletop_envs.runtime import progress_bar
 from tabletop_experiments.replays.replay import REPLAY, Replay
 
 FRAMES = Integer(200, 2, 2000, "the most frames in a GIF")

@@ -11,8 +11,8 @@ from string import Template
 from typing import Any
 
 from tabletop_envs import State
-from tabletop_envs.core.drawing.lettering import font_file, printable
-from tabletop_envs.runtime.progress import progress_bar
+from tabletop_envs.core.drawing import font_file, printable
+from tabletop_envs.runtime import progress_bar
 from tabletop_experiments.replays.replay import REPLAY, Replay
 
 PAGES = files("tabletop_experiments") / "pages"

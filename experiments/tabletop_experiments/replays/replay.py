@@ -10,11 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tabletop_envs import Setup, State
-from tabletop_envs.core.header import Status
-from tabletop_envs.core.options import Integer, is_integer, read_option
-from tabletop_envs.formats.envelope import Format, read_json, reading
-from tabletop_envs.formats.files import replacing
-from tabletop_envs.formats.identity import IDENTITY, first_revision
+from tabletop_envs.core import Integer, Status, is_integer, read_option
+from tabletop_envs.formats import IDENTITY, Format, first_revision, read_json, reading, replacing
 
 MOST_BYTES = 20_000_000
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-from tabletop_envs.formats.exact_json import to_json
-from tabletop_envs.formats.files import replacing
-from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.formats import replacing, to_json
+from tabletop_envs.runtime import find_game
 from tabletop_experiments.reports.blocks import Block, Findings, Heading, Paragraph, Plot, Table
 from tabletop_experiments.reports.plots import render
 from tabletop_experiments.run_folder import REPORT_FILE, Run

@@ -104,7 +104,7 @@ def curves(
                 axes.plot(*_columns(run)[:2], color=colour, alpha=0.6, linewidth=0.5)
         if even is not None:
             axes.axhline(even, color="grey", linestyle=":", label="an even share")
-        axes.set(xlabel="decisions of the learner", ylabel=label, xlim=(0, None))
+        axes.set(xlabel="steps of training", ylabel=label, xlim=(0, None))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         if is_rate:
             axes.set_ylim(0, 1)

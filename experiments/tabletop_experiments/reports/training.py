@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tabletop_envs.runtime.registry import find_game
+from tabletop_envs.runtime import find_game
 from tabletop_experiments.reports import plots, tournament
 from tabletop_experiments.reports.blocks import (
     Block,
@@ -21,7 +21,7 @@ _BANDS = "Thin lines are single seeds. A band is the 95% interval of their mean,
 
 
 def of_training(facts: Facts) -> list[Block]:
-    sentences = [f"After {facts['steps']:,} decisions:"]
+    sentences = [f"After {facts['steps']:,} {facts['unit']}:"]
     for result in facts["opponents"]:
         name = result["against"]
         met = "trained" if name in facts["trained_against"] else "did not train"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_envs.core.header import Status
-from tabletop_envs.runtime.agent import Integers, has_memory
+from tabletop_envs.core import Status
+from tabletop_envs.runtime import Integers, has_memory
 from tabletop_experiments import transcripts
 from tabletop_experiments.dependencies import Inputs, inputs_of
 from tabletop_experiments.entrants import modules_in

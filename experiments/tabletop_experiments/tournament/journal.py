@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from tabletop_envs.formats.envelope import Format, reading
+from tabletop_envs.formats import Format, reading
 from tabletop_experiments import upgrades
 from tabletop_experiments.run_folder import load_arrays, lost, save_arrays
 from tabletop_experiments.tournament import results

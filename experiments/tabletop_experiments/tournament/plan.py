@@ -11,9 +11,8 @@ from typing import Any, Self
 import numpy as np
 
 import tabletop_envs as te
-from tabletop_envs.core.options import Integer, Number, read_option
-from tabletop_envs.runtime.agent import Integers
-from tabletop_envs.runtime.schedule import Schedule, paired
+from tabletop_envs.core import Integer, Number, read_option
+from tabletop_envs.runtime import Integers, Schedule, paired
 from tabletop_experiments.entrants import load_agent, sources_of
 from tabletop_experiments.plans import GamePlan
 

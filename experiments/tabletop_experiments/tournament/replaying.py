@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from tabletop_agents.naming import imports_code
-from tabletop_envs.core.options import Integer, read_option
-from tabletop_envs.formats.envelope import reading
+from tabletop_envs.core import Integer, read_option
+from tabletop_envs.formats import reading
 from tabletop_experiments import run_folder
 from tabletop_experiments.mistakes import is_mistake
 from tabletop_experiments.replays import Replay

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from tabletop_envs import Setup, State
-from tabletop_envs.core.header import Status
-from tabletop_envs.core.records import bytes_of
-from tabletop_envs.runtime.arena import Arena
+from tabletop_envs.core import Status, bytes_of
+from tabletop_envs.runtime import Arena
 from tabletop_experiments.tournament.roster import Round
 
 FILE = "results.csv"

@@ -10,11 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_agents.naming import imports_code
-from tabletop_envs.runtime import concurrency
-from tabletop_envs.runtime.agent import Integers, compiled_form_of, has_memory, is_batched
-from tabletop_envs.runtime.arena import Arena
-from tabletop_envs.runtime.kernels import REFUSED
-from tabletop_envs.runtime.schedule import paired
+from tabletop_envs.runtime import (
+    REFUSED,
+    Arena,
+    Integers,
+    compiled_form_of,
+    concurrency,
+    has_memory,
+    is_batched,
+    paired,
+)
 from tabletop_experiments.tournament.forfeits import (
     MANY,
     Cause,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tabletop_envs.core.options import unknown
-from tabletop_envs.runtime.progress import progress_bar
+from tabletop_envs.core import unknown
+from tabletop_envs.runtime import progress_bar
 from tabletop_experiments import entrants, reports, run_folder, transcripts
 from tabletop_experiments.dependencies import Inputs, inputs_of
 from tabletop_experiments.parallel import check_pool, open_pool

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tabletop_envs.formats.archives import Arrays
+from tabletop_envs.formats import Arrays
 from tabletop_experiments.tournament.chunks import Played
 from tabletop_experiments.tournament.plan import Plan
 

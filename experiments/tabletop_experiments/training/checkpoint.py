@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from tabletop_agents import make_agent
 from tabletop_envs import Agent, Setup
-from tabletop_envs.formats.envelope import Format, reading
+from tabletop_envs.formats import Format, reading
 from tabletop_experiments import upgrades
 from tabletop_experiments.run_folder import load_arrays, save_arrays
 from tabletop_experiments.training.learner import Learner, Trained

@@ -5,8 +5,7 @@ from statistics import NormalDist
 from typing import Any
 
 from tabletop_envs import Agent, Setup
-from tabletop_envs.runtime.arena import Arena
-from tabletop_envs.runtime.schedule import unpaired
+from tabletop_envs.runtime import Arena, unpaired
 
 #: The games, the win rate with its interval, and the mean score.
 Point = dict[str, Any]

@@ -16,9 +16,8 @@ from tabletop_agents import Policy
 from tabletop_agents.ppo import SelfPlay, SelfPlayVecEnv, make_model, to_policy
 from tabletop_agents.settings import Settings
 from tabletop_envs import Agent
-from tabletop_envs.core.chance import Stream, combine
-from tabletop_envs.formats.archives import Arrays
-from tabletop_envs.formats.exact_json import to_json
+from tabletop_envs.core import Stream, combine
+from tabletop_envs.formats import Arrays, to_json
 from tabletop_experiments import upgrades
 from tabletop_experiments.training.learner import Session
 from tabletop_experiments.training.plan import TrainingPlan

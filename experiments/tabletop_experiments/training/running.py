@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop_agents.policy import WEIGHTS_FILE
-from tabletop_envs.formats.envelope import reading
-from tabletop_envs.formats.files import replacing
+from tabletop_envs.formats import reading, replacing
 from tabletop_experiments import dependencies, entrants, reports, run_folder, upgrades
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.match import Standing
@@ -154,6 +153,7 @@ def _facts(run: Run[TrainingPlan]) -> dict[str, Any]:
         {"against": name, **curves[name][-1], "curve": curves[name]} for name in plan.against
     ]
     facts = {"game": plan.game, "seats": plan.options["num_players"], "name": str(run.folder)}
+    facts["unit"] = ALGORITHMS[plan.algorithm].unit
     return facts | opponents[0] | {"opponents": opponents} | conditions(plan)
 
 

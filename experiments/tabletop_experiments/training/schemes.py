@@ -6,8 +6,7 @@ import numpy as np
 
 from tabletop_agents.ppo import SelfPlay
 from tabletop_envs import Agent, Setup
-from tabletop_envs.runtime.arena import Arena
-from tabletop_envs.runtime.schedule import unpaired
+from tabletop_envs.runtime import Arena, unpaired
 
 #: Snapshots that play at one time. Each costs a forward pass of its own at every step.
 _DRAWN = 4

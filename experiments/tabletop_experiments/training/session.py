@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from tabletop_agents.policy import WEIGHTS_FILE
 from tabletop_envs import Agent
-from tabletop_envs.runtime.progress import progress_bar
+from tabletop_envs.runtime import progress_bar
 from tabletop_experiments import dependencies, entrants
 from tabletop_experiments.parallel import Pool, open_pool
 from tabletop_experiments.run_folder import Run

@@ -12,8 +12,7 @@ import numpy as np
 
 from tabletop_agents.heuristic import HeuristicAgent
 from tabletop_envs import Setup
-from tabletop_envs.runtime.arena import Arena
-from tabletop_envs.runtime.schedule import unpaired
+from tabletop_envs.runtime import Arena, unpaired
 
 GAME = "terakh_v0"
 
