@@ -1,5 +1,6 @@
 """Agents for tabletop-envs. Importing this package needs no torch."""
 
+from tabletop_agents.advantages import seat_advantages
 from tabletop_agents.bundle import Bundle, bundle_of, register_bundle
 from tabletop_agents.naming import make_agent
 from tabletop_agents.policy import Policy
@@ -16,4 +17,5 @@ __all__ = [
     "bundle_of",
     "make_agent",
     "register_bundle",
+    "seat_advantages",
 ]

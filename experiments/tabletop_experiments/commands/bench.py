@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import tabletop_envs as te
-from tabletop_envs.core.options import Integer, Number, read_option
-from tabletop_envs.formats.files import require_new
+from tabletop_envs.core import Integer, Number, read_option
+from tabletop_envs.formats import require_new
 from tabletop_experiments.commands.common import (
     Parser,
     Report,
@@ -106,6 +106,16 @@ def _worlds(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     return Report(table(heads, rows), {"worlds": [asdict(speed) for speed in found]})
 
 
+def _search(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    require_extra("train")
+    from tabletop_experiments.bench.search import measure_search
+
+    found = [measure_search(setup, rounds) for setup in setups]
+    rows = ([s.game, f"{s.leaves_per_second:,.0f}", f"{s.own_share:.0%}"] for s in found)
+    heads = ["game", "leaves a second", "the search's own share of the time"]
+    return Report(table(heads, rows), {"search": [asdict(speed) for speed in found]})
+
+
 def _training(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     require_extra("train")
     from tabletop_experiments.bench.training import measure_training
@@ -164,6 +174,7 @@ _PARTS: dict[str, Callable[[list[te.Setup], float, int], Report]] = {
     "layers": _layers,
     "scaling": _scaling,
     "worlds": _worlds,
+    "search": _search,
     "training": _training,
     "tournament": _tournament,
     "tournament-workers": _tournament_workers,

@@ -1,0 +1,435 @@
+"""The compiled half of Gumbel search: down each game's tree to a leaf, and back with its values.
+
+Each simulation starts in a world that the root's mover could believe in. A node is what the seat
+to move observes there, so every seat chooses only by what it could know. The method is that of
+Danihelka, Guez, Schrittwieser and Silver, "Policy improvement by planning with Gumbel" (2022).
+"""
+
+import math
+from typing import Annotated
+
+from tabletop_envs.core import (
+    MAX_SEATS,
+    Array,
+    Byte,
+    Chance,
+    Float32,
+    Header,
+    Range,
+    Record,
+    array_of,
+    combine,
+    compiled,
+    is_over,
+    lowest_bit,
+    seats_from,
+    uniform,
+)
+from tabletop_envs.core.compiler import (
+    LANES,
+    Program,
+    bits_above,
+    view_as,
+    wrapping_add,
+    wrapping_multiply,
+)
+from tabletop_envs.runtime import Rules, kernels, masks
+
+_DEEPEST = 64
+#: A tree's turn ends after this many finished games in a row, so that Ctrl-C gets through.
+_ENDINGS_AT_ONCE = 16
+#: The paper's `c_visit`: values count for at least this many visits beside the prior.
+_VISITS_GRANTED = 50
+_LEAST_PRIOR = 1e-30
+#: For the hash of an observation.
+_WEIGHTS: Array[int] = array_of(int, [combine(0, index) >> 1 for index in range(1024)])
+
+
+class Search(Record):
+    """The settings, and the room that is used up."""
+
+    simulations: int
+    width: int
+    noise: float
+    value_scale: float
+    point_value: float
+    #: Each tree's share of the nodes. It is a power of two.
+    nodes_each: int
+    edges_used: int
+    #: The trees that have simulations left.
+    unfinished: int
+
+
+class Node(Record):
+    #: 0 for a free place.
+    key: int
+    first_edge: int
+    edges: int
+    #: What the evaluator gave its mover.
+    value: float
+
+
+class Edge(Record):
+    """It is small, since most edges are written once and never read."""
+
+    action: Annotated[int, Range(0, 2**16 - 1)]
+    visits: Annotated[int, Range(0, 2**31 - 1)]
+    prior: Float32
+    #: At the root: the prior's logit, plus Gumbel noise.
+    noisy_logit: Float32
+    #: Of the values for the node's mover.
+    total: float
+
+
+class _Outlook(Record):
+    """What the improved policy of a node follows from."""
+
+    visits: int
+    #: The value that untried edges are taken to have, and the best value of any edge.
+    untried: float
+    best: float
+    #: What a value counts for, in logits.
+    scale: float
+
+
+class _Step(Record):
+    edge: int
+    seat: int
+
+
+class Tree(Chance):
+    """One game's search. Its random numbers start as the decision's seed."""
+
+    seed: int
+    root: Node
+    #: Those that are done. The root's own evaluation comes first, and counts as one.
+    evaluations: int
+    #: Sequential halving: the root's first edges that are still in, and their visits to come.
+    candidates: int
+    visits_due: int
+    totals: Annotated[Array[float], MAX_SEATS]
+    #: The simulation that waits for its leaf's values.
+    leaf: int
+    leaf_seat: int
+    depth: int
+    path: Annotated[Array[_Step], _DEEPEST]
+
+
+class _Held(Record):
+    edge: Edge
+
+
+class _Values(Record):
+    by_seat: Annotated[Array[float], MAX_SEATS]
+
+
+class _Zeros(Record):
+    lanes: Annotated[Array[Float32], LANES]
+
+
+@compiled
+def descend(
+    rules: Rules,
+    search: Search,
+    roots: Array[Byte],
+    trees: Array[Tree],
+    nodes: Array[Node],
+    edges: Array[Edge],
+    words: Array[int],
+    rows: Array[int],
+    worlds: Array[Byte],
+    observations: Array[Float32],
+    action_masks: Array[bool],
+    seats: Array[int],
+) -> int:
+    """Find a leaf in each unfinished tree, and fill in a row of the last five. Gives the count."""
+    count = search.unfinished = 0
+    size, values, actions = rules.state_size, rules.observation_size, rules.num_actions
+    for row, tree in enumerate(trees):
+        world = worlds[count * size : (count + 1) * size]
+        observation = observations[count * values : (count + 1) * values]
+        mask = action_masks[count * actions : (count + 1) * actions]
+        own_nodes = nodes[row * search.nodes_each : (row + 1) * search.nodes_each]
+        for _ in range(_ENDINGS_AT_ONCE):
+            if _is_finished(search, tree):
+                break
+            world[:] = roots[row * size : (row + 1) * size]
+            s = view_as(Header, world)
+            _walk(rules, search, tree, own_nodes, edges, s, observation, mask, words)
+            if not is_over(s):
+                rows[count], seats[count], tree.leaf_seat = row, s.player, s.player
+                count += 1
+                break
+            result = _Values().by_seat
+            _judge(rules, search, s, result)
+            _pass_up(tree, edges, result)
+        search.unfinished += not _is_finished(search, tree)
+    return count
+
+
+@compiled
+def back_up(
+    rules: Rules,
+    search: Search,
+    trees: Array[Tree],
+    nodes: Array[Node],
+    edges: Array[Edge],
+    rows: Array[int],
+    priors: Array[Float32],
+    values: Array[Float32],
+) -> None:
+    """Each leaf's values are clockwise from its mover."""
+    seats, by_seat = rules.num_players, _Values().by_seat
+    for index, row in enumerate(rows):
+        tree = trees[row]
+        node = nodes[row * search.nodes_each + tree.leaf] if tree.evaluations else tree.root
+        for seat in range(seats):
+            by_seat[seat] = values[index * seats + (seat - tree.leaf_seat + seats) % seats]
+        for value in by_seat:
+            if not math.isfinite(value):
+                raise ValueError("the evaluator gave a value that is not finite")
+        node.value = by_seat[tree.leaf_seat]
+        _set_priors(_edges_of(node, edges), priors[index * rules.num_actions :])
+        if not tree.evaluations:
+            for edge in _edges_of(node, edges):
+                noise = math.log(1e-12 - math.log(1 - uniform(tree))) if search.noise else 0.0
+                edge.noisy_logit = math.log(edge.prior) - search.noise * noise
+        _pass_up(tree, edges, by_seat)
+
+
+@compiled
+def conclude(
+    rules: Rules,
+    search: Search,
+    roots: Array[Byte],
+    trees: Array[Tree],
+    edges: Array[Edge],
+    actions: Array[int],
+    policy: Array[Float32],
+    action_values: Array[Float32],
+    values: Array[Float32],
+) -> None:
+    outlook = _Outlook()
+    for row, tree in enumerate(trees):
+        s, own = view_as(Header, roots[row * rules.state_size :]), _edges_of(tree.root, edges)
+        _rank(search, tree, own, max(1, tree.candidates) if tree.evaluations > 1 else len(own))
+        actions[row] = own[0].action
+        _survey(search, tree.root, own, outlook)
+        total = _total_odds(own, outlook)
+        for edge in own:
+            place = row * rules.num_actions + edge.action
+            policy[place] = _odds(edge, outlook) / total
+            action_values[place] = _value(edge, outlook)
+        for seat in range(rules.num_players):
+            place = row * rules.num_players + seats_from(s, s.player, seat)
+            values[place] = tree.totals[seat] / tree.evaluations
+
+
+@compiled
+def _is_finished(search: Search, tree: Tree) -> bool:
+    return tree.evaluations > search.simulations or tree.root.edges == tree.evaluations == 1
+
+
+@compiled
+def _edges_of(node: Node, edges: Array[Edge]) -> Array[Edge]:
+    return edges[node.first_edge : node.first_edge + node.edges]
+
+
+@compiled
+def _walk(
+    rules: Rules,
+    search: Search,
+    tree: Tree,
+    nodes: Array[Node],
+    edges: Array[Edge],
+    s: Header,
+    observation: Array[Float32],
+    mask: Array[bool],
+    words: Array[int],
+) -> None:
+    """From the root to a new node, or to the end of the game."""
+    tree.depth = 0
+    if not tree.evaluations:
+        kernels.look(rules, s, mask, observation)
+        masks.pack(mask, words)
+        _add_edges(search, tree.root, edges, words)
+        return
+    edge, key = tree.root.first_edge + _next_candidate(search, tree, edges), 0
+    # The nth visit of every candidate is in the same world, which cancels much of the luck.
+    kernels.resample(rules, s, s.player, combine(tree.seed, edges[edge].visits))
+    while True:
+        tree.path[tree.depth].edge, tree.path[tree.depth].seat = edge, s.player
+        tree.depth += 1
+        kernels.advance(rules, s, edges[edge].action)
+        if is_over(s):
+            return
+        kernels.look(rules, s, mask, observation)
+        masks.pack(mask, words)
+        key = _key(combine(combine(key, edges[edge].action), s.player), observation, words)
+        tree.leaf = key >> 1 & len(nodes) - 1
+        while nodes[tree.leaf].key not in (key, 0):
+            tree.leaf = tree.leaf + 1 & len(nodes) - 1
+        node = nodes[tree.leaf]
+        if not node.key:
+            node.key = key
+            _add_edges(search, node, edges, words)
+            return
+        edge = node.first_edge + _select(search, node, _edges_of(node, edges))
+        if tree.depth == _DEEPEST or not mask[edges[edge].action]:
+            return
+
+
+@compiled
+def _key(key: int, observation: Array[Float32], words: Array[int]) -> int:
+    """A hash of a view, which is mostly zeros. It is never 0."""
+    total, zeros, whole = 0, _Zeros().lanes, len(observation) // LANES * LANES
+    for first in range(0, whole, LANES):
+        present = bits_above(observation[first:], zeros) | bits_above(zeros, observation[first:])
+        while present:
+            total = wrapping_add(total, _term(observation, first + lowest_bit(present)))
+            present &= wrapping_add(present, -1)
+    for index in range(whole, len(observation)):
+        total = wrapping_add(total, _term(observation, index))
+    for word in words:
+        total = combine(total, word)
+    return combine(key, total) | 1
+
+
+@compiled
+def _term(observation: Array[Float32], index: int) -> int:
+    weight = _WEIGHTS[index % len(_WEIGHTS)] + index
+    return wrapping_multiply(weight, int(observation[index] * 2**24))
+
+
+@compiled
+def _add_edges(search: Search, node: Node, edges: Array[Edge], words: Array[int]) -> None:
+    node.first_edge = search.edges_used
+    for index, word in enumerate(words):
+        while word:
+            edges[search.edges_used] = Edge()
+            edges[search.edges_used].action = 64 * index + lowest_bit(word)
+            search.edges_used += 1
+            word &= wrapping_add(word, -1)
+    node.edges = search.edges_used - node.first_edge
+
+
+@compiled
+def _set_priors(edges: Array[Edge], priors: Array[Float32]) -> None:
+    total = 0.0
+    for edge in edges:
+        if not 0 <= priors[edge.action] < math.inf:
+            raise ValueError("the evaluator gave a prior that is negative or not finite")
+        total += priors[edge.action]
+    if total == 0:
+        raise ValueError("the evaluator gave every legal action a prior of 0")
+    for edge in edges:
+        edge.prior = max(priors[edge.action] / total, _LEAST_PRIOR)
+
+
+@compiled
+def _judge(rules: Rules, search: Search, s: Header, values: Array[float]) -> None:
+    for seat in range(rules.num_players):
+        values[seat] = kernels.win_share(s, seat)
+        if search.point_value:
+            rival = -math.inf if rules.num_players > 1 else 0.0
+            for other in range(rules.num_players):
+                rival = rival if other == seat else max(rival, kernels.score(rules, s, other))
+            values[seat] += search.point_value * (kernels.score(rules, s, seat) - rival)
+
+
+@compiled
+def _pass_up(tree: Tree, edges: Array[Edge], values: Array[float]) -> None:
+    for step in tree.path[: tree.depth]:
+        edges[step.edge].visits += 1
+        edges[step.edge].total += values[step.seat]
+    for seat, value in enumerate(values):
+        tree.totals[seat] += value
+    tree.evaluations += 1
+
+
+@compiled
+def _survey(search: Search, node: Node, edges: Array[Edge], outlook: _Outlook) -> None:
+    most = outlook.visits = 0
+    weight, weighted, outlook.best = 0.0, 0.0, -math.inf
+    for edge in edges:
+        if edge.visits:
+            outlook.visits, most = outlook.visits + edge.visits, max(most, edge.visits)
+            weight, weighted = weight + edge.prior, weighted + edge.prior * _value(edge, outlook)
+            outlook.best = max(outlook.best, _value(edge, outlook))
+    tried = outlook.visits * weighted / weight if outlook.visits else 0.0
+    outlook.untried = (node.value + tried) / (1 + outlook.visits)
+    outlook.scale = (_VISITS_GRANTED + most) * search.value_scale
+    for edge in edges:
+        if not edge.visits:
+            outlook.best = max(outlook.best, outlook.untried)
+            break
+
+
+@compiled
+def _value(edge: Edge, outlook: _Outlook) -> float:
+    return edge.total / edge.visits if edge.visits else outlook.untried
+
+
+@compiled
+def _odds(edge: Edge, outlook: _Outlook) -> float:
+    """In the improved policy."""
+    loss = outlook.best - _value(edge, outlook)
+    return edge.prior * math.exp(-outlook.scale * loss) if loss else edge.prior
+
+
+@compiled
+def _total_odds(edges: Array[Edge], outlook: _Outlook) -> float:
+    total = 0.0
+    for edge in edges:
+        total += _odds(edge, outlook)
+    return total
+
+
+@compiled
+def _select(search: Search, node: Node, edges: Array[Edge]) -> int:
+    """The edge whose share of the visits is furthest behind the improved policy."""
+    outlook, best, chosen, likeliest = _Outlook(), -math.inf, 0, 0.0
+    _survey(search, node, edges, outlook)
+    per_visit = _total_odds(edges, outlook) / (1 + outlook.visits)
+    for index, edge in enumerate(edges):
+        if edge.visits or edge.prior > likeliest:  # untried edges differ only in their priors
+            likeliest = likeliest if edge.visits else edge.prior
+            lag = _odds(edge, outlook) - edge.visits * per_visit
+            if lag > best:
+                best, chosen = lag, index
+    return chosen
+
+
+@compiled
+def _next_candidate(search: Search, tree: Tree, edges: Array[Edge]) -> int:
+    """Each phase visits its candidates in turn, and then keeps the better half."""
+    if not tree.visits_due:
+        own, left = _edges_of(tree.root, edges), search.simulations + 1 - tree.evaluations
+        _rank(search, tree, own, tree.candidates or len(own))
+        wanted = max(2, tree.candidates // 2) if tree.candidates else search.width
+        tree.candidates = min(wanted, len(own), left, tree.candidates or len(own))
+        phases = max(1, math.ceil(math.log2(tree.candidates)))
+        tree.visits_due = tree.candidates * max(1, left // (phases * tree.candidates))
+    tree.visits_due -= 1
+    return tree.candidates - 1 - tree.visits_due % tree.candidates
+
+
+@compiled
+def _rank(search: Search, tree: Tree, edges: Array[Edge], count: int) -> None:
+    """Sort the root's first edges, the best first."""
+    held, outlook = _Held(), _Outlook()
+    _survey(search, tree.root, edges, outlook)
+    for index in range(1, count):
+        held.edge, place = edges[index], index
+        while place and _appeal(edges[place - 1], outlook) < _appeal(held.edge, outlook):
+            edges[place] = edges[place - 1]
+            place -= 1
+        edges[place] = held.edge
+
+
+@compiled
+def _appeal(edge: Edge, outlook: _Outlook) -> float:
+    return edge.noisy_logit + outlook.scale * _value(edge, outlook)
+
+
+PROGRAM = Program("the Gumbel search", descend, back_up, conclude)
