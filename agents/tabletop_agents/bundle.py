@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tabletop_agents.encoder import Encoder
     from tabletop_agents.evaluator import LinearEvaluator
     from tabletop_agents.heuristic import Heuristic
+    from tabletop_agents.value.features import ValueFeatures
 
 #: A package offers a bundle through an entry point in this group, named for the versioned game.
 GROUP = "tabletop_agents.bundles"
@@ -28,13 +29,15 @@ class Bundle:
     features: Encoder | None = None
     #: How `ismcts` judges a game that is not over. Without one, it takes the score so far.
     evaluator: LinearEvaluator | None = None
+    #: What a value network sees of a position. Without them, it reads the observation.
+    value_features: ValueFeatures | None = None
     #: Defaults for the settings of `ismcts`. Those of the heuristic that it rolls out with win.
     search: Mapping[str, float] = field(default_factory=dict)
     #: The folder of the agent `ppo`, with a file `<game>-<players>p.npz` for each player count.
     weights: Path | None = None
 
     def __post_init__(self) -> None:
-        for part in (self.heuristic, self.features, self.evaluator):
+        for part in (self.heuristic, self.features, self.evaluator, self.value_features):
             if part is not None and part.game != self.game:
                 raise ValueError(f"{part.program.name} cannot be in the bundle of {self.game}")
 

@@ -13,8 +13,10 @@ from tabletop_agents.policy import Policy, weights_at
 from tabletop_agents.random import RandomAgent
 from tabletop_agents.search import GreedyAgent, SearchAgent
 from tabletop_agents.shipped import shipped_policy
+from tabletop_agents.value import ValueAgent
+from tabletop_agents.value.weights_file import holds_value_network
 from tabletop_envs import Agent, Setup
-from tabletop_envs.core.options import parse_value, unknown
+from tabletop_envs.core import parse_value, unknown
 
 
 def _perfect(setup: Setup) -> Agent:
@@ -40,7 +42,8 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
     if name in NAMED:
         agent = _call(name, NAMED[name], (setup,), settings)
     elif _is_path(name):
-        agent = _call(name, Policy.load, (name,), settings)
+        kind = ValueAgent if holds_value_network(weights_at(name)) else Policy
+        agent = _call(name, kind.load, (name,), settings)
     elif _is_class(name):
         agent = _call(name, _agent_class(name), (), settings)
     else:

@@ -4,11 +4,10 @@ import time
 
 import tabletop_envs as te
 from tabletop_agents import bundle_of, encoder, inputs
-from tabletop_agents.search import greedy, root
-from tabletop_envs.core.compiler import current_mode
-from tabletop_envs.core.compiler.cache import cache_folder
-from tabletop_envs.runtime import agent_kernels, arena_kernels, batch_kernels, kernels
-from tabletop_envs.runtime.registry import find_game
+from tabletop_agents.search import greedy, root, tree
+from tabletop_agents.value import program as value
+from tabletop_envs.core.compiler import cache_folder, current_mode
+from tabletop_envs.runtime import PROGRAMS, find_game
 from tabletop_experiments.commands.common import Parser, Report, add_games
 
 
@@ -18,11 +17,10 @@ def declare(parser: Parser) -> None:
 
 def run(games: list[str]) -> Report:
     names, seconds = games or te.games(), {}
-    shared = kernels, batch_kernels, agent_kernels, greedy, root, inputs, encoder, arena_kernels
-    programs = [part.PROGRAM for part in shared]
+    programs = PROGRAMS + [part.PROGRAM for part in (greedy, root, tree, value, inputs, encoder)]
     programs += [find_game(name).program for name in names]
     for bundle in map(bundle_of, names):
-        parts = bundle.heuristic, bundle.evaluator, bundle.features
+        parts = bundle.heuristic, bundle.evaluator, bundle.features, bundle.value_features
         programs += [part.program for part in parts if part]
     for program in programs:
         started = time.perf_counter()

@@ -23,7 +23,8 @@ def declare(parser: Parser) -> None:
     add_game(parser)
     parser.add_argument("--algorithm", choices=ALGORITHMS, default="ppo", help="what learns (ppo)")
     add_seed(parser)
-    add_count(parser, "--steps", STEPS.default, STEPS.about)
+    about = f"decisions of ppo ({STEPS.default:,}), or games of value (the game has a default)"
+    add_count(parser, "--steps", None, about)
     add_out(parser)
     about = "start from these weights, a run folder, or the shipped ppo"
     parser.add_argument("--from", dest="start_from", metavar="WEIGHTS_OR_RUN", help=about)

@@ -8,8 +8,9 @@ from pkgutil import resolve_name
 from typing import Any, Protocol, Self
 
 from tabletop_agents.settings import Settings
+from tabletop_agents.value.settings import ValueSettings, defaults_for
 from tabletop_envs import Agent
-from tabletop_envs.formats.archives import Arrays
+from tabletop_envs.formats import Arrays
 from tabletop_experiments.parallel import Pool
 
 
@@ -77,10 +78,22 @@ class Algorithm:
     learner: str
     #: What must be installed for it.
     extra: str | None = None
+    #: What its steps count.
+    unit: str = "decisions"
+    #: For a game: the steps of a run, and the settings that have other defaults there.
+    defaults: Callable[[str], tuple[int, Mapping[str, Any]]] = lambda game: (1_000_000, {})
 
     def start(self, plan: Any) -> Learner:
         learner: Learner = resolve_name(self.learner)(plan)
         return learner
 
 
-ALGORITHMS = {"ppo": Algorithm(Settings, "tabletop_experiments.training.ppo:PPOLearner", "train")}
+ALGORITHMS = {
+    "ppo": Algorithm(Settings, "tabletop_experiments.training.ppo:PPOLearner", "train"),
+    "value": Algorithm(
+        ValueSettings,
+        "tabletop_experiments.training.value:ValueLearner",
+        unit="games",
+        defaults=defaults_for,
+    ),
+}

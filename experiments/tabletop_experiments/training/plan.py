@@ -12,8 +12,9 @@ from typing import Any, Self, cast
 from tabletop_agents import Policy
 from tabletop_agents.networks import own
 from tabletop_agents.settings import Settings
+from tabletop_agents.value import ValueAgent
 from tabletop_envs import Agent, Setup
-from tabletop_envs.core.options import Choice, Integer, read_option, unknown
+from tabletop_envs.core import Choice, Integer, read_option, unknown
 from tabletop_experiments.entrants import load_agent, sources_of
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.match import GAMES
@@ -57,7 +58,7 @@ class TrainingPlan(GamePlan):
     def checked(
         cls,
         game: str,
-        steps: int = STEPS.default,
+        steps: int | None = None,
         seed: int = SEED.default,
         settings: LearnerSettings | Mapping[str, Any] | None = None,
         eval_games: int = EVAL_GAMES,
@@ -76,9 +77,10 @@ class TrainingPlan(GamePlan):
         if extra := ALGORITHMS[algorithm].extra:
             require_extra(extra)
         kind = ALGORITHMS[algorithm].settings
-        given = settings
+        given, (usual_steps, usual) = settings, ALGORITHMS[algorithm].defaults(game)
+        steps = usual_steps if steps is None else steps
         if settings is None or isinstance(settings, Mapping):
-            settings = kind.read(settings or {})
+            settings = kind.read({**usual, **(settings or {})})
         elif not isinstance(settings, kind):
             raise ValueError(f"{algorithm} takes {kind.__name__}, not {settings!r:.60}")
         setup, eval_options = _split(Setup(game, options or {}), options or {})
@@ -178,12 +180,13 @@ def snapshot_file(folder: Path, steps: int) -> Path:
 
 def _fitted(settings: Any, given: object, agent: Agent, spec: str) -> Any:
     """The settings with the shape of the network that the run starts from."""
-    if not hasattr(agent, "save") or isinstance(agent, Policy) != isinstance(settings, Settings):
+    kind = Policy if isinstance(settings, Settings) else ValueAgent
+    if not isinstance(agent, kind):
         raise ValueError(f"--from takes weights or a run of the same algorithm, and {spec} is none")
-    shape = agent.shape if isinstance(agent, Policy) else {}
+    shape, usual = agent.shape, type(settings)
     for key, value in shape.items():
         chosen = getattr(settings, key)
-        is_given = key in given if isinstance(given, Mapping) else chosen != getattr(Settings, key)
+        is_given = key in given if isinstance(given, Mapping) else chosen != getattr(usual, key)
         if is_given and chosen not in (value, "auto"):
             raise ValueError(f"{spec} has {key}={value}, so a run from it cannot have {chosen}")
     return replace(settings, **shape)

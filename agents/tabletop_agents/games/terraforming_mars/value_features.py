@@ -1,0 +1,648 @@
+"""Terraforming Mars, as its value network sees it.
+
+A card that the move has just drawn counts only as an unknown card, so that few moves involve luck.
+Much is worth more the longer the game will last, and is shown multiplied by that horizon.
+"""
+
+from typing import Annotated
+
+from tabletop_agents.games.terraforming_mars.heuristic.prices import generations_left
+from tabletop_agents.value.features import Input, ValueFeatures
+from tabletop_envs.core import (
+    Array,
+    Record,
+    array_of,
+    compiled,
+    count_up,
+    lowest_bit,
+    popcount,
+    seat_after,
+    seats_from,
+)
+from tabletop_envs.core.compiler import LANES, add_rows
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    EVERY_CARD,
+    WORDS,
+    Listing,
+    card_set,
+    contains,
+    members,
+    size_of,
+)
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NUMBERS, NUM_CARDS
+from tabletop_envs.games.terraforming_mars.features import FEATURES, NUM_FEATURES
+from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS, around, around_two
+from tabletop_envs.games.terraforming_mars.modules.colonies.survey import fleets_at_home
+from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
+from tabletop_envs.games.terraforming_mars.rules import goals
+from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, sum_of
+from tabletop_envs.games.terraforming_mars.rules.money import card_price
+from tabletop_envs.games.terraforming_mars.rules.plays import steps_amiss
+from tabletop_envs.games.terraforming_mars.rules.research import buying_price, chosen_corporation
+from tabletop_envs.games.terraforming_mars.rules.scoring import Points, count_sure_points
+from tabletop_envs.games.terraforming_mars.rules.sites import map_of
+from tabletop_envs.games.terraforming_mars.rules.tracks import mars_steps_left, steps_left
+from tabletop_envs.games.terraforming_mars.rules.turn import plants_per_greenery
+from tabletop_envs.games.terraforming_mars.state import (
+    MarsState,
+    Tables,
+    Zone,
+    hand_size,
+    owns,
+    pile,
+    pile_size,
+    played,
+    uses,
+)
+from tabletop_envs.games.terraforming_mars.tables import (
+    ACTION_CARDS,
+    AWARDS,
+    CAN_ACT,
+    CARDS,
+    COUNTS_POINTS,
+    EVENTS,
+    HOLDERS,
+    MILESTONES,
+)
+from tabletop_envs.games.terraforming_mars.terms import (
+    MAX_SEATS,
+    NEUTRAL,
+    NO_CARD,
+    NO_EVENT,
+    NOBODY,
+    Colony,
+    Count,
+    Deck,
+    Kind,
+    Map,
+    Module,
+    Op,
+    Parameter,
+    Party,
+    Perk,
+    Phase,
+    Resource,
+    Tag,
+    Tile,
+)
+
+ByResource = Annotated[Array[Input], len(Resource)]
+ByTag = Annotated[Array[Input], len(Tag)]
+ByParty = Annotated[Array[Input], len(Party)]
+ByColony = Annotated[Array[Input], len(Colony)]
+ByGoal = Annotated[Array[Input], len(MILESTONES)]
+ByCard = Annotated[Array[Input], NUM_CARDS]
+Effects = Annotated[Array[Input], NUM_FEATURES]
+
+#: Cards that still do something once they are played, beyond what their tags and points show.
+_lasting = [
+    card
+    for card, facts in enumerate(CARDS)
+    if facts.kind in (Kind.ACTIVE, Kind.CORPORATION) or contains(COUNTS_POINTS, card)
+]
+LASTING = card_set(_lasting)
+#: Each card's place among those, and among the cards that hold resources.
+LASTING_INDEX, HOLDER_INDEX = (
+    array_of(int, [cards.index(card) if card in cards else 0 for card in range(NUM_CARDS)])
+    for cards in (_lasting, list(HOLDERS))
+)
+ByLastingCard = Annotated[Array[Input], len(_lasting)]
+SEARCH_FOR_LIFE = CARD_NUMBERS["Search For Life"]
+#: The generations that count as a whole game.
+_LONG = 10.0
+#: By `Resource`: one unit, as a share of a usual stock and of a usual production.
+_STOCK: Array[float] = array_of(float, [1 / usual for usual in (25, 6, 5, 6, 5, 8)])
+_PRODUCTION: Array[float] = array_of(float, [1 / usual for usual in (10, 3, 3, 3, 4, 5)])
+_PICKS_CARDS = Op.BUY, Op.KEEP, Op.DRAFT, Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND
+
+
+#: A row of `LANES` values for each card: its recurring effects, those of its play, and its tags.
+_TRAITS: Array[float] = array_of(
+    Input,
+    [v for f in FEATURES for v in [*f.recurring, *f.now, *f.tags, f.points, *[0] * LANES][:LANES]],
+)
+
+
+class _Term(Record):
+    start: Annotated[Array[int], 1]
+    factor: Annotated[Array[Input], 1]
+
+
+class _Traits(Record):
+    sums: Annotated[Array[Input], LANES]
+
+
+class PlayerFeatures(Record):
+    is_present: Input
+    is_deciding: Input
+    is_first: Input
+    is_first_next: Input
+    has_passed: Input
+    rating_raised: Input
+    owes_first_action: Input
+    points: Input
+    #: Over the observer, and the same as the end nears.
+    lead: Input
+    late_lead: Input
+    rating: Input
+    rating_income: Input
+    stock: ByResource
+    #: Up to a usual amount, since a hoard is worth less.
+    first_stock: ByResource
+    lasting_stock: ByResource
+    production: ByResource
+    has_production: ByResource
+    income: ByResource
+    greeneries_in_stock: Input
+    greeneries_next: Input
+    warmth_in_stock: Input
+    tags: ByTag
+    lasting_tags: ByTag
+    discounts: ByTag
+    perks: Annotated[Array[Input], len(Perk)]
+    engine: Effects
+    unused_actions: Input
+    hand_size: Input
+    lasting_hand_size: Input
+    next_discount: Input
+    greeneries: Input
+    cities: Input
+    lasting_cities: Input
+    #: Free land beside its cities, once for each city.
+    city_room: Input
+    lasting_city_room: Input
+    #: The hexes where its greenery could go that touch one of its cities, two, or an ocean.
+    good_sites: Annotated[Array[Input], 2]
+    double_sites: Annotated[Array[Input], 2]
+    shore_sites: Input
+    #: Those that touch the city of another, and none of its own.
+    bad_sites: Input
+    milestones: Input
+    milestone_progress: ByGoal
+    milestones_near: Input
+    milestones_reached: Input
+    #: From -1 to 1, by how safe its lead is.
+    open_awards: ByGoal
+    best_open_award: Input
+    funded_awards: Input
+    late_funded_awards: Input
+    delegates: ByParty
+    leads_party: ByParty
+    is_chairman: Input
+    leads_dominant: Input
+    in_dominant: Input
+    influence: Input
+    in_lobby: Input
+    reserve: Input
+    colonies: ByColony
+    lasting_colonies: ByColony
+    fleets_at_home: Input
+    lasting_fleets: Input
+    can_trade: Input
+
+
+class HandFeatures(Record):
+    """Sums over the known cards in hand, each weighed by how soon it could be played."""
+
+    unknown: Input
+    unknown_on_offer: Input
+    ready: Input
+    waiting: Input
+    dead: Input
+    price: Input
+    affordable: Input
+    steel_price: Input
+    titanium_price: Input
+    #: What the metals in stock and of the next generation could pay of those two.
+    steel_used: Input
+    titanium_used: Input
+    traits: Annotated[Array[Input], LANES]
+
+
+class Pending(Record):
+    """What the move has yet to do."""
+
+    question: Annotated[Array[Input], Op.OPEN_PRELUDES - Op.ACT + 1]
+    tiles: Annotated[Array[Input], len(Tile)]
+    steps: Annotated[Array[Input], len(Parameter)]
+    stock: ByResource
+    production: ByResource
+    due: Input
+    cards: Input
+    tokens: Input
+    attacks: Input
+
+
+class Features(Record):
+    players_at_least: Annotated[Array[Input], MAX_SEATS]
+    modules: Annotated[Array[Input], len(Module)]
+    map: Annotated[Array[Input], len(Map)]
+    draft: Input
+    world_government: Input
+    solo_goal: Input
+    phase: Annotated[Array[Input], len(Phase)]
+    is_second_action: Input
+    generation: Annotated[Array[Input], 16]
+    horizon: Input
+    horizon_at_least: Annotated[Array[Input], 6]
+    steps_at_least: Annotated[Array[Input], 8]
+    steps_left: Annotated[Array[Input], len(Parameter)]
+    temperature: Annotated[Array[Input], 19]
+    oxygen: Annotated[Array[Input], 14]
+    oceans: Annotated[Array[Input], 9]
+    venus: Annotated[Array[Input], 15]
+    milestones_claimed: Annotated[Array[Input], goals.MOST_GOALS]
+    awards_funded: Annotated[Array[Input], goals.MOST_GOALS]
+    #: Where a city could go: in all, and beside one greenery, two, or two oceans.
+    city_sites: Annotated[Array[Input], 4]
+    ruling: ByParty
+    dominant: ByParty
+    neutral_delegates: ByParty
+    current_event: Annotated[Array[Input], len(EVENTS)]
+    coming_event: Annotated[Array[Input], len(EVENTS)]
+    is_active: ByColony
+    #: How far each marker is along its track, and the same where no fleet is.
+    tracks: ByColony
+    open_tracks: ByColony
+    colony_room: ByColony
+    pending: Pending
+    hand: HandFeatures
+    players: Annotated[Array[PlayerFeatures], MAX_SEATS]
+    early_hand: ByCard
+    late_hand: ByCard
+    waiting_hand: ByCard
+    on_offer: ByCard
+    early_tableau: ByLastingCard
+    late_tableau: ByLastingCard
+    rival_tableau: ByLastingCard
+    unused: Annotated[Array[Input], len(ACTION_CARDS)]
+    tokens: Annotated[Array[Input], len(HOLDERS)]
+    rival_tokens: Annotated[Array[Input], len(HOLDERS)]
+
+
+class _Table(Record):
+    """What several parts need."""
+
+    seat: int
+    #: The generations to come after this one, as a share of a whole game.
+    horizon: float
+    own_points: int
+    by_oceans: int
+
+
+@compiled
+def write(s: MarsState, before: MarsState, t: Tables, seat: int, x: Features) -> None:
+    table = _Table()
+    table.seat, table.horizon = seat, min(1.3, generations_left(s) / _LONG)
+    table.by_oceans = around(s.board.tiles[Tile.OCEAN])
+    _write_game(s, table, x)
+    _write_pending(s, seat, x.pending)
+    for places in range(s.num_players):
+        owner = seat_after(s, seat, places)
+        _write_player(s, table, owner, x.players[places])
+        _write_tableau(s, table, owner, x)
+        _write_sites(s, table, owner, x.players[places])
+    _write_goals(s, table, x)
+    _write_own_cards(s, before, table, x)
+    if uses(s, Module.TURMOIL):
+        _write_senate(s, seat, x)
+    if uses(s, Module.COLONIES):
+        _write_colonies(s, table, x)
+
+
+@compiled
+def _write_game(s: MarsState, table: _Table, x: Features) -> None:
+    count_up(x.players_at_least, s.num_players)
+    for module in range(len(x.modules)):
+        x.modules[module] = uses(s, module)
+    x.map[s.variant.map] = x.phase[s.phase] = 1
+    x.draft, x.world_government = s.variant.draft, s.variant.world_government
+    x.solo_goal, x.is_second_action = s.variant.solo_goal, s.actions_taken
+    count_up(x.generation, s.generation - 1)
+    x.horizon = table.horizon
+    for index in range(len(x.horizon_at_least)):
+        x.horizon_at_least[index] = min(1.0, max(0.0, table.horizon * _LONG - index))
+    count_up(x.steps_at_least, mars_steps_left(s))
+    for track in Parameter:
+        x.steps_left[track] = steps_left(s, track) * 0.1
+    count_up(x.temperature, steps_left(s, Parameter.TEMPERATURE))
+    count_up(x.oxygen, steps_left(s, Parameter.OXYGEN))
+    count_up(x.oceans, steps_left(s, Parameter.OCEANS))
+    count_up(x.venus, steps_left(s, Parameter.VENUS) * uses(s, Module.VENUS))
+    tiles = s.board.tiles
+    sites = tiles[Tile.NONE] & map_of(s).land & ~around(tiles[Tile.CITY])
+    x.city_sites[0] = popcount(sites) * 0.05
+    x.city_sites[1] = sites & around(tiles[Tile.GREENERY]) != 0
+    x.city_sites[2] = sites & around_two(tiles[Tile.GREENERY]) != 0
+    x.city_sites[3] = sites & around_two(tiles[Tile.OCEAN]) != 0
+
+
+@compiled
+def _write_pending(s: MarsState, seat: int, x: Pending) -> None:
+    x.question[min(s.task.step.op - Op.ACT, len(x.question) - 1)] = 1
+    for index in range(s.depth + 1):
+        task = s.stack[index] if index < s.depth else s.task
+        op, what, amount = task.step.op, task.step.what, task.amount
+        if task.seat != seat:
+            continue
+        if op == Op.PAY or op == Op.PAY_WITH:
+            x.due += amount * _STOCK[Resource.MC]
+        elif op == Op.PLACE:
+            x.tiles[what] += 1
+        elif op == Op.RAISE:
+            x.steps[what] += amount
+        elif op == Op.GAIN:
+            x.stock[what] += amount * _STOCK[what]
+        elif op == Op.PRODUCE:
+            x.production[what] += amount * _PRODUCTION[what]
+        elif op in (Op.DRAW, Op.KEEP, Op.DIG):
+            x.cards += amount
+        elif op == Op.ADD or op == Op.ADD_HERE:
+            x.tokens += amount / 2
+        elif op in (Op.CUT, Op.REMOVE, Op.STEAL):
+            x.attacks += 1
+
+
+@compiled
+def _write_player(s: MarsState, table: _Table, seat: int, x: PlayerFeatures) -> None:
+    player, horizon, points = s.players[seat], table.horizon, count_sure_points(s, seat, Points())
+    if seat == table.seat:
+        table.own_points = points
+    x.is_present, x.is_deciding = 1, s.player == seat
+    x.is_first, x.is_first_next = s.first_player == seat, seat_after(s, s.first_player) == seat
+    x.has_passed, x.rating_raised = player.has_passed, player.rating_raised
+    x.owes_first_action, x.next_discount = player.owes_first_action, player.next_discount / 8
+    x.points, x.lead = points * 0.025, (points - table.own_points) * 0.1
+    x.late_lead = x.lead / (1 + horizon * _LONG)
+    x.rating, x.rating_income = player.rating * 0.05, player.rating * horizon * 0.1
+    for resource in Resource:
+        stock = player.stock[resource]
+        if resource == Resource.MC and seat == table.seat:
+            stock += _promised_money(s, seat)
+        x.stock[resource] = min(6.0, stock * _STOCK[resource])
+        x.first_stock[resource] = min(1.0, x.stock[resource])
+        x.lasting_stock[resource] = min(3.0, x.stock[resource]) * horizon
+        x.production[resource] = min(6.0, player.production[resource] * _PRODUCTION[resource])
+        x.has_production[resource] = player.production[resource] > 0
+        x.income[resource] = 2 * x.production[resource] * horizon
+    plants, each = player.stock[Resource.PLANTS], plants_per_greenery(s, seat)
+    x.greeneries_in_stock = min(4, plants // each)
+    x.greeneries_next = min(4, (plants + player.production[Resource.PLANTS]) // each)
+    x.warmth_in_stock = min(player.stock[Resource.HEAT] // 8, steps_left(s, Parameter.TEMPERATURE))
+    for tag in Tag:
+        x.tags[tag] = player.tableau.tags[tag] / 4
+        x.lasting_tags[tag] = min(1.5, x.tags[tag]) * horizon
+        x.discounts[tag] = player.tableau.discounts[tag] * horizon / 2
+    for perk in range(len(x.perks)):
+        x.perks[perk] = player.tableau.perks[perk] * (0.1 + horizon)
+    x.hand_size = min(4.0, hand_size(s, seat) / 8)
+    x.lasting_hand_size = x.hand_size * horizon
+
+
+@compiled
+def _promised_money(s: MarsState, seat: int) -> int:
+    """What a chosen corporation is about to bring, less the price of the cards being bought."""
+    corporation = chosen_corporation(s, seat)
+    if corporation == NO_CARD:
+        return 0
+    wanted = size_of(s.cards.wanted, s.cards.at[Zone.OFFER + seat])
+    capital = CARDS[corporation].cost if s.players[seat].corporation == NO_CARD else 0
+    return capital - wanted * buying_price(s, seat)
+
+
+@compiled
+def _write_tableau(s: MarsState, table: _Table, seat: int, x: Features) -> None:
+    player, early = x.players[seats_from(s, table.seat, seat)], table.horizon
+    share, engine = 1 / max(1, s.num_players - 1), _Traits().sums
+    for card in played(s, seat, LASTING, Listing()):
+        facts, index = CARDS[card], LASTING_INDEX[card]
+        is_unused = contains(CAN_ACT, card) and not contains(s.cards.used, card)
+        player.unused_actions += is_unused * 0.25
+        _add_traits(engine, card, 2 * early)
+        tokens = min(3.0, s.cards.tokens[card] / 4)
+        if seat == table.seat:
+            x.early_tableau[index], x.late_tableau[index] = early, max(0.0, 1 - early)
+            x.unused[facts.action_index] += is_unused
+            x.tokens[HOLDER_INDEX[card]] += tokens
+        else:
+            x.rival_tableau[index] = (0.1 + early) * share
+            x.rival_tokens[HOLDER_INDEX[card]] += tokens * share
+    player.engine = engine[:NUM_FEATURES]
+
+
+@compiled
+def _add_traits(sums: Array[Input], card: int, factor: float) -> None:
+    term = _Term()
+    term.start[0], term.factor[0] = card * LANES, factor
+    add_rows(sums, _TRAITS, term.start, term.factor)
+
+
+@compiled
+def _write_sites(s: MarsState, table: _Table, seat: int, x: PlayerFeatures) -> None:
+    tiles, own = s.board.tiles, s.board.owned[seat]
+    land, cities = tiles[Tile.NONE] & map_of(s).land, tiles[Tile.CITY] & own
+    x.greeneries, x.cities = popcount(tiles[Tile.GREENERY] & own) / 4, popcount(cities) / 2
+    once = twice = room = 0
+    while cities:
+        beside = NEIGHBOURS[lowest_bit(cities)] & land
+        once, twice, room = once | beside, twice | once & beside, room + popcount(beside)
+        cities &= cities - 1
+    x.city_room = room / 6
+    x.lasting_cities, x.lasting_city_room = x.cities * table.horizon, x.city_room * table.horizon
+    count_up(x.good_sites, popcount(once))
+    count_up(x.double_sites, popcount(twice))
+    reach = land & around(own)
+    x.shore_sites = min(3, popcount(reach & table.by_oceans)) / 2
+    x.bad_sites = reach != 0 and reach & (once | ~around(tiles[Tile.CITY] & ~own)) == 0
+
+
+@compiled
+def _write_goals(s: MarsState, table: _Table, x: Features) -> None:
+    claimed, funded = goals.milestones_claimed(s), goals.awards_funded(s)
+    count_up(x.milestones_claimed, claimed)
+    count_up(x.awards_funded, funded)
+    for index in range(goals.num_goals(s)):
+        goal = goals.goal_at(s, index)
+        if s.milestones[goal] != NOBODY:
+            x.players[seats_from(s, table.seat, s.milestones[goal])].milestones += 1
+        elif claimed < goals.MOST_GOALS:
+            _write_milestone(s, table.seat, goal, x.players)
+        if s.funded[goal] or funded < goals.MOST_GOALS:
+            _write_award(s, table, goal, x.players)
+
+
+@compiled
+def _write_milestone(s: MarsState, seat: int, goal: int, players: Array[PlayerFeatures]) -> None:
+    needed = goals.milestone_threshold(s, goal)
+    for places, x in enumerate(players[: s.num_players]):
+        reached = evaluate(s, MILESTONES[goal].measure, seat_after(s, seat, places))
+        progress = min(1.0, max(0.0, reached / needed))
+        x.milestone_progress[goal] = progress * progress
+        x.milestones_near += (progress * progress) * (progress * progress)
+        x.milestones_reached += reached >= needed
+
+
+@compiled
+def _write_award(s: MarsState, table: _Table, goal: int, players: Array[PlayerFeatures]) -> None:
+    counts = goals.BySeat().values
+    for places in range(s.num_players):
+        counts[places] = evaluate(s, AWARDS[goal], seat_after(s, table.seat, places))
+    for places, x in enumerate(players[: s.num_players]):
+        rival = -(2**31)
+        for other in range(s.num_players):
+            if other != places:
+                rival = max(rival, counts[other])
+        # How far the lead may yet move: more in a large contest, and with more time.
+        swing = 0.05 * (abs(counts[places]) + abs(rival) + 8) * (0.7 + table.horizon * _LONG)
+        lead = (counts[places] - rival) / (abs(counts[places] - rival) + swing)
+        if s.funded[goal]:
+            x.funded_awards += lead
+            x.late_funded_awards += lead / (1 + table.horizon * _LONG)
+        else:
+            x.open_awards[goal] = lead
+            x.best_open_award = max(x.best_open_award, lead)
+
+
+@compiled
+def _known_cards(s: MarsState, seat: int, known: Array[int]) -> None:
+    for zone in (Zone.HAND, Zone.OFFER, Zone.ASIDE):
+        for index in range(WORDS):
+            known[index] |= s.cards.at[zone + seat][index]
+
+
+@compiled
+def _write_own_cards(s: MarsState, before: MarsState, table: _Table, x: Features) -> None:
+    seat, hand, known = table.seat, x.hand, Listing().words
+    _known_cards(before, seat, known)
+    for card in members(s.cards.at[Zone.HAND + seat], EVERY_CARD, Listing()):
+        if contains(known, card):
+            _write_card_in_hand(s, table, card, x)
+        else:
+            hand.unknown += 0.5
+    for position, card in enumerate(pile(s, Deck.PROJECTS, Zone.OFFER + seat, Listing())):
+        if not contains(known, card):
+            hand.unknown_on_offer += 0.25
+        elif contains(s.cards.wanted, card):
+            _write_card_in_hand(s, table, card, x)
+            x.players[0].hand_size += 1 / 8
+            x.players[0].lasting_hand_size += table.horizon / 8
+        elif position >= s.players[seat].considered and s.task.step.op != Op.DRAFT:
+            x.on_offer[card] = _readiness(s, seat, card) * (0.2 + table.horizon)
+    for card in members(s.cards.at[Zone.ASIDE + seat], known, Listing()):
+        x.on_offer[card] = _readiness(s, seat, card) * (0.2 + table.horizon)
+    player = s.players[seat]
+    steel = 2 * (player.stock[Resource.STEEL] + player.production[Resource.STEEL])
+    titanium = 3 * (player.stock[Resource.TITANIUM] + player.production[Resource.TITANIUM])
+    hand.steel_used = min(hand.steel_price, steel / 32) * 2
+    hand.titanium_used = min(hand.titanium_price, titanium / 32) * 2
+
+
+@compiled
+def _write_card_in_hand(s: MarsState, table: _Table, card: int, x: Features) -> None:
+    hand, facts, ready = x.hand, CARDS[card], _readiness(s, table.seat, card)
+    if ready == 0:
+        hand.dead += 0.5
+        return
+    x.early_hand[card], x.late_hand[card] = ready * table.horizon, ready * (1.3 - table.horizon)
+    x.waiting_hand[card] = (ready < 1) * min(1.0, 3 * table.horizon)
+    hand.ready += (ready == 1) / 4
+    hand.waiting += (ready < 1) / 4
+    if facts.kind == Kind.CORPORATION or facts.kind == Kind.PRELUDE:
+        return
+    price = card_price(s, table.seat, card)
+    hand.price += ready * price / 64
+    hand.affordable += (ready == 1 and price <= s.players[table.seat].stock[Resource.MC]) / 4
+    hand.steel_price += ready * price * min(1, facts.tags[Tag.BUILDING]) / 32
+    hand.titanium_price += ready * price * min(1, facts.tags[Tag.SPACE]) / 32
+    _add_traits(hand.traits, card, ready)
+
+
+@compiled
+def _readiness(s: MarsState, seat: int, card: int) -> float:
+    """1 if its requirements are met, 0 if they never can be, and less the further off they are."""
+    facts, wait = CARDS[card], 0.0
+    tags = s.players[seat].tableau.tags
+    for need in facts.requirements[: facts.num_requirements]:
+        if need.measure.count == Count.TAGS:
+            wait += 0.6 * max(0, need.limit - sum_of(tags, need.measure.of) - tags[Tag.WILD])
+        elif need.measure.count != Count.PARAMETER:
+            wait += 0.6 * max(0, need.limit - evaluate(s, need.measure, seat))
+        elif steps_amiss(s, seat, need) > 0:
+            if need.is_maximum:
+                return 0.0
+            wait += 0.2 * (1 + steps_amiss(s, seat, need))
+    return 1 / (1 + wait)
+
+
+@compiled
+def _write_senate(s: MarsState, seat: int, x: Features) -> None:
+    senate = s.senate
+    x.ruling[senate.ruling] = x.dominant[senate.dominant] = 1
+    if senate.current != NO_EVENT:
+        x.current_event[senate.current] = 1
+    if senate.coming != NO_EVENT:
+        x.coming_event[senate.coming] = 1
+    for party in Party:
+        x.neutral_delegates[party] = senate.delegates[party][NEUTRAL] / 3
+    for places, player in enumerate(x.players[: s.num_players]):
+        owner = seat_after(s, seat, places)
+        for party in Party:
+            player.delegates[party] = senate.delegates[party][owner] / 2
+            player.leads_party[party] = senate.leaders[party] == owner
+        player.is_chairman, player.in_lobby = senate.chairman == owner, senate.in_lobby[owner]
+        player.leads_dominant = player.leads_party[senate.dominant]
+        player.in_dominant = player.delegates[senate.dominant]
+        player.influence = politics.influence(s, owner) / 2
+        player.reserve = senate.reserve[owner] / 6
+
+
+@compiled
+def _write_colonies(s: MarsState, table: _Table, x: Features) -> None:
+    for colony, tile in enumerate(s.colonies.tiles):
+        if tile.is_active:
+            x.is_active[colony], x.tracks[colony] = 1, tile.track / 4
+            x.open_tracks[colony] = x.tracks[colony] * (not tile.has_fleet)
+            x.colony_room[colony] = (tile.colonies < len(tile.owners)) * table.horizon
+        for owner in tile.owners[: tile.colonies]:
+            player = x.players[seats_from(s, table.seat, owner)]
+            player.colonies[colony] += 1
+            player.lasting_colonies[colony] += table.horizon
+    for places, player in enumerate(x.players[: s.num_players]):
+        seat = seat_after(s, table.seat, places)
+        stock = s.players[seat].stock
+        player.fleets_at_home = fleets_at_home(s, seat)
+        player.lasting_fleets = s.colonies.fleets[seat] * table.horizon
+        player.can_trade = player.fleets_at_home > 0 and stock[Resource.ENERGY] >= 3
+
+
+@compiled
+def is_mid_move(s: MarsState, before: MarsState) -> bool:
+    """A choice among cards that have only just come up is a move of its own."""
+    op = s.task.step.op
+    if op in (Op.ACT, Op.DRAFT) or s.generation != before.generation or s.phase != before.phase:
+        return False
+    known, now = Listing().words, Listing().words
+    _known_cards(before, s.player, known)
+    _known_cards(s, s.player, now)
+    return op not in _PICKS_CARDS or size_of(now, known) == size_of(now, EVERY_CARD)
+
+
+@compiled
+def has_luck(s: MarsState, before: MarsState) -> bool:
+    """The others' secret choices come to light, or Search For Life turns up a card."""
+    if before.phase in (Phase.SETUP, Phase.RESEARCH) and s.phase != before.phase:
+        return True
+    if not owns(s, before.player, SEARCH_FOR_LIFE) or s.phase != before.phase:
+        return False
+    discards = pile_size(s, Deck.PROJECTS, Zone.DISCARDS)
+    return discards != pile_size(before, Deck.PROJECTS, Zone.DISCARDS)
+
+
+VALUE_FEATURES = ValueFeatures(
+    game="terraforming_mars_v0",
+    version=1,
+    record=Features,
+    write=write,
+    is_mid_move=is_mid_move,
+    has_luck=has_luck,
+)

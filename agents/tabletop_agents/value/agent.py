@@ -1,0 +1,140 @@
+"""The agent that plays by a value network, with or without search."""
+
+import os
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop_agents.bundle import bundle_of
+from tabletop_agents.policy import identity_of_weights, weights_at
+from tabletop_agents.search import Leaves, gumbel_search
+from tabletop_agents.value import lookahead
+from tabletop_agents.value.evaluation import Evaluator, Values, evaluate_each
+from tabletop_agents.value.network import Floats, ValueNetwork, feature_sizes, room_to_choose
+from tabletop_agents.value.program import PROGRAM
+from tabletop_agents.value.weights_file import read_value_network, write_value_network
+from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs.core import Integer, Number, Option, numpy_dtype, read_options
+from tabletop_envs.runtime import Integers
+
+SETTINGS: dict[str, Option] = {
+    "simulations": Integer(0, 0, 100_000, "for each decision; 0 is no search"),
+    "margin": Number(0.3, 0, 100, "the worth of a usual final lead, beside a win"),
+    "worlds": Integer(6, 1, 1000, "sampled worlds in each round of halving"),
+    "finishes": Integer(8, 0, 1000, "moves that are finished before they are judged"),
+    "softness": Number(0.01, 1e-6, 100, "the loss of utility that divides a prior by e"),
+    "width": Integer(8, 1, 10_000, "the most actions that search tries at the root"),
+    "value_scale": Number(2.0, 0, 10**6, "how much search's values count beside the prior"),
+}
+_STYLE = "margin", "worlds", "finishes", "softness"
+#: The `features_version` of a network that reads the observation.
+_OBSERVATION = 0
+#: The leaves in one call of compiled code, which Ctrl-C must wait for.
+_AT_ONCE = 16
+
+
+class ValueAgent(Agent):
+    """It tries every legal move in sampled worlds, and takes the one with the best value."""
+
+    needs_history = False
+
+    def __init__(self, network: ValueNetwork, about: Mapping[str, Any], **settings: Any) -> None:
+        """`about` is as `describe` gives. `settings` replace the style that it has."""
+        self.network, self.about = network, dict(about)
+        self.settings = read_options("a value agent", SETTINGS, {**about["style"], **settings})
+        self._fitted: tuple[Setup, ValueNetwork] | None = None
+
+    @staticmethod
+    def describe(setup: Setup, style: Mapping[str, Any], **notes: Any) -> dict[str, Any]:
+        """What weights record about themselves."""
+        own = {"features_version": _version(setup), "style": dict(style)}
+        return {**notes, **identity_of_weights(setup), **own}
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], /, **settings: Any) -> Self:
+        """From a weights file or a run folder. Nothing in the file is run as code."""
+        return cls(*read_value_network(weights_at(path)), **settings)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_value_network(path, self.network, self.about)
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        """The settings of training that describe its network."""
+        _, width, *_, top_width, _ = self.network.sizes
+        return {"width": width, "top_width": top_width, "lead_scale": self.network.lead_scale}
+
+    def check(self, setup: Setup) -> None:
+        self.network_for(setup)
+
+    def network_for(self, setup: Setup) -> ValueNetwork:
+        """A game's own features suit all its options. The observation suits only the same ones."""
+        if self._fitted is None or self._fitted[0] is not setup:
+            version = _version(setup)
+            free = setup.game.transferable if version == _OBSERVATION else setup.game.all_options
+            try:
+                if fault := setup.differences(self.about, free=free):
+                    raise ValueError(fault)
+                if self.about["features_version"] != version:
+                    raise ValueError("it was made for another version of the game's features")
+                self._fitted = setup, self.network.reading(feature_sizes(setup))
+            except ValueError as error:
+                raise ValueError(f"this value network cannot play here: {error}") from None
+        return self._fitted[1]
+
+    def values(self, turns: Turns) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Each seat's chance of winning, and its final lead in points, as the mover sees them.
+
+        Both are [decisions, seats], clockwise from the mover.
+        """
+        setup, network = turns.setup, self.network_for(turns.setup)
+        found, seats = np.zeros(len(turns), numpy_dtype(Values)), setup.num_players
+        evaluate = PROGRAM.load(setup.mode)[evaluate_each]
+        evaluate(setup.rules, network.evaluator(setup), network.weights, turns.worlds(), found)
+        return found["wins"][:, :seats], found["leads"][:, :seats] * network.lead_scale
+
+    def act_batch(self, turns: Turns) -> Integers:
+        setup, network = turns.setup, self.network_for(turns.setup)
+        ev, room = network.evaluator(setup), room_to_choose(setup)
+        if self.settings["simulations"]:
+            return self._search(turns, partial(self._evaluate, network, ev, room))
+        states, _, choices = room
+        style, actions = self._style(), np.empty(len(turns), np.int64)
+        choose = PROGRAM.load(setup.mode)[lookahead.choose]
+        for row, world in enumerate(turns.worlds()):
+            states[: setup.state_size], style.rng = world, int(turns.seed[row])
+            choose(setup.rules, ev, network.weights, style, *room)
+            actions[row] = choices["action"][0]
+        return actions
+
+    def _style(self) -> lookahead.Style:
+        return lookahead.Style(**{key: self.settings[key] for key in _STYLE})
+
+    def _search(self, turns: Turns, evaluator: Any) -> Integers:
+        settings = {key: self.settings[key] for key in ("simulations", "width", "value_scale")}
+        point_value = self.settings["margin"] / self.network.lead_scale
+        return gumbel_search(turns, evaluator, point_value=point_value, **settings).action
+
+    def _evaluate(
+        self,
+        network: ValueNetwork,
+        ev: Evaluator,
+        room: tuple[NDArray[Any], ...],
+        leaves: Leaves,
+    ) -> tuple[Floats, Floats]:
+        setup, style = leaves.setup, self._style()
+        priors = np.zeros(leaves.action_mask.shape, np.float32)
+        values = np.empty((len(leaves), setup.num_players), np.float32)
+        judge = PROGRAM.load(setup.mode)[lookahead.judge_leaves]
+        for rows in map(slice, range(0, len(leaves), _AT_ONCE), range(_AT_ONCE, 2**31, _AT_ONCE)):
+            arrays = leaves.worlds[rows], priors[rows], values[rows]
+            judge(setup.rules, ev, network.weights, style, *room, *arrays)
+        return priors, values
+
+
+def _version(setup: Setup) -> int:
+    features = bundle_of(setup.name).value_features
+    return features.version if features else _OBSERVATION

@@ -1,0 +1,262 @@
+"""Choosing a move by the value of the position after it.
+
+Every legal move is tried in the same sampled worlds. The best of one world would be the move that
+was luckiest there, so moves that involve luck are averaged over more, by sequential halving.
+"""
+
+import math
+
+from tabletop_agents.value.evaluation import NONE, Evaluator, Values, evaluate, start_afresh
+from tabletop_envs.core import (
+    Array,
+    Byte,
+    Chance,
+    Float32,
+    Header,
+    Record,
+    below,
+    combine,
+    compiled,
+    is_over,
+    random_bits,
+    seat_after,
+    uniform,
+)
+from tabletop_envs.core.compiler import call, view_as
+from tabletop_envs.runtime import Rules, kernels
+
+#: The states that `choose` needs room for: the world, a line of play in it, and a trial move.
+STATES = 3
+#: A move that takes more decisions than this is judged as it stands.
+_LONGEST_MOVE = 16
+
+
+class Style(Chance):
+    """How to choose."""
+
+    #: The worth of a lead of `lead_scale` points, beside a win.
+    margin: float
+    #: The scale of the noise that is added to each move's utility, to explore.
+    temperature: float
+    #: The worlds in each round of halving.
+    worlds: int
+    #: How many of the best-looking moves are finished before they are judged.
+    finishes: int
+    #: For search: the loss of utility that divides a move's prior by e.
+    softness: float
+
+
+class Choice(Record):
+    action: int
+    #: The mean over `worlds` worlds.
+    utility: float
+    worlds: int
+    noise: float
+    has_luck: bool
+    is_mid_move: bool
+
+
+@compiled
+def choose(
+    rules: Rules,
+    ev: Evaluator,
+    weights: Array[Float32],
+    style: Style,
+    states: Array[Byte],
+    mask: Array[bool],
+    choices: Array[Choice],
+) -> int:
+    """`states` begins with a sampled world. Leaves the choices best first, and counts them."""
+    world = view_as(Header, states)
+    kernels.fill_mask(rules, world, mask)
+    count = 0
+    for action, is_legal in enumerate(mask):
+        if is_legal:
+            choices[count] = Choice()
+            choices[count].action = action
+            count += 1
+    if count == 1:
+        return count
+    start_afresh(ev, weights)
+    for choice in choices[:count]:
+        choice.noise = -style.temperature * math.log(1e-12 - math.log(1 - uniform(style)))
+        _try(rules, ev, weights, style, states, mask, choice, False)
+        choice.is_mid_move = _is_mid_move(ev, view_as(Header, states[rules.state_size :]), world)
+    _sort(choices[:count])
+    left = count
+    for rank, choice in enumerate(choices[:count]):
+        choice.is_mid_move &= rank < style.finishes
+        if choice.is_mid_move:
+            choice.worlds = 0
+            _try(rules, ev, weights, style, states, mask, choice, True)
+        choice.worlds = 0  # a further world would upset the balance of the rounds
+    while left > 1:
+        for part in range(style.worlds if _any_luck(choices[:left]) else 0):
+            kernels.resample(rules, world, world.player, random_bits(style))
+            _stratify(world, part, style.worlds)
+            for choice in choices[:left]:
+                if choice.has_luck:
+                    _try(rules, ev, weights, style, states, mask, choice, choice.is_mid_move)
+        _sort(choices[:left])
+        left = (left + 1) // 2
+    return count
+
+
+@compiled
+def judge_leaves(
+    rules: Rules,
+    ev: Evaluator,
+    weights: Array[Float32],
+    style: Style,
+    states: Array[Byte],
+    mask: Array[bool],
+    choices: Array[Choice],
+    leaves: Array[Byte],
+    priors: Array[Float32],
+    utilities: Array[Float32],
+) -> None:
+    """The evaluator for search. Each seat's utility is its own view of the mover's best move."""
+    size, seats = rules.state_size, rules.num_players
+    world, line = view_as(Header, states), view_as(Header, states[size:])
+    for row in range(len(leaves) // size):
+        states[:size] = leaves[row * size : (row + 1) * size]
+        style.rng = combine(world.rng, world.steps)
+        count = choose(rules, ev, weights, style, states, mask, choices)
+        best = choices[0]
+        for choice in choices[:count]:
+            loss = max(0.0, best.utility - choice.utility)
+            priors[row * rules.num_actions + choice.action] = math.exp(-loss / style.softness)
+        states[:size] = leaves[row * size : (row + 1) * size]
+        start_afresh(ev, weights)
+        _try(rules, ev, weights, style, states, mask, best, True)
+        utilities[row * seats] = best.utility
+        for places in range(1, seats):
+            seat = seat_after(world, world.player, places)
+            utilities[row * seats + places] = _utility(rules, ev, weights, style, line, world, seat)
+
+
+@compiled
+def _stratify(world: Header, part: int, parts: int) -> None:
+    """Skip random numbers until the next is in this part of its range.
+
+    So the worlds of a round throw each face of the next die equally often.
+    """
+    ahead = Chance()
+    ahead.rng = world.rng
+    while below(ahead, parts) != part:
+        world.rng = ahead.rng
+
+
+@compiled
+def _try(
+    rules: Rules,
+    ev: Evaluator,
+    weights: Array[Float32],
+    style: Style,
+    states: Array[Byte],
+    mask: Array[bool],
+    choice: Choice,
+    finishes: bool,
+) -> None:
+    """Add the present world to a choice's mean."""
+    size = rules.state_size
+    world, line = view_as(Header, states), view_as(Header, states[size:])
+    states[size : 2 * size] = states[:size]
+    kernels.advance(rules, line, choice.action)
+    utility = _utility(rules, ev, weights, style, line, world, world.player)
+    for _ in range(_LONGEST_MOVE if finishes else 0):
+        if not _is_mid_move(ev, line, world):
+            break
+        action, reached = _best_step(rules, ev, weights, style, states, mask)
+        if action == NONE:
+            break
+        kernels.advance(rules, line, action)
+        utility = reached
+    choice.has_luck |= _has_luck(ev, line, world)
+    choice.worlds += 1
+    choice.utility += (utility - choice.utility) / choice.worlds
+
+
+@compiled
+def _best_step(
+    rules: Rules,
+    ev: Evaluator,
+    weights: Array[Float32],
+    style: Style,
+    states: Array[Byte],
+    mask: Array[bool],
+) -> tuple[int, float]:
+    """The best way for the line to go on. There is none if picking one would foresee luck."""
+    size = rules.state_size
+    world, line = view_as(Header, states), view_as(Header, states[size:])
+    trial = view_as(Header, states[2 * size :])
+    kernels.fill_mask(rules, line, mask)
+    chosen, best = NONE, -math.inf
+    for action, is_legal in enumerate(mask):
+        if is_legal:
+            states[2 * size : 3 * size] = states[size : 2 * size]
+            kernels.advance(rules, trial, action)
+            if _has_luck(ev, trial, line):
+                return NONE, best
+            utility = _utility(rules, ev, weights, style, trial, world, world.player)
+            if utility > best:
+                chosen, best = action, utility
+    return chosen, best
+
+
+@compiled
+def _utility(
+    rules: Rules,
+    ev: Evaluator,
+    weights: Array[Float32],
+    style: Style,
+    s: Header,
+    world: Header,
+    seat: int,
+) -> float:
+    values = Values()
+    evaluate(rules, ev, weights, s, world, seat, values)
+    return values.wins[0] + style.margin * values.leads[0]
+
+
+@compiled
+def _is_mid_move(ev: Evaluator, s: Header, world: Header) -> bool:
+    if ev.is_mid_move == NONE or is_over(s) or s.player != world.player:
+        return False
+    return call(ev.is_mid_move, s, world) & 1 == 1
+
+
+@compiled
+def _has_luck(ev: Evaluator, s: Header, before: Header) -> bool:
+    return ev.has_luck == NONE or call(ev.has_luck, s, before) & 1 == 1
+
+
+@compiled
+def _any_luck(choices: Array[Choice]) -> bool:
+    for choice in choices:
+        if choice.has_luck:
+            return True
+    return False
+
+
+@compiled
+def _sort(choices: Array[Choice]) -> None:
+    held = Choice()
+    for index in range(1, len(choices)):
+        _copy(held, choices[index])
+        place = index
+        while place and _appeal(choices[place - 1]) < _appeal(held):
+            choices[place] = choices[place - 1]
+            place -= 1
+        choices[place] = held
+
+
+@compiled
+def _copy(to: Choice, of: Choice) -> None:
+    to.action, to.utility, to.worlds, to.noise = of.action, of.utility, of.worlds, of.noise
+    to.has_luck, to.is_mid_move = of.has_luck, of.is_mid_move
+
+
+@compiled
+def _appeal(choice: Choice) -> float:
+    return choice.utility + choice.noise

@@ -1,0 +1,180 @@
+import json
+
+import numpy as np
+import pytest
+
+import tabletop_envs as te
+from tabletop_agents import make_agent
+from tabletop_agents.value import ValueAgent, ValueSettings, lookahead
+from tabletop_agents.value.evaluation import LEADS, Values, evaluate_each
+from tabletop_agents.value.learner import TDLearner, untrained, variants_of
+from tabletop_agents.value.network import ValueNetwork, room_to_choose
+from tabletop_agents.value.program import PROGRAM
+from tabletop_agents.value.self_play import Experience, self_play
+from tabletop_envs.core.records import bytes_of, numpy_dtype
+from tabletop_experiments.match import play_match
+
+MARS = {"num_players": 3, "prelude": True, "venus": True, "turmoil": True, "draft": True}
+MARS |= {"colonies": True}
+WITH_FEATURES = [
+    ("unearth_v0", {"num_players": 3}),
+    ("terra_v0", {"num_players": 3}),
+    ("terakh_v0", {"num_players": 3}),
+    ("terraforming_mars_v0", MARS),
+]
+
+
+def scrambled(setup, **settings):
+    """Every feature counts in this network."""
+    network = untrained(setup, ValueSettings(width=64), 0)
+    last = network.layers()[-1]
+    last[:] = np.random.default_rng(0).normal(0, 0.3, last.shape)
+    return ValueAgent(network, ValueAgent.describe(setup, {}), **settings)
+
+
+def positions(game, options, every):
+    state, rng = te.new_game(game, 4, **options), np.random.default_rng(0)
+    while not state.is_over:
+        if state.record.steps % every == 0:
+            yield state.copy()
+        state.apply(rng.choice(state.legal_actions()))
+
+
+def choices_in(world, agent, finishes=0):
+    """By action, with no worlds but the one that is given."""
+    setup, (states, mask, choices) = world.setup, room_to_choose(world.setup)
+    states[: setup.state_size] = bytes_of(world.record)
+    style, network = lookahead.Style(margin=0.3, finishes=finishes), agent.network
+    count = PROGRAM.load(setup.mode)[lookahead.choose](
+        setup.rules, network.evaluator(setup), network.weights, style, states, mask, choices
+    )
+    return np.sort(choices[:count], order="action")
+
+
+def test_compiled_code_gives_what_the_layers_say():
+    batch = te.make_batch("tectonica_v0", 8)
+    turns, agent = batch.turns(batch.reset(0)), scrambled(batch.setup)
+    units = np.zeros((8, agent.network.sizes[0]))
+    units[:, : batch.setup.observation_size] = turns.observation
+    for number, layer in enumerate(agent.network.layers()):
+        units = (np.maximum(units, 0) if number else units) @ layer[:-1] + layer[-1]
+    odds = np.exp(units[:, [0, 1, LEADS - 1]])
+    wins, leads = agent.values(turns)
+    assert wins == pytest.approx(odds[:, :2] / odds.sum(axis=1, keepdims=True), abs=1e-5)
+    assert leads == pytest.approx(10 * units[:, LEADS : LEADS + 2], abs=1e-4)
+
+
+@pytest.mark.parametrize(("game", "options"), WITH_FEATURES)
+def test_features_show_no_secret(game, options):
+    """Training reads them from the true state."""
+    setup = te.Setup(game, options)
+    network, evaluate = scrambled(setup).network, PROGRAM.load(setup.mode)[evaluate_each]
+    for state in positions(game, options, every=3):
+        worlds = [bytes_of(s.record) for s in (state, state.sample_world(state.player, 1))]
+        found = np.zeros(2, numpy_dtype(Values))
+        evaluate(setup.rules, network.evaluator(setup), network.weights, np.array(worlds), found)
+        assert found[0] == found[1], state.describe(state.player)
+
+
+@pytest.mark.parametrize(("game", "options"), WITH_FEATURES)
+def test_a_move_without_luck_is_worth_the_same_in_every_world(game, options):
+    """Otherwise the best of them would be the luckiest in one world."""
+    agent, compared = scrambled(te.Setup(game, options)), 0
+    for state in positions(game, options, every=2):
+        first, second = (choices_in(state.sample_world(state.player, n), agent) for n in (1, 2))
+        is_sure = ~(first["has_luck"] & second["has_luck"])
+        assert first["utility"][is_sure] == pytest.approx(second["utility"][is_sure], abs=1e-4), [
+            state.action_name(action) for action in first["action"][is_sure]
+        ]
+        compared += is_sure.sum()
+    assert compared > 100
+
+
+@pytest.mark.parametrize("simulations", [0, 4])
+@pytest.mark.parametrize(("game", "options"), WITH_FEATURES)
+def test_the_choice_does_not_depend_on_the_true_secrets(game, options, simulations):
+    agent = scrambled(te.Setup(game, options), simulations=simulations, worlds=2)
+    for state in positions(game, options, every=29):
+        assert agent.choose(state, 7) == agent.choose(state.sample_world(state.player, 3), 7)
+
+
+def test_targets_are_each_seats_own_result_with_a_lambda_of_1(kuhn):
+    setup, settings = te.Setup(kuhn, {}), ValueSettings(keep=1, td_lambda=1)
+    seen = self_play(scrambled(setup).network, [setup], settings, 0, range(200))
+    assert {*map(tuple, seen.wins[:, :2].tolist())} == {(0, 1), (1, 0)}
+    assert ((seen.leads[:, 0] > 0) == (seen.wins[:, 0] == 1)).all()
+    assert np.isnan(seen.wins[:, 2:]).all()
+
+
+def test_games_do_not_depend_on_how_they_are_shared_out():
+    setup, settings = te.Setup("tectonica_v0", {}), ValueSettings(worlds=1)
+    common = scrambled(setup).network, [setup], settings, 5
+    whole = self_play(*common, range(6))
+    parts = Experience.joined([self_play(*common, games) for games in (range(2), range(2, 6))])
+    assert (whole.features != parts.features).nnz == 0
+    np.testing.assert_equal(whole[1:], parts[1:])
+
+
+def test_it_teaches_itself_an_outside_game_from_the_observation(kuhn):
+    setup, settings = te.Setup(kuhn, {}), ValueSettings(keep=1, temperature=0.3, batch_size=32)
+    learner = TDLearner(untrained(setup, settings, 0), settings, 1280, 0)
+    while learner.games < 1280:
+        learner.learn(self_play(learner.network, [setup], settings, 0, learner.next_games))
+    agent = ValueAgent(learner.network, ValueAgent.describe(setup, {}))
+    assert play_match(kuhn, [agent, "random"], 1000, 1).agents[0].low > 0.55
+
+
+def test_weights_are_saved_by_name_and_survive_new_features():
+    old = ValueNetwork({"hand": 2, "board": 1}, [64], 1.0)
+    old.weights[:] = np.arange(len(old.weights))
+    new = old.reading({"colonies": 1, "hand": 3, "board": 1})
+    (first, last), (new_first, new_last) = old.layers(), new.layers()
+    assert (new_first[[1, 2, 4, -1]] == first[[0, 1, 2, -1]]).all()
+    assert not new_first[[0, 3]].any()
+    assert (new_last == last).all()
+    with pytest.raises(ValueError, match="2 values of 'hand'"):
+        old.reading({"hand": 1, "board": 1})
+
+
+def test_a_saved_network_is_an_agent_for_every_player_count(tmp_path):
+    agent = scrambled(te.Setup("unearth_v0", {}))
+    agent.save(tmp_path / "mine.npz")
+    state = te.new_game("unearth_v0", 0, num_players=4)
+    again, turns = make_agent(f"{tmp_path}/mine.npz:worlds=2", state.setup), te.Turns.of(state, 0)
+    np.testing.assert_equal(again.values(turns), agent.values(turns))
+    with pytest.raises(ValueError, match="it is for unearth_v0"):
+        make_agent(tmp_path / "mine.npz", te.Setup("terra_v0", {}))
+
+
+def test_a_network_on_the_observation_is_refused_for_other_options():
+    agent = scrambled(te.Setup("tectonica_v0", {}))
+    with pytest.raises(ValueError, match="middle"):
+        agent.check(te.Setup("tectonica_v0", {"middle": 9}))
+
+
+def test_variants_that_change_the_observation_are_refused(add_game):
+    from tabletop_envs.unearth_v0 import GAME
+
+    setup = te.Setup(add_game(GAME, name="bare_v0"), {})
+    with pytest.raises(ValueError, match="change the observation"):
+        variants_of(setup, ValueSettings(variants=({}, {"num_players": 3})))
+
+
+@pytest.mark.parametrize(
+    ("part", "value", "cause"),
+    [
+        ("features", [["a", -1]], "sizes of its features"),
+        ("features", [["a", 10**9]], "at most 16,384"),
+        ("lead_scale", 0, "lead_scale"),
+        ("layer1", np.zeros((3, 64), np.float32), "layer1"),
+        ("layer2", np.full((65, 64), np.nan, np.float32), "not finite"),
+    ],
+)
+def test_a_damaged_file_is_refused_by_name(tmp_path, part, value, cause):
+    scrambled(te.Setup("tectonica_v0", {})).save(file := tmp_path / "mine.npz")
+    arrays = dict(np.load(file))
+    about = json.loads(str(arrays["about"]))
+    (arrays if part in arrays else about)[part] = value
+    np.savez(file, **arrays | {"about": json.dumps(about)})
+    with pytest.raises(ValueError, match=f"mine.npz.*{cause}"):
+        ValueAgent.load(file)

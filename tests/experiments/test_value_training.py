@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from tabletop_agents.value import ValueAgent
+from tabletop_agents.value.learner import TDLearner
+from tabletop_experiments.training import train
+
+SMALL = {"games": 16, "worlds": 1, "width": 64}
+
+
+def run(folder, steps=48, settings=SMALL, workers=1, **more):
+    more |= {"algorithm": "value", "against": "random", "eval_games": 4}
+    train("tectonica_v0", steps, folder, settings=settings, workers=workers, **more)
+    return ValueAgent.load(folder)
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights_with_other_workers(tmp_path, monkeypatch):
+    whole, learn = run(tmp_path / "whole"), TDLearner.learn
+
+    def interrupted(self, seen):
+        if self.games == 32:
+            raise KeyboardInterrupt
+        return learn(self, seen)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(TDLearner, "learn", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            run(tmp_path / "cut")
+    assert ValueAgent.load(tmp_path / "cut").about["steps"] == 32
+    np.testing.assert_equal(run(tmp_path / "cut", workers=2).network.weights, whole.network.weights)
+    assert "After 48 games" in (tmp_path / "cut" / "report.html").read_text()
+
+
+def test_a_run_starts_from_another_and_takes_its_shape(tmp_path):
+    first = run(tmp_path / "first", 16)
+    still = {"games": 16, "worlds": 1, "learning_rate": 0}
+    second = run(tmp_path / "second", 16, still, start_from=tmp_path / "first")
+    assert first.network.layers()[-1].any()
+    np.testing.assert_equal(second.network.weights, first.network.weights)
+    with pytest.raises(ValueError, match="same algorithm"):
+        run(tmp_path / "third", start_from="ppo")
