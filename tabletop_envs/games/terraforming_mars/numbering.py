@@ -4,7 +4,7 @@ The rules list their actions by kind, so that a new card shifts many of them. Us
 by module instead: first those of the first modules, and then a block for each later one that is on.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from tabletop_envs.core import Actions
 from tabletop_envs.games.terraforming_mars.terms import FIRST_MODULES, Module
@@ -29,7 +29,7 @@ class ModularActions(Actions):
         self._blocks |= blocks
         return self.add(title, blocks)
 
-    def numbered(self, modules: Collection[Module]) -> Actions:
+    def numbered(self, modules: Iterable[Module]) -> Actions:
         """The actions of a game with these modules. A range that a block continues is named after
         both, as in "colonies play".
         """
