@@ -35,7 +35,7 @@ def test_the_study_and_the_recorded_command_are_the_same_run(name, seats):
         run["game"], run["steps"], STUDY["seed"], settings, options=run.get("options")
     )
     assert shlex.split(about["command"]) == shlex.split(plan.command().replace("-o split=all", ""))
-    assert (about["steps"], about["options"]) == (plan.steps, plan.options)
+    assert (about["steps"], te.Setup(name, about["options"]).options) == (plan.steps, plan.options)
     assert asdict(Settings.read(about["settings"])) == asdict(settings)
 
 

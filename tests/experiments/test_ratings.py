@@ -40,7 +40,7 @@ def analysed(agents, seats, games, winner):
     schedule, tally = plan.schedule(range(plan.total)), Tally.empty(plan)
     wins = np.eye(seats)[[winner(table) for table in schedule.seated]]
     timing, lengths = np.ones((len(agents), 2)), np.ones(plan.total, int)
-    tally.add(Played(b"", schedule.deal, schedule.seated, wins, wins, lengths, 0, [], timing))
+    tally.add(Played(b"", schedule.deal, schedule.seated, wins, wins, lengths, 0, [], timing, []))
     facts = Analysis(plan, tally).facts()
     return facts, as_text(Findings({"out": ""}, of_tournament(options, facts)))
 

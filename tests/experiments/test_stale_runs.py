@@ -108,7 +108,7 @@ def test_a_deck_travels_in_the_folder_and_an_edited_one_is_another_run(project):
     deck.write_bytes(deck.read_bytes() + b"\n")
     assert "the deck file as it was then" in tabletop(command)
     deck.unlink()
-    assert Path(tabletop("extract run 1")["file"]).exists()
+    assert Path(tabletop("extract run 1 --force")["file"]).exists()
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_a_damaged_record_is_named_or_harmless(project, command):
     for _ in range(int(os.environ.get("TABLETOP_TEST_EXAMPLES", "3")) * 4):
         damaged = bytearray(whole)
         damaged[rng.randrange(whole.index(b'"findings"'))] ^= 1 << rng.randrange(5)
-        for line in (command, "extract run 1")[: 1 + (command == TOURNAMENT)]:
+        for line in (command, "extract run 1 --force")[: 1 + (command == TOURNAMENT)]:
             file.write_bytes(damaged)
             found = tabletop(line)
             assert found == findings or "file" in found or "run.json" in found, found
