@@ -629,7 +629,9 @@ def is_mid_move(s: MarsState, before: MarsState) -> bool:
 
 @compiled
 def has_luck(s: MarsState, before: MarsState) -> bool:
-    """The others' secret choices come to light, or Search For Life turns up a card."""
+    """Secret choices are shown, a global event comes up, or Search For Life turns up a card."""
+    if s.senate.events_left != before.senate.events_left:
+        return True
     if before.phase in (Phase.SETUP, Phase.RESEARCH) and s.phase != before.phase:
         return True
     if not owns(s, before.player, SEARCH_FOR_LIFE) or s.phase != before.phase:
