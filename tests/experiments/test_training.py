@@ -21,11 +21,10 @@ SMALL |= {"network": "mlp"}
 ROLLOUT, ROLLOUTS = 64, 6
 
 
-def run(out, seed=0, **settings):
+def run(out, seed=0, revision=2, **settings):
     settings = Settings.read(SMALL | settings)
-    return train(
-        "tectonica_v0", ROLLOUTS * ROLLOUT, out, seed=seed, settings=settings, eval_games=20
-    )
+    choices = {"seed": seed, "settings": settings, "eval_games": 20, "revision": revision}
+    return train("tectonica_v0", ROLLOUTS * ROLLOUT, out, **choices)
 
 
 def interrupt(out, monkeypatch, **settings):
@@ -87,18 +86,18 @@ def test_a_folder_named_for_an_opponent_is_still_the_same_run(tmp_path, monkeypa
 
 def test_a_stored_checkpoint_of_format_1_is_resumed_unless_damaged(tmp_path, monkeypatch):
     good, bad = tmp_path / "good", tmp_path / "bad"
-    interrupt(good, monkeypatch)
+    interrupt(good, monkeypatch, revision=1)
     shutil.rmtree(good / "checkpoint")
     shutil.copytree(SAMPLES / "checkpoint-v1", good / "checkpoint")
     shutil.copytree(good, bad)
     kept = read_run(good)["curves"]["random"][:4]
-    run(good)
+    run(good, revision=1)
     assert read_run(good)["curves"]["random"][:4] == kept
     about, arrays = load_arrays(bad / "checkpoint" / "learner.npz", FORMAT)
     arrays["states"][:, 12:] = 99
     save_arrays(bad / "checkpoint" / "learner.npz", FORMAT, about, arrays)
     with pytest.raises(ValueError, match=r"learner.npz: it does not fit this run"):
-        run(bad)
+        run(bad, revision=1)
 
 
 def test_it_is_measured_against_random_and_the_heuristic_unless_others_are_named(project):
