@@ -18,6 +18,7 @@ from tabletop_envs.games.terraforming_mars.actions import Answers
 from tabletop_envs.games.terraforming_mars.card_sets import (
     DECKS,
     WORDS,
+    CardNumber,
     Listing,
     members,
 )
@@ -57,6 +58,9 @@ class _Deal(Record):
     options: Annotated[Array[int], NUM_CARDS]
     place: Annotated[Array[Small], NUM_CARDS]
     room: Annotated[Array[Tally], NUM_PLACES]
+    #: The cards in the order in which they are placed, and room to sort them in.
+    order: Annotated[Array[CardNumber], NUM_CARDS]
+    free: Annotated[Array[CardNumber], NUM_CARDS]
     #: Whether the cards that the seat has seen have been given one place each.
     is_narrowed: bool
     tries: int
@@ -100,26 +104,39 @@ def _redeal(s: MarsState, t: Tables, seat: int, num_moves: int) -> None:
 @compiled
 def _redeal_deck(s: MarsState, t: Tables, seat: int, deck: int, num_moves: int) -> bool:
     """Cards that the seat has seen go first, since they have the fewest places to go to."""
-    new = _Deal()
+    new, listing = _Deal(), Listing()
     for place in range(NUM_PLACES):
         new.room[place] = pile_size(s, deck, place)
-        for card in members(s.cards.suspected[seat][place], DECKS[deck], Listing()):
+        for card in members(s.cards.suspected[seat][place], DECKS[deck], listing):
             new.options[card] |= 1 << place
             new.place[card] = _UNPLACED
     moves = s.cards.moves[s.cards.num_moves - num_moves : s.cards.num_moves]
     new.is_narrowed = _has_lost_track(moves, seat, new.options)
     if new.is_narrowed and not narrow(s, seat, moves, new.options):
         return False
-    listed = members(t.listed, DECKS[deck], Listing())
-    cards = members(t.listed, DECKS[deck], Listing())
+    listed = members(t.listed, DECKS[deck], listing)
+    cards = new.order[: len(listed)]
+    cards[:] = listed
     shuffle(s, cards)
-    for has_freedom in range(2):
-        for card in cards:
-            if _has_freedom(new, card) == has_freedom and not _find_place(s, new, card, listed):
-                return False
+    _put_free_cards_last(new, cards)
     for card in cards:
-        relocate(s, card, new.place[card])
+        if not _find_place(s, new, card, listed):
+            return False
+    for card in listed:
+        if s.cards.place[card] != new.place[card]:
+            relocate(s, card, new.place[card])
     return True
+
+
+@compiled
+def _put_free_cards_last(new: _Deal, cards: Array[CardNumber]) -> None:
+    """Each kind keeps its order. No branch depends on a card, as the processor cannot guess it."""
+    bound = free = 0
+    for card in cards:
+        has_freedom = _has_freedom(new, card)
+        cards[bound] = new.free[free] = card
+        bound, free = bound + (not has_freedom), free + has_freedom
+    cards[bound:] = new.free[:free]
 
 
 @compiled
@@ -143,16 +160,17 @@ def _find_place(s: MarsState, new: _Deal, card: int, others: Array[int]) -> bool
 
     The true deal shows that all can be placed, so this ends, unless the options were narrowed.
     """
-    while sum_of(new.room, new.options[card]) == 0:
+    room = sum_of(new.room, new.options[card])
+    while room == 0:
         new.tries += 1
         if new.is_narrowed and new.tries > _TRIES_WHEN_NARROWED:
             return False
         other = others[below(s, len(others))]
         if new.place[other] != _UNPLACED and has(new.options[card], new.place[other]):
             new.place[card], new.place[other] = new.place[other], _UNPLACED
-            card = other
+            card, room = other, sum_of(new.room, new.options[other])
     places = new.options[card]
-    lot = below(s, sum_of(new.room, places))
+    lot = below(s, room)
     while lot >= new.room[lowest_bit(places)]:
         lot -= new.room[lowest_bit(places)]
         places &= places - 1
