@@ -348,4 +348,5 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
+    settings={"games": 32, "lead_scale": 2, "worlds": 4, "finishes": 2},
 )

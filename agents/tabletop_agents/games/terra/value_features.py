@@ -224,4 +224,5 @@ VALUE_FEATURES = ValueFeatures(
     is_mid_move=is_never,
     has_luck=is_never,
     judges_endings=True,
+    settings={"games": 32, "lead_scale": 15, "keep": 1, "td_lambda": 0.6, "width": 64},
 )

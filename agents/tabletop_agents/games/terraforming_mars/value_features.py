@@ -647,4 +647,6 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
+    games=12_000,
+    settings={"games": 32, "lead_scale": 20, "margin": 0.5, "worlds": 2},
 )

@@ -353,4 +353,5 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
+    settings={"games": 32, "learning_rate": 2e-3, "td_lambda": 0.8},
 )
