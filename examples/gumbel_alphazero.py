@@ -15,6 +15,7 @@ import torch
 from torch import Tensor, nn
 
 import tabletop_envs as te
+from tabletop_agents import make_agent
 from tabletop_agents.search import GumbelAgent, Leaves, gumbel_search
 from tabletop_experiments.match import play_match
 
@@ -130,6 +131,7 @@ def main() -> None:
     arguments = read_arguments()
     torch.manual_seed(arguments.seed)
     batch = te.make_batch(arguments.game, arguments.num_envs, num_players=arguments.players)
+    opponent = make_agent(arguments.against, batch.setup)
     batch.reset(arguments.seed)
     batch.stagger()  # or a round would see all games at the same stage
     network = Network(batch.setup, arguments.width)
@@ -148,7 +150,7 @@ def main() -> None:
     agent = GumbelAgent(
         network.evaluate, simulations=arguments.eval_simulations, value_scale=arguments.value_scale
     )
-    agents = [agent, *[arguments.against] * (arguments.players - 1)]
+    agents = [agent, *[opponent] * (arguments.players - 1)]
     result = play_match(arguments.game, agents, arguments.eval_games, seed=arguments.seed + 1)
     print(f"Wins against {arguments.against}: {result.agents[0]}")
 

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.distributions import Categorical
 
 import tabletop_envs as te
-from tabletop_agents import Agent, Turns, seat_advantages
+from tabletop_agents import Agent, Turns, make_agent, seat_advantages
 from tabletop_experiments.match import play_match
 
 
@@ -129,6 +129,7 @@ def main() -> None:
     arguments = read_arguments()
     torch.manual_seed(arguments.seed)
     batch = te.make_batch(arguments.game, arguments.num_envs, num_players=arguments.players)
+    opponent = make_agent(arguments.against, batch.setup)
     batch.reset(arguments.seed)
     batch.stagger()  # or a rollout would see all games at the same stage
     network = Network(batch.setup, arguments.width)
@@ -140,7 +141,7 @@ def main() -> None:
         entropy = update(network, optimizer, collect(batch, network, arguments), arguments)
         print(f"{done + size:,} steps, {time.monotonic() - started:.0f} s, entropy {entropy:.2f}")
 
-    agents = [Player(network), *[arguments.against] * (arguments.players - 1)]
+    agents = [Player(network), *[opponent] * (arguments.players - 1)]
     result = play_match(arguments.game, agents, arguments.eval_games, seed=arguments.seed + 1)
     print(f"Wins against {arguments.against}: {result.agents[0]}")
 

@@ -1,5 +1,6 @@
 """One game in progress."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
@@ -276,6 +277,8 @@ def new_game(name: str, seed: int | None = None, **options: Any) -> State:
 
 def load_state(data: Any) -> State:
     """The state that `to_dict` described. A `ValueError` names any damage."""
+    if isinstance(data, str | os.PathLike):
+        raise ValueError("load_state takes what to_dict gave: read a file with json.load first")
     parts = STATE.open(data)
     setup = Setup.from_identity(parts)
     record = saved_state.read_position(setup, parts)

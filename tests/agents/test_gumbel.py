@@ -126,6 +126,7 @@ def test_an_evaluator_may_spoil_its_leaves():
         (lambda priors, values: (priors, values[:, 0]), "a value for each seat"),
         (lambda priors, values: (priors - 2.0, values), "negative"),
         (lambda priors, values: (priors * 0, values), "a prior of 0"),
+        (lambda priors, values: (priors, values * [-1, 1]), "chances of winning"),
         (lambda priors, values: (priors, values * np.nan), "not finite"),
     ],
 )
@@ -133,6 +134,11 @@ def test_a_wrong_answer_is_refused(change, cause):
     _, turns = middle_games("tectonica_v0")
     with pytest.raises(ValueError, match=cause):
         gumbel_search(turns, lambda leaves: change(*clueless(leaves)))
+
+
+def test_a_step_in_place_of_turns_is_refused():
+    with pytest.raises(ValueError, match=r"batch.turns\(step\).*not a Step"):
+        gumbel_search(te.make_batch("tectonica_v0", 2).reset(0), clueless)
 
 
 def test_too_large_a_search_is_refused_at_once():

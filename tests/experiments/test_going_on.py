@@ -68,7 +68,7 @@ def test_a_mistake_is_refused_before_a_folder_is_made(
 
 def test_the_report_counts_what_the_earlier_weights_trained_on():
     facts = conditions(TrainingPlan.checked("terra_v0", start_from="ppo"))
-    assert "heuristic" in facts["trained_against"]
+    assert {"heuristic", "ppo"} <= {*facts["trained_against"]}
     assert (facts["trained_with"], facts["measured_with"]) == ({"split": "all"}, {"split": "test"})
     assert "partly from memory" in str(_held_out(facts | {"game": "terra_v0"}))
 

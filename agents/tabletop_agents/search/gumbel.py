@@ -71,6 +71,10 @@ class SearchResult(NamedTuple):
 def gumbel_search(turns: Turns, evaluator: Evaluator, **settings: Any) -> SearchResult:
     """Search every decision. The evaluator gets at most one leaf of each at a time."""
     search = tree.Search(**read_options("the search", SETTINGS, settings))
+    if not isinstance(turns, Turns):
+        raise ValueError(
+            f"the search takes batch.turns(step) or Turns.of(state), not a {type(turns).__name__}"
+        )
     setup, count = turns.setup, len(turns)
     if count * (search.simulations + 1) > MOST_SIMULATIONS:
         raise ValueError(

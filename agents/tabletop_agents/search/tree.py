@@ -41,6 +41,7 @@ _ENDINGS_AT_ONCE = 16
 #: The paper's `c_visit`: values count for at least this many visits beside the prior.
 _VISITS_GRANTED = 50
 _LEAST_PRIOR = 1e-30
+_ROUNDING = 1e-3
 #: For the hash of an observation.
 _WEIGHTS: Array[int] = array_of(int, [combine(0, index) >> 1 for index in range(1024)])
 
@@ -188,6 +189,8 @@ def back_up(
         for value in by_seat:
             if not math.isfinite(value):
                 raise ValueError("the evaluator gave a value that is not finite")
+            if not search.point_value and abs(value - 0.5) > 0.5 + _ROUNDING:
+                raise ValueError("the evaluator's values must be chances of winning, from 0 to 1")
         node.value = by_seat[tree.leaf_seat]
         _set_priors(_edges_of(node, edges), priors[index * rules.num_actions :])
         if not tree.evaluations:

@@ -182,7 +182,7 @@ def _fitted(settings: Any, given: object, agent: Agent, spec: str) -> Any:
     """The settings with the shape of the network that the run starts from."""
     kind = Policy if isinstance(settings, Settings) else ValueAgent
     if not isinstance(agent, kind):
-        raise ValueError(f"--from takes weights or a run of the same algorithm, and {spec} is none")
+        raise ValueError(f"--from takes weights or a run of the same algorithm, unlike {spec}")
     shape, usual = agent.shape, type(settings)
     for key, value in shape.items():
         chosen = getattr(settings, key)
@@ -193,13 +193,16 @@ def _fitted(settings: Any, given: object, agent: Agent, spec: str) -> Any:
 
 
 def _past(agent: Agent, spec: str, setup: Setup) -> dict[str, Any]:
-    """What the report must still say of the weights that a run starts from."""
+    """What the report must still say of the weights that a run starts from.
+
+    They are among its opponents, since self-play begins against them.
+    """
     about = getattr(agent, "about", {})
     bots = about.get("trained_against", about.get("settings", {}).get("bots", []))
     seen = about.get("options", {}) | about.get("trained_with", {})
     held_out = setup.game.held_out.items()
     more = {key: seen[key] for key, (train, _) in held_out if seen.get(key, train) != train}
-    return {"agent": spec, "trained_against": list(bots), "trained_with": more}
+    return {"agent": spec, "trained_against": [*bots, spec], "trained_with": more}
 
 
 def _checked_device(device: str, algorithm: str) -> str:
