@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -178,3 +179,11 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, part, value, cause):
     np.savez(file, **arrays | {"about": json.dumps(about)})
     with pytest.raises(ValueError, match=f"mine.npz.*{cause}"):
         ValueAgent.load(file)
+
+
+def test_a_stored_network_gives_the_values_that_it_gave():
+    sample = Path(__file__).parents[1] / "samples/0.2.0/value-networks/unearth_v0"
+    agent = ValueAgent.load(sample.with_suffix(".npz"))
+    found = [agent.values(te.Turns.of(state, 0)) for state in positions("unearth_v0", {}, 20)]
+    expected = json.loads(sample.with_suffix(".json").read_text())
+    np.testing.assert_allclose(np.array(found)[:, :, 0], expected, atol=1e-3)
