@@ -8,7 +8,7 @@ from tabletop_agents.bundle import bundle_of
 from tabletop_agents.search.root import PROGRAM, Halving, RootAction, decide
 from tabletop_agents.search.simulation import NONE, Edge, Node, Search
 from tabletop_envs import Agent, Setup, Turns
-from tabletop_envs.core import Choice, Integer, Number, Option, numpy_dtype, read_options
+from tabletop_envs.core import Choice, Integer, Number, Option, clear, numpy_dtype, read_options
 from tabletop_envs.core.compiler import address_of
 from tabletop_envs.runtime import Integers, words_for
 
@@ -49,13 +49,14 @@ class SearchAgent(Agent):
             np.empty(words_for(setup.num_actions), np.int64),
             np.empty(setup.observation_size, np.float32),
         )
-        run, actions = PROGRAM.load(setup.mode)[decide], np.empty(len(turns), np.int64)
+        halving, actions = Halving(), np.empty(len(turns), np.int64)
+        run = PROGRAM.load(setup.mode)[decide].bind(setup.rules, search, halving)
         for row, world in enumerate(turns.worlds()):
-            search.rng, halving, actions[row] = int(turns.seed[row]), Halving(), NONE
-            while actions[row] == NONE:
-                actions[row] = run(
-                    setup.rules, search, halving, world, turns.action_mask[row], *room
-                )
+            search.rng, action, allowed = int(turns.seed[row]), NONE, turns.action_mask[row].copy()
+            clear(halving)
+            while action == NONE:
+                action = run(world, allowed, *room)
+            actions[row] = action
         del keep_alive
         self.simulations_run = search.simulations_run
         return actions
