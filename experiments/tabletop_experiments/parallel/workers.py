@@ -143,7 +143,14 @@ class _Worker:
             raise ChildLostError(message, (first, second) if limit else None, is_late) from broken
 
     def close(self) -> None:
+        """Loky does not wait for its queue's thread, which frees the queue's semaphores.
+
+        A program that ended meanwhile would warn that they had leaked.
+        """
+        feeder = self._executor._call_queue._thread
         self._executor.shutdown(kill_workers=True)
+        if feeder is not None:
+            feeder.join(_GRACE_SECONDS)
         self._clock.close()
         self._clock.unlink()
 
