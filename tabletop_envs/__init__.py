@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tabletop_envs.adapters.aec import TabletopEnv, make
 from tabletop_envs.adapters.registration import register, register_ours
+from tabletop_envs.core.events import Event
 from tabletop_envs.runtime.agent import Agent, Turn, Turns
 from tabletop_envs.runtime.batch import Batch, Step, make_batch
 from tabletop_envs.runtime.setup import Setup
@@ -27,6 +28,7 @@ __version__ = "0.2.0"
 __all__ = [
     "Agent",
     "Batch",
+    "Event",
     "Move",
     "Setup",
     "State",

@@ -25,6 +25,7 @@ from tabletop_envs.core.options import unknown
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.runtime import kernels
 from tabletop_envs.runtime.kernels import NOBODY, REFUSED
+from tabletop_envs.runtime.log import Log
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.state import State, check_position, given_position
 
@@ -91,7 +92,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
             self._state, self._is_shared = position or State(setup), False
             self._bind()
         if position is None:
-            self._mover, self._state._log = self._deal_and_look(self._seed, self._episode), []
+            self._mover, self._state._log = self._deal_and_look(self._seed, self._episode), Log()
             self._episode += 1
         else:
             self._mover = self._look()

@@ -16,6 +16,7 @@ from tabletop_envs.core.chance import (
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.compiler.primitives import clear, lowest_bit, popcount
 from tabletop_envs.core.encoding import decoded
+from tabletop_envs.core.events import Decision, Event
 from tabletop_envs.core.game import Config, Game, RulesText, require
 from tabletop_envs.core.header import (
     EVERYONE,
@@ -73,6 +74,8 @@ __all__ = [
     "Choice",
     "Config",
     "Custom",
+    "Decision",
+    "Event",
     "FilePath",
     "Flag",
     "Float32",

@@ -1,6 +1,6 @@
 """All that a game tells the rest of the library."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 from tabletop_envs.core.actions import Actions
 from tabletop_envs.core.compiler import Program, compiled
 from tabletop_envs.core.drawing import Picture
+from tabletop_envs.core.events import Decision
 from tabletop_envs.core.header import EVERYONE, MAX_STEPS, Header
 from tabletop_envs.core.options import Choice, Integer, Option
 from tabletop_envs.core.records import Array, Record
@@ -120,6 +121,14 @@ class Game(Generic[S, T]):
     check: Callable[[S, Any], None]
     #: A seat's view as a picture, of one size all through a game. Without it, the text is drawn.
     draw: Callable[[S, Any, int], Picture] | None = None
+    #: Sentences that tell a seat of one move, from its decisions. Without it, they are named.
+    narrate: Callable[[Sequence[Decision[S]], Any, int], Iterable[str]] | None = None
+    #: Whether the pending decision belongs to the same move as the mover's last, as all can see.
+    is_mid_move: Callable[[S], bool] = lambda _: False
+    #: What the mover is asked.
+    question: Callable[[S, Any], str] = lambda *_: "What is your move?"
+    #: What a legal action does and costs, as far as the mover knows. Without it, its name.
+    label: Callable[[S, Any, int], str] | None = None
     #: Enough of the rules to play by, for people and language models.
     #: A `RulesText` is for the default options here, and for its own in a `Setup`'s game.
     rules_text: str = ""

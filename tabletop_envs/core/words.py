@@ -23,6 +23,28 @@ def listed(items: Iterable[object], if_empty: str = "") -> str:
     return ", ".join(map(str, items)) or if_empty
 
 
+def joined(items: Iterable[object], if_empty: str = "") -> str:
+    """Such as "a, b and c"."""
+    *others, last = [*map(str, items)] or [if_empty]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def sentence(text: str, effects: Iterable[str] = ()) -> str:
+    """With a capital and a full stop, and with any effects listed after a colon."""
+    *others, last = [*effects] or [""]
+    if last:
+        text += f": {', '.join(others)}, and {last}" if others else f": {last}"
+    return f"{text[:1].upper()}{text[1:]}{'.' * (not text.endswith(('.', '?')))}"
+
+
+def who(seat: int, observer: int) -> str:
+    return "you" if seat == observer else f"seat {seat}"
+
+
+def whose(seat: int, observer: int) -> str:
+    return "your" if seat == observer else f"seat {seat}'s"
+
+
 def those_that_apply(notes: Mapping[str, object]) -> str:
     """A list of the notes whose values are true."""
     return listed(note for note, applies in notes.items() if applies)

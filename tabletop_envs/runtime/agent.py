@@ -13,6 +13,7 @@ from tabletop_envs.core.chance import Stream, checked_seed, combine
 from tabletop_envs.core.compiler import Function
 from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.compiler.rule import Rule
+from tabletop_envs.core.events import Event
 from tabletop_envs.core.records import Record, bytes_of
 from tabletop_envs.runtime import agent_kernels
 from tabletop_envs.runtime.concurrency import map_at_once
@@ -172,6 +173,15 @@ class Turn:
 
     def history(self) -> list[Move]:
         return self._state().history(self.seat)
+
+    def events(self, since: int = 0) -> list[Event]:
+        return self._state().events(self.seat, since)
+
+    def question(self) -> str:
+        return self._state().question(self.seat)
+
+    def labels(self) -> dict[int, str]:
+        return self._state().labels(self.seat)
 
     def record(self, prompt: str, reply: str, move: str | None) -> Exchange:
         """Tell the match or tournament of a model's reply, for its transcript and its counts."""

@@ -1,9 +1,9 @@
-"""Playing a saved game again from its deal, to recover what an older format did not keep.
+"""Finding a game's deal, to tell its events or recover what an older format did not keep.
 
-A saved state has no seed. But its generator only counts on, so the deal's is some draws back.
+A state has no seed. But its generator only counts on, so the deal's is some draws back.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any
 
@@ -19,7 +19,7 @@ from tabletop_envs.runtime.kernels import Rules
 from tabletop_envs.runtime.setup import Setup
 
 #: More draws than a deal takes, and than a move takes on average.
-_FOR_THE_DEAL, _FOR_A_MOVE = 600, 6
+_FOR_THE_DEAL, _FOR_A_MOVE = 5000, 20
 
 
 @compiled
@@ -42,19 +42,29 @@ def _replay(
 PROGRAM = Program("the rewinding of saved games", _replay)
 
 
+def possible_deals(setup: Setup, record: Header, actions: Sequence[int]) -> Iterator[bytes]:
+    """Those after which the actions are legal, and leave the generator as the record has it."""
+    if len(actions) != record.steps or min(actions, default=0) < 0:
+        return
+    replay, moves = PROGRAM.load(setup.mode)[_replay], np.array(actions, np.int64)
+    memory, mask = np.empty(setup.state_size, np.uint8), np.empty(setup.num_actions, bool)
+    for draws in range(_FOR_THE_DEAL + _FOR_A_MOVE * len(actions)):
+        if replay(setup.rules, memory, mask, moves, record.rng, draws):
+            replay(setup.rules, memory, mask, moves[:0], record.rng, draws)
+            yield memory.tobytes()
+
+
 def recover(
     setup: Setup, record: Header, actions: Sequence[int], recall: Callable[[Any, Any], None]
 ) -> Header:
     """With `recall` applied, if the actions lead to this very position. Otherwise as it is."""
-    if len(actions) != record.steps or min(actions, default=0) < 0:
-        return record
-    again, replay = setup.game.state(), PROGRAM.load(setup.mode)[_replay]
-    room = np.frombuffer(bytes_of(again), np.uint8), np.empty(setup.num_actions, bool)
-    moves = np.array(actions, np.int64)
-    for draws in range(_FOR_THE_DEAL + _FOR_A_MOVE * len(actions)):
-        if replay(setup.rules, *room, moves, record.rng, draws):
-            again.opening_scores, whole = record.opening_scores, copy(record)
-            recall(whole, again)
-            if whole == again:
-                return whole
+    again, paid = setup.game.state(), np.empty(setup.num_players, np.float32)
+    for deal in possible_deals(setup, record, actions):
+        bytes_of(again)[:] = deal
+        for action in actions:
+            setup.kernel(kernels.move)(setup.rules, again, action, paid)
+        again.opening_scores, whole = record.opening_scores, copy(record)
+        recall(whole, again)
+        if whole == again:
+            return whole
     return record

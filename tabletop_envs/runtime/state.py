@@ -9,18 +9,23 @@ from numpy.typing import NDArray
 
 from tabletop_envs.core.chance import Chance, below, checked_seed
 from tabletop_envs.core.drawing.picture import Picture, picture_of_text
-from tabletop_envs.core.header import Status
+from tabletop_envs.core.events import Event
+from tabletop_envs.core.header import MAX_STEPS, Status
+from tabletop_envs.core.options import Integer, read_option
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.formats import saved_state
 from tabletop_envs.formats.saved_state import SECRET, STATE, LoggedMove
 from tabletop_envs.runtime import kernels
 from tabletop_envs.runtime.illegal import Referee, complaint, substitute_key
+from tabletop_envs.runtime.log import Log
+from tabletop_envs.runtime.narration import events_of
 from tabletop_envs.runtime.rewinding import recover
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.validity import check_record
 
 #: A record starts with its random generator, where any value is sound.
 _DICE = Chance._kind.size
+_SINCE = Integer(0, 0, MAX_STEPS, "decisions to leave out")
 
 
 class Move(NamedTuple):
@@ -46,7 +51,7 @@ class State:
         self.record: Any = setup.game.state()
         if content is not None:
             bytes_of(self.record)[:] = content
-        self._log = list(log or ())
+        self._log = Log(() if log is None else log)
         self._referee = Referee(setup)
         #: The record as the rules or `check` last left it. Any other content is an edit.
         self._sound: bytes | None = None
@@ -124,6 +129,30 @@ class State:
             for mover, action, audience in self._log
         ]
 
+    def events(self, seat: int, since: int = 0) -> list[Event]:
+        """What happened, in sentences, as this seat saw it: from `history(seat)[since]` on."""
+        seat, since = self.setup.checked_seat(seat), read_option("since", _SINCE, since)
+        return events_of(self.setup, self.record, self._log, seat, since)
+
+    def changed(self, seat: int) -> list[int]:
+        """The marks of the events since this seat's last move: the places to point out to it."""
+        own = [place for place, move in enumerate(self.history(seat)) if move.seat == seat]
+        events = self.events(seat, max(own, default=-1) + 1)
+        return sorted({mark for event in events for mark in event.marks})
+
+    def question(self, seat: int | None = None) -> str:
+        """What the mover is asked. A seat that is waiting is asked nothing."""
+        is_asked = self.action_mask(seat).any()
+        return self.setup.game.question(self.record, self.setup.config) if is_asked else ""
+
+    def labels(self, seat: int | None = None) -> dict[int, str]:
+        """What each legal action does and costs. A seat that is waiting has none."""
+        setup, label = self.setup, self.setup.game.label
+        return {
+            action: label(self.record, setup.config, action) if label else self.action_name(action)
+            for action in self.action_mask(seat).nonzero()[0].tolist()
+        }
+
     def returns(self) -> list[float]:
         """Each seat's rewards so far."""
         return list(self._outcome().returns[: self.num_players])
@@ -157,7 +186,7 @@ class State:
         """A copy with all that `seat` cannot know drawn afresh, future dice too."""
         seat = self.setup.checked_seat(seat)
         world = self.copy()
-        world._log = as_seen_by(seat, world._log)
+        world._log = self._log.of_world(seat, as_seen_by(seat, self._log), self._bytes())
         world._change(kernels.resample, seat, checked_seed(seed))
         return world
 
@@ -191,6 +220,9 @@ class State:
             self.vouched()
         return answer
 
+    def _bytes(self) -> bytes:
+        return bytes_of(self.record).tobytes()
+
     def _is_sound(self) -> bool:
         return bytes_of(self.record)[_DICE:].tobytes() == self._sound
 
@@ -200,9 +232,11 @@ class State:
             raise ValueError(f"action {action} is not legal: the game is over")
         seat, paid = self.player, np.empty(self.num_players, np.float32)
         mask, number = np.empty(self.setup.num_actions, bool), min(max(action, -1), 2**31)
+        self._log.go_on_from(self._bytes())
         audience = self._change(kernels.move_if_legal, mask, paid, number)
         if audience != kernels.REFUSED:
             self._log.append((seat, action, audience))
+            self._log.led_to(self._bytes())
         elif self.setup.substitutes:
             chance, legal = Chance(), self.legal_actions()
             chance.rng = substitute_key(self.record)
@@ -248,7 +282,7 @@ def check_position(setup: Setup, state: object) -> State:
         state.check()
     own = state.setup
     if own is setup or own.config.tables == setup.config.tables:
-        return State(setup, bytes_of(state.record), state._log).vouched()
+        return _resumed(setup, state.record, state._log)
     if own.revision != setup.revision:
         revised = setup.under(own.revision)
         state = check_position(revised, state)
@@ -260,7 +294,13 @@ def check_position(setup: Setup, state: object) -> State:
     position = saved_state.write_position(own, state.record)
     record = saved_state.read_position(setup, {"state": position})
     check_record(setup, record)
-    return State(setup, bytes_of(record), state._log).vouched()
+    return _resumed(setup, record, state._log)
+
+
+def _resumed(setup: Setup, record: Any, log: Log) -> State:
+    state = State(setup, bytes_of(record), log).vouched()
+    state._log.go_on_from(state._bytes())
+    return state
 
 
 def given_position(options: object) -> Any:
