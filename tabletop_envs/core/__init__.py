@@ -15,6 +15,7 @@ from tabletop_envs.core.chance import (
 )
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.compiler.primitives import clear, lowest_bit, popcount
+from tabletop_envs.core.dealt import Dealt, Hands
 from tabletop_envs.core.encoding import decoded
 from tabletop_envs.core.events import Decision, Event
 from tabletop_envs.core.game import Config, Game, RulesText, require
@@ -74,6 +75,7 @@ __all__ = [
     "Choice",
     "Config",
     "Custom",
+    "Dealt",
     "Decision",
     "Event",
     "FilePath",
@@ -81,6 +83,7 @@ __all__ = [
     "Float32",
     "Fraction",
     "Game",
+    "Hands",
     "Header",
     "Integer",
     "Leaders",

@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from tabletop_envs.core.actions import Actions
 from tabletop_envs.core.compiler import Program, compiled
+from tabletop_envs.core.dealt import Dealt
 from tabletop_envs.core.drawing import Picture
 from tabletop_envs.core.events import Decision
 from tabletop_envs.core.header import EVERYONE, MAX_STEPS, Header
@@ -65,6 +66,11 @@ def _nothing_hidden(s: Header, t: Record, seat: int) -> None:
     pass
 
 
+@compiled
+def _no_piles(s: Header, t: Record) -> int:
+    return 0
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game(Generic[S, T]):
     """A game. `start` to `audience` are `@compiled`; the functions after them are plain Python."""
@@ -93,6 +99,10 @@ class Game(Generic[S, T]):
     inert_options: Callable[[Mapping[str, Any]], Collection[str]] = lambda _: ()
     #: How its positions are written in stored files.
     saving: Saving = field(default_factory=Saving)
+    #: What `tabletop effect` can deal, by the plural that follows `--of`.
+    dealt: Mapping[str, Dealt] = field(default_factory=dict)
+    #: The keys of `summary` whose text is a list of names, with ", " between them.
+    summary_lists: tuple[str, ...] = ()
 
     #: Set up a game, in a state that is zero but for its header.
     start: Callable[[S, T], None]
@@ -108,6 +118,8 @@ class Game(Generic[S, T]):
     known_score: Callable[[S, T, int], int] | None = None
     #: Draw afresh all that a seat cannot know. The result must not depend on what was there.
     resample: Callable[[S, T, int], None] = _nothing_hidden
+    #: Shuffle the piles whose order nobody has seen, and count their cards. It measures luck.
+    reshuffle: Callable[[S, T], int] = _no_piles
     #: The set of seats that see which action is about to be taken.
     audience: Callable[[S, T, int], int] = _public
 

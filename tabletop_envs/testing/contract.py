@@ -101,6 +101,26 @@ def positions_are_sound(name: str, options: Options, seed: int) -> None:
         assert all(state.describe(seat) for seat in seats)
 
 
+def chosen_deals_are_sound(name: str, options: Options, seed: int) -> None:
+    """Whatever hands a `Dealt` gives, the position is valid, and keeps its secrets."""
+    rng, start = Random(seed), new_game(name, seed, **options)
+    config, seats = start.setup.config, range(start.num_players)
+    for dealt in start.setup.game.dealt.values():
+        try:
+            pool = sorted(dealt.pool(start.record, config))
+        except ValueError:
+            continue
+        assert sorted(dealt.pool(State.deal(start.setup, seed + 1).record, config)) == pool
+        state, drawn = start.copy(), rng.sample(pool, dealt.each * len(seats))
+        dealt.give(state.record, config, [drawn[seat :: len(seats)] for seat in seats])
+        state.check()
+        assert sorted(dealt.pool(state.record, config)) == pool, "something was lost or made"
+        for seat in seats:
+            world = state.sample_world(seat, seed)
+            world.check()
+            assert view(world, seat) == view(state, seat), "a seat's knowledge does not fit"
+
+
 def compiled_equals_plain(name: str, options: Options, seed: int) -> None:
     """Python and the machine code agree, step by step, on stretches from all through a game."""
     rng = Random(seed)
@@ -297,6 +317,7 @@ CHECKS: tuple[Check, ...] = (
     nothing_leaks,
     secrets_are_redrawn,
     positions_are_sound,
+    chosen_deals_are_sound,
     compiled_equals_plain,
     copies_play_on_alike,
     edited_positions_play_on,

@@ -5,7 +5,7 @@ import pytest
 from examples.kuhn_poker import kuhn_poker as kuhn
 from examples.kuhn_poker.kuhn_poker import KuhnState, Observation, Tables
 from tabletop_envs.adapters.aec import TabletopEnv
-from tabletop_envs.core import Array, compiled, is_over, seat_after, shuffle
+from tabletop_envs.core import Array, Dealt, compiled, is_over, seat_after, shuffle
 from tabletop_envs.testing import contract
 
 
@@ -62,6 +62,13 @@ def observe_too_much(s: KuhnState, t: Tables, seat: int, o: Observation) -> None
     o.card[0] = s.cards[seat]
 
 
+def give_without_taking_back(s, config, hands):
+    s.cards[0] = int(hands[0][0])
+
+
+CARELESS = Dealt(meaning="", each=1, pool=lambda *_: "012", give=give_without_taking_back)
+
+
 @pytest.mark.parametrize("check", contract.CHECKS)
 def test_the_sound_game_passes(check, add_game):
     run(check, add_game(kuhn.GAME))
@@ -83,11 +90,12 @@ def test_the_sound_game_passes(check, add_game):
             "rewards are lost",
         ),
         (contract.positions_are_sound, {"observe": observe_too_much}, "outside"),
+        (contract.chosen_deals_are_sound, {"dealt": {"cards": CARELESS}}, "each card is there"),
     ],
 )
 def test_a_broken_game_fails(check, broken, complaint, add_game):
     name = add_game(kuhn.GAME, name="broken_poker_v0", **broken)
-    with pytest.raises((AssertionError, OverflowError), match=complaint):
+    with pytest.raises((AssertionError, OverflowError, ValueError), match=complaint):
         run(check, name)
 
 

@@ -17,6 +17,9 @@ from tabletop_experiments.replays.replay import REPLAY, Replay
 
 PAGES = files("tabletop_experiments") / "pages"
 
+#: A fact that is longer, such as all the cards that a seat has played, gets no row.
+_LONGEST_CELL = 120
+
 
 def html_of(replay: Replay, seat: int = 0, *, progress: bool = False) -> str:
     """It holds every seat's view, and opens on this seat's."""
@@ -55,7 +58,7 @@ def result_of(state: State, agents: Iterable[str]) -> list[list[str]]:
         *(
             [key.replace("_", " "), *(_cell(summary[key]) for summary in summaries)]
             for key in summaries[0]
-            if key != "score"
+            if key != "score" and all(len(str(s[key])) <= _LONGEST_CELL for s in summaries)
         ),
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tabletop_envs.core import Custom, Game, Integer, RulesText
-from tabletop_envs.games.terakh import deck, observation, picture, rules, text
+from tabletop_envs.games.terakh import dealt, deck, observation, picture, rules, text
 from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS
 from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
@@ -60,12 +60,14 @@ GAME = Game(
     },
     transferable=("layout", "clans", "max_rounds", "house"),
     saving=SAVING,
+    dealt=dealt.DEALT,
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,
     observe=observation.observe,
     score=rules.score,
     resample=deck.resample,
+    reshuffle=dealt.reshuffle,
     configure=configure,
     describe=text.describe,
     summary=text.summary,

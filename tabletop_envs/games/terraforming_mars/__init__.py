@@ -1,7 +1,7 @@
 """Terraforming Mars and its expansions. See docs/games/terraforming_mars.md."""
 
 from tabletop_envs.core import Game, RulesText
-from tabletop_envs.games.terraforming_mars import observation, options, text
+from tabletop_envs.games.terraforming_mars import dealt, observation, options, summary, text
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.check import check
 from tabletop_envs.games.terraforming_mars.picture import draw
@@ -22,16 +22,19 @@ GAME = Game(
     options=options.OPTIONS,
     inert_options=options.inert_options,
     saving=SAVING,
+    dealt=dealt.DEALT,
+    summary_lists=summary.LISTS,
     start=interpreter.start,
     legal=interpreter.legal,
     apply=interpreter.apply,
     observe=observation.observe,
     score=interpreter.score,
     resample=secrets.resample,
+    reshuffle=dealt.reshuffle,
     audience=interpreter.audience,
     configure=options.configure,
     describe=text.describe,
-    summary=text.summary,
+    summary=summary.summary,
     check=check,
     draw=draw,
     rules_text=RulesText(write_rules),

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterable
-from typing import Any
 
 from tabletop_envs.core import Config, has, is_over, seat_after
 from tabletop_envs.core.words import seat_name, those_that_apply
@@ -22,10 +21,9 @@ from tabletop_envs.games.terraforming_mars.content.maps import (
 )
 from tabletop_envs.games.terraforming_mars.modules.colonies.text import (
     describe_colonies,
-    summarise_colonies,
 )
 from tabletop_envs.games.terraforming_mars.modules.turmoil.text import describe_senate
-from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, own_tiles, parameter_value
+from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, parameter_value
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
 from tabletop_envs.games.terraforming_mars.rules.goals import (
     AWARD_COSTS,
@@ -37,11 +35,8 @@ from tabletop_envs.games.terraforming_mars.rules.goals import (
     milestones_claimed,
 )
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
-from tabletop_envs.games.terraforming_mars.rules.research import chosen_corporation
 from tabletop_envs.games.terraforming_mars.rules.scoring import (
     SOLO_RATING_GOAL,
-    Points,
-    count_points,
     total_points,
 )
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS
@@ -52,7 +47,6 @@ from tabletop_envs.games.terraforming_mars.state import (
     Zone,
     hand_size,
     is_solo,
-    pile_size,
     uses,
 )
 from tabletop_envs.games.terraforming_mars.tables import AWARD_NAMES, AWARDS, MILESTONE_NAMES
@@ -61,7 +55,6 @@ from tabletop_envs.games.terraforming_mars.terms import (
     NO_CARD,
     NO_HEX,
     NOBODY,
-    Deck,
     Kind,
     Module,
     Parameter,
@@ -93,20 +86,6 @@ def describe(s: MarsState, config: Config[Tables], seat: int) -> str:
     if not is_over(s):
         lines += decision(s, seat)
     return "\n".join(_wrapped(line) for line in lines)
-
-
-def summary(s: MarsState, config: Config[Tables], seat: int) -> dict[str, Any]:
-    player, points, corporation = s.players[seat], Points(), chosen_corporation(s, seat)
-    count_points(s, seat, points)
-    return {
-        "corporation": "" if corporation == NO_CARD else CARD_NAMES[corporation],
-        "generations": s.generation,
-        **{f"{part}_points": getattr(points, part) for part in Points._kind.fields},
-        "projects_played": pile_size(s, Deck.PROJECTS, Zone.TABLE + seat),
-        "cities": own_tiles(s, seat, 1 << Tile.CITY),
-        **{f"{word(r, 1)}_production": player.production[r] for r in Resource},
-        **(summarise_colonies(s, seat) if uses(s, Module.COLONIES) else {}),
-    }
 
 
 def _wrapped(line: str) -> str:

@@ -8,6 +8,7 @@ from tabletop_envs.games.unearth import hidden, observation, rules, scoring, tex
 from tabletop_envs.games.unearth.actions import ACTIONS
 from tabletop_envs.games.unearth.check import check
 from tabletop_envs.games.unearth.components import MOST_PLAYERS
+from tabletop_envs.games.unearth.dealt import DEALT
 from tabletop_envs.games.unearth.picture import draw
 from tabletop_envs.games.unearth.rules_text import RULES_TEXT
 from tabletop_envs.games.unearth.saving import SAVING
@@ -31,6 +32,8 @@ GAME = Game(
     options={"tableaus": Choice(("own", "all"), "whose tableaus are observed hex by hex")},
     inert_options=lambda _: ["tableaus"],  # it changes only the observation
     saving=SAVING,
+    dealt=DEALT,
+    summary_lists=("named_wonders",),
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,

@@ -149,6 +149,7 @@ def test_tiles_and_cards_score():
     summary = game(me, player(), tiles=tiles, milestones={"Mayor": 0}).summary(0)
     parts = [summary[f"{part}_points"] for part in ("greeneries", "cities", "cards", "milestones")]
     assert parts == [1, 2, 1 + 1 + 2 - 2, 5]
+    assert (summary["cards_played"], summary["milestones"]) == (", ".join(sorted(cards)), "Mayor")
 
 
 def test_final_greeneries_come_after_the_last_production():
