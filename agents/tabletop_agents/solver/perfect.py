@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_agents.solver import turn
+from tabletop_agents.solver.chances import move_chances
 from tabletop_agents.solver.positions import Chip, Stage, require_tectonica
 from tabletop_agents.solver.solution import solved_board
-from tabletop_envs import Agent, Setup, Turns
+from tabletop_envs import Agent, Setup, State, Turns
 from tabletop_envs.core import numpy_dtype
 from tabletop_envs.games.tectonica.actions import KEEP, NO_EARTHQUAKE, STOP_ROLLING
 from tabletop_envs.games.tectonica.dice import FIRST_ROLL, SETS
@@ -54,6 +55,11 @@ class PerfectAgent(Agent):
 
     def check(self, setup: Setup) -> None:
         require_tectonica(setup)
+
+    def exact_chances(self, state: State) -> NDArray[np.float64]:
+        """[legal moves, seats]: each seat's chance of winning after each move."""
+        own = np.array([chance for _, chance in sorted(move_chances(state).items())])
+        return np.roll(np.column_stack([own, 1 - own]), state.player, axis=1)
 
     def act_batch(self, turns: Turns) -> Integers:
         self.check(turns.setup)

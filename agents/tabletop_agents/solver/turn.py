@@ -24,17 +24,19 @@ from tabletop_envs.games.tectonica.rules import NORMAL_FAULT
 from tabletop_envs.games.tectonica.state import FACES, LONGEST_FREEZE, MOST_REROLLS
 
 Values = NDArray[np.float64]
+#: Whether each roll stands, as [rolls, positions].
+Rolls = NDArray[np.bool_]
 #: Makes one value of the values of a decision's options. It is told the set of dice.
 Decide = Callable[[int, list[Values]], Values]
 
-_NUMBER = {tuple(dice): number for number, dice in enumerate(SETS)}
+NUMBER = {tuple(dice): number for number, dice in enumerate(SETS)}
 QUAKES = [*actions.EARTHQUAKE, actions.NO_EARTHQUAKE]
 ROLLS = range(FIRST_ROLL, len(SETS))
 KEEPS = {roll: list(roll_of(SETS[roll]).keeps[: roll_of(SETS[roll]).choices]) for roll in ROLLS}
 
 
 def _changed(number: int, faces: range, by: int) -> int:
-    return _NUMBER[tuple(n + by * (face in faces) for face, n in enumerate(SETS[number], 1))]
+    return NUMBER[tuple(n + by * (face in faces) for face, n in enumerate(SETS[number], 1))]
 
 
 def _uses(number: int) -> list[tuple[int, int, int]]:
@@ -94,26 +96,31 @@ def use_values(positions: Positions, after_advance: Values, decide: Decide = bes
     advanced = np.append(after_advance, (1.0, 0.0))[positions.advanced]
     table = np.empty((len(SETS), positions.count + 2))
     table[:, positions.won], table[:, positions.lost] = 1, 0
-    for dice, uses in enumerate(_USES):
-        options = [advanced[_SPACES[dice]]]
-        for _, left, push in uses:
-            if push:
-                options.append(table[left].take(positions.pushed[push]))
-            else:
-                miss = table[left, : positions.count]
-                options.append(miss + (miss.take(positions.with_chip) - miss) / FACES)
-        table[dice, : positions.count] = decide(dice, options)
+    for dice in range(len(SETS)):
+        table[dice, : positions.count] = decide(dice, use_options(positions, table, advanced, dice))
     return table[:, : positions.count]
 
 
-def allowed_rolls(positions: Positions) -> NDArray[np.bool_]:
+def use_options(positions: Positions, table: Values, advanced: Values, dice: int) -> list[Values]:
+    """Of each of `USE_ACTIONS[dice]`. `table` has fewer dice's values, with the two endings."""
+    options = [advanced[_SPACES[dice]]]
+    for _, left, push in _USES[dice]:
+        if push:
+            options.append(table[left].take(positions.pushed[push]))
+        else:
+            miss = table[left, : positions.count]
+            options.append(miss + (miss.take(positions.with_chip) - miss) / FACES)
+    return options
+
+
+def allowed_rolls(positions: Positions) -> Rolls:
     """In a first turn: the rolls that are not void."""
     pushes = [positions.pushed[roll_of(SETS[roll]).longest_push] for roll in ROLLS]
     advances = [positions.advanced[_SPACES[roll]] for roll in ROLLS]
     return np.asarray((np.array(pushes) != positions.won) & (np.array(advances) != positions.won))
 
 
-def throw_values(rolled: Values, allowed: NDArray[np.bool_] | None = None) -> Values:
+def throw_values(rolled: Values, allowed: Rolls | None = None) -> Values:
     """Of throwing the other dice, for each set that is kept, from the value of each roll."""
     if allowed is not None:
         chance = throw_values(allowed.astype(float))
@@ -139,7 +146,7 @@ def best_roll_values(stopping: Values, thrown: Values) -> Values:
     return table[FIRST_ROLL:]
 
 
-def best_throws(stopping: Values, allowed: NDArray[np.bool_] | None) -> list[Values]:
+def best_throws(stopping: Values, allowed: Rolls | None) -> list[Values]:
     """Item n is `throw_values` with best play, when n re-rolls will be left after the throw."""
     throws = [throw_values(stopping, allowed)]
     for _ in range(MOST_REROLLS):
