@@ -12,9 +12,10 @@ class Decision(NamedTuple, Generic[S]):
     """One decision, for a game's `narrate`. The mover is `before.player`."""
 
     before: S
-    #: None if the seat that is being told did not see it.
-    action: int | None
+    action: int
     after: S
+    #: Whether the seat that is being told saw which action it was.
+    is_seen: bool
 
 
 class Event(str):

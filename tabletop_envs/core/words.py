@@ -31,9 +31,11 @@ def joined(items: Iterable[object], if_empty: str = "") -> str:
 
 def sentence(text: str, effects: Iterable[str] = ()) -> str:
     """With a capital and a full stop, and with any effects listed after a colon."""
-    *others, last = [*effects] or [""]
-    if last:
-        text += f": {', '.join(others)}, and {last}" if others else f": {last}"
+    parts = [*effects]
+    comma = "; " if any(", " in part for part in parts) else ", "
+    if len(parts) > 1:
+        parts[-1] = f"and {parts[-1]}"
+    text = ": ".join(filter(None, (text, comma.join(parts))))
     return f"{text[:1].upper()}{text[1:]}{'.' * (not text.endswith(('.', '?')))}"
 
 

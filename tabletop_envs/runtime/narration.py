@@ -46,7 +46,7 @@ def told(setup: Setup, move: Sequence[Decision[Header]], seat: int, last: int) -
 
 def goes_on(setup: Setup, decision: Decision[Header]) -> bool:
     """Whether the same seat's next decision is part of the same move."""
-    before, _, after = decision
+    before, after = decision.before, decision.after
     is_same_seat = after.status == Status.RUNNING and after.player == before.player
     return is_same_seat and setup.game.is_mid_move(after)
 
@@ -78,7 +78,7 @@ def _in_full(
     for place, logged in enumerate(moves[known:], first + known):
         before, record = record, copy(record)
         _play(setup, record, [logged])
-        move.append(Decision(before, logged[1] if logged[2] >> seat & 1 else None, record))
+        move.append(Decision(before, logged[1], record, bool(logged[2] >> seat & 1)))
         if not goes_on(setup, move[-1]):
             events += told(setup, move, seat, place)
             move = []

@@ -15,6 +15,7 @@ from tabletop_envs.adapters.aec import make
 from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.runtime.batch import Step, make_batch
 from tabletop_envs.runtime.state import State, load_state, new_game
+from tabletop_envs.testing.events import events_leak_nothing
 from tabletop_envs.testing.fuzz import fuzz
 from tabletop_envs.testing.sampling import positions, random_play
 
@@ -32,6 +33,8 @@ def view(state: State, seat: int) -> dict[str, Any]:
         "history": state.history(seat),
         "text": state.describe(seat),
         "picture": state.picture(seat),
+        "question": state.question(seat),
+        "labels": state.labels(seat),
     }
 
 
@@ -315,6 +318,7 @@ def seeds_fix_the_games(name: str, options: Options, seed: int) -> None:
 
 CHECKS: tuple[Check, ...] = (
     nothing_leaks,
+    events_leak_nothing,
     secrets_are_redrawn,
     positions_are_sound,
     chosen_deals_are_sound,

@@ -5,7 +5,7 @@ import pytest
 from examples.kuhn_poker import kuhn_poker as kuhn
 from examples.kuhn_poker.kuhn_poker import KuhnState, Observation, Tables
 from tabletop_envs.adapters.aec import TabletopEnv
-from tabletop_envs.core import Array, Dealt, compiled, is_over, seat_after, shuffle
+from tabletop_envs.core import Array, Dealt, Event, compiled, is_over, seat_after, shuffle
 from tabletop_envs.testing import contract
 
 
@@ -22,6 +22,18 @@ def observe_a_neighbours_card(s: KuhnState, t: Tables, seat: int, o: Observation
 
 def describe_all_cards(s, config, seat):
     return f"cards {list(s.cards)}"
+
+
+def tell_the_movers_card(move, config, seat):
+    return [f"A move was made with card {move[0].before.cards[move[0].before.player]}."]
+
+
+def mark_the_movers_card(move, config, seat):
+    return [Event("A move was made.", [move[0].before.cards[move[0].before.player] % 2])]
+
+
+def name_a_neighbours_card(s, config, action=0):
+    return f"Against card {s.cards[seat_after(s, s.player)]}"
 
 
 @compiled
@@ -82,6 +94,10 @@ def test_the_sound_game_passes(check, add_game):
         (contract.nothing_leaks, {"legal": bet_only_against_low_cards}, "mask leaks"),
         (contract.nothing_leaks, {"score": score_before_the_showdown}, "reward leaks"),
         (contract.nothing_leaks, {"resample": shuffle_the_true_cards}, "depend on the true"),
+        (contract.nothing_leaks, {"question": name_a_neighbours_card}, "question leaks"),
+        (contract.nothing_leaks, {"label": name_a_neighbours_card}, "labels leaks"),
+        (contract.events_leak_nothing, {"narrate": tell_the_movers_card}, "events leak"),
+        (contract.events_leak_nothing, {"narrate": mark_the_movers_card}, "events leak"),
         (contract.secrets_are_redrawn, {"resample": resample_nothing}, "redraws no secret"),
         (contract.losers_see_their_loss, {"apply": crown_an_empty_seat}, "misses its loss"),
         (

@@ -1,7 +1,15 @@
 """Terraforming Mars and its expansions. See docs/games/terraforming_mars.md."""
 
 from tabletop_envs.core import Game, RulesText
-from tabletop_envs.games.terraforming_mars import dealt, observation, options, summary, text
+from tabletop_envs.games.terraforming_mars import (
+    dealt,
+    events,
+    observation,
+    options,
+    summary,
+    text,
+    text_choices,
+)
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.check import check
 from tabletop_envs.games.terraforming_mars.picture import draw
@@ -37,5 +45,9 @@ GAME = Game(
     summary=summary.summary,
     check=check,
     draw=draw,
+    narrate=events.narrate,
+    is_mid_move=events.is_mid_move,
+    question=text_choices.question,
+    label=text_choices.label,
     rules_text=RulesText(write_rules),
 )

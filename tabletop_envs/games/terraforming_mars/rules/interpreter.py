@@ -4,6 +4,9 @@ A task is a step, which just happens, or a question. A question with no answer i
 with a single answer answers itself, unless that would give away a secret.
 """
 
+from collections.abc import Iterator
+from copy import copy
+
 from tabletop_envs.core import EVERYONE, Array, compiled, is_over
 from tabletop_envs.games.terraforming_mars.actions import DONE, Answers
 from tabletop_envs.games.terraforming_mars.modules import prelude, venus
@@ -86,6 +89,31 @@ def carry_on(s: MarsState, depth: int) -> None:
             return
         if answers.count == 1:
             _answer(s, task, answers.actions[0])
+
+
+def step_through(s: MarsState, t: Tables, number: int) -> Iterator[tuple[Task, int | None]]:
+    """`apply` in Python, which pauses after each task and gives it, with its answer if any."""
+    action: int | None = t.actions[number]
+    while True:
+        depth, task = s.depth, copy(s.task)
+        if action is not None:
+            _answer(s, s.task, action)
+        elif not is_question(task.step.op):
+            _do(s, s.task)
+        yield task, action
+        if is_over(s):
+            return
+        stack_queued(s, depth)
+        take_next_task(s)
+        action, op = None, s.task.step.op
+        if is_question(op):
+            s.player = decider(s)
+            if op in _ALWAYS_ASKED:
+                return
+            offer(s, answers := Answers())
+            if answers.count > (op not in _ASKED_WITH_ONE_ANSWER):
+                return
+            action = answers.actions[0] if answers.count else None
 
 
 @compiled
