@@ -2,11 +2,12 @@
 
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,13 @@ _FOOTER = 32
 _TO_BASELINE = 0.355
 
 
+class Piece(NamedTuple):
+    """A part of a picture that can be clicked, or read."""
+
+    actions: tuple[int, ...]
+    about: str
+
+
 @dataclass
 class Picture:
     """What is drawn later lies on top. A notebook shows a picture as it is."""
@@ -28,6 +36,8 @@ class Picture:
     width: int
     height: int
     elements: list[str] = field(default_factory=list, repr=False)
+    #: One for each of the elements that have the attribute `data-actions` or `data-about`.
+    pieces: list[Piece] = field(default_factory=list, repr=False)
 
     def draw(
         self,
@@ -38,16 +48,21 @@ class Picture:
         *,
         dashed: bool = False,
         actions: Iterable[int] | None = None,
+        about: str = "",
+        picks: bool = False,
     ) -> None:
-        """`actions` are the moves that a click on the shape can mean, whether legal or not."""
+        """`actions` are the moves that a click on the shape can mean, whether legal or not.
+
+        `about` is its full text, with a title on the first line. If it `picks`, a click only shows
+        those moves and their targets, and never makes one.
+        """
         element = f'<{shape.element()} fill="{fill}"'
         if outline:
             element += f' stroke="{outline}" stroke-width="{thickness:g}"'
         if dashed:
             element += f' stroke-dasharray="{thickness * 2:g} {thickness * 2.5:g}"'
-        if actions is not None:
-            element += f' data-actions="{" ".join(f"{action:d}" for action in actions)}"'
-        self.elements.append(f"{element}/>")
+        element += ' data-picks=""' * picks
+        self.elements.append(f"{element}{self._piece(actions, about)}/>")
 
     def write(
         self,
@@ -59,6 +74,8 @@ class Picture:
         bold: bool = False,
         align: Align = "start",
         width: float | None = None,
+        actions: Iterable[int] | None = None,
+        about: str = "",
     ) -> float:
         """One line whose middle is level with `at`, fitted into `width`. Gives its own width."""
         line = lettering.printable(str(text))
@@ -66,6 +83,7 @@ class Picture:
             line, size = lettering.fitted(line, size, bold, width)
         if line:
             style = ' font-weight="bold"' * bold + f' text-anchor="{align}"' * (align != "start")
+            style += self._piece(actions, about)
             self.elements.append(
                 f'<text x="{at[0]:.1f}" y="{at[1] + size * _TO_BASELINE:.1f}"'
                 f' font-size="{size:.3g}" fill="{colour}"{style}>{escape(line)}</text>'
@@ -99,9 +117,10 @@ class Picture:
         outline: str | None = None,
         *,
         actions: Iterable[int] | None = None,
+        about: str = "",
     ) -> None:
         """A filled shape with a word or a number in its middle."""
-        self.draw(shape, fill, outline, actions=actions)
+        self.draw(shape, fill, outline, actions=actions, about=about)
         width = shape.width - 4 if isinstance(shape, Box) else shape.radius * 1.7
         ink = palette.ink_on(fill)
         self.write(text, shape.centre, size, ink, bold=True, align="middle", width=width)
@@ -110,9 +129,10 @@ class Picture:
         """A seat's marker: its number on its colour."""
         self.label(seat, Disc(at, radius), palette.SEATS[seat], radius * 1.25, palette.WHITE)
 
-    def panel(self, box: Box, *, is_active: bool = False) -> None:
+    def panel(self, box: Box, *, is_active: bool = False, about: str = "") -> None:
         """A ground for a group of facts. The active one has a heavy edge."""
-        self.draw(box, palette.WHITE, *((palette.INK, 2) if is_active else (palette.RULE, 1)))
+        edge = (palette.INK, 2) if is_active else (palette.RULE, 1)
+        self.draw(box, palette.WHITE, *edge, about=about)
 
     def add_footer(self, left: str, right: str) -> None:
         """Make the picture higher by one line of text."""
@@ -121,6 +141,15 @@ class Picture:
         used = self.write(right, (self.width - 14, level), 14, ink, bold=True, align="end")
         self.write(left, (14, level), 14, ink, width=self.width - used - 48)
         self.height += _FOOTER
+
+    def changed_since(self, before: "Picture", marks: Collection[int] = ()) -> list[int]:
+        """The numbers of the pieces whose text is new, or that have an action among the marks."""
+        known = {"", *(piece.about for piece in before.pieces)}
+        return [
+            number
+            for number, (actions, about) in enumerate(self.pieces)
+            if about not in known or any(action in marks for action in actions)
+        ]
 
     def svg(self) -> str:
         return f"{self.svg_opening()}{''.join(self.elements)}</svg>"
@@ -155,8 +184,22 @@ class Picture:
             raise ValueError(f"a picture's name must end in .png or .svg, unlike {path}")
         Path(path).write_bytes(self.png() if ending == ".png" else self.svg().encode())
 
+    def _piece(self, actions: Iterable[int] | None, about: str) -> str:
+        """Note a piece, if the element is one, and give its attributes."""
+        if actions is None and not about:
+            return ""
+        numbers = tuple(map(int, () if actions is None else actions))
+        self.pieces.append(Piece(numbers, about))
+        clicks = f' data-actions="{" ".join(map(str, numbers))}"' * (actions is not None)
+        return clicks + f' data-about="{_attribute(about)}"' * bool(about)
+
     def _repr_png_(self) -> bytes:
         return self.png()
+
+
+@lru_cache(maxsize=2**12)
+def _attribute(text: str) -> str:
+    return "&#10;".join(escape(lettering.printable(line)) for line in text.split("\n"))
 
 
 def picture_of_text(text: str) -> Picture:

@@ -47,8 +47,9 @@ def _track(picture: Picture, s: TectonicaState, board: Board) -> None:
     left, right = (_place(board, owner, board.middle - BOUNDARY) for owner in (0, 1))
     is_closed = is_convergent(s, board)
     zone = Box(left, 112, right - left, TRACK.bottom - 112, 0)
-    picture.draw(zone, colours.tint(colours.RED, 0.3) if is_closed else colours.WHITE)
     name = "convergent boundary: no plate advances" if is_closed else "boundary zone"
+    about = f"{name.capitalize()}\nWhile both plates are in this zone, neither advances."
+    picture.draw(zone, colours.tint(colours.RED, 0.3) if is_closed else colours.WHITE, about=about)
     picture.write(name, (TRACK.centre[0], 104), 13, colours.MUTED, align="middle", bold=is_closed)
     for owner in (0, 1):
         for space in range(board.middle + 1 - owner):
@@ -67,7 +68,11 @@ def _plate(picture: Picture, s: TectonicaState, board: Board, owner: int) -> Non
     tip = tip if player.plate >= 0 else _place(board, owner, 0) - ahead * 10
     shoulder, top = tip - ahead * 12, TRACK.y
     outline = [(back, top), (shoulder, top), (tip, top + 16), (tip, TRACK.bottom)]
-    picture.draw(Polygon([*outline, (back, TRACK.bottom)]), colours.SEATS[owner], colours.INK)
+    about = (
+        f"Seat {owner}'s plate, at {player.plate}\nIt wins at {board.middle}, and loses below 0."
+    )
+    plate = Polygon([*outline, (back, TRACK.bottom)])
+    picture.draw(plate, colours.SEATS[owner], colours.INK, about=about)
     for depth in (30, 46):
         layer = Line((back + ahead * 3, top + depth), (tip - ahead * 3, top + depth))
         picture.draw(layer, outline=colours.tint(colours.SEATS[owner], 0.6), thickness=2)
@@ -90,15 +95,16 @@ def _player(picture: Picture, s: TectonicaState, box: Box, owner: int, seat: int
     standing = f"plate at {player.plate}"
     picture.write(standing, (box.right - 14, box.y + 24), 18, bold=True, align="end")
     notes = [
-        ("volcano chip", colours.RED, player.has_chip),
-        (f"frozen for {player.frozen}", colours.SKY, player.frozen),
-        ("reversed", colours.PINK, player.is_reversed),
-        ("first turn", colours.MUTED, not player.has_had_a_turn),
+        ("volcano chip", colours.RED, player.has_chip, "A third re-roll, but no earthquake."),
+        (f"frozen for {player.frozen}", colours.SKY, player.frozen, "Turns without an advance."),
+        ("reversed", colours.PINK, player.is_reversed, "The next advance goes backwards."),
+        ("first turn", colours.MUTED, not player.has_had_a_turn, "No roll can end the game yet."),
     ]
     cells = iter(Box(box.x + 14, box.y + 44, box.width - 28, 22, 11).grid(len(notes), gap=6))
-    for note, colour, applies in notes:
+    for note, colour, applies, meaning in notes:
         if applies:
-            picture.label(note, next(cells), colours.tint(colour, 0.35), 13)
+            about = f"Seat {owner}: {note}\n{meaning}"
+            picture.label(note, next(cells), colours.tint(colour, 0.35), 13, about=about)
 
 
 def _heading(picture: Picture, text: str) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from tabletop_envs.core import MAX_SEATS, is_deciding, is_over
 from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon
 from tabletop_envs.core.drawing import palette as colours
-from tabletop_envs.core.words import title
+from tabletop_envs.core.words import counted, title
 from tabletop_envs.games.terakh import actions, text
+from tabletop_envs.games.terakh.about import about_tile
 from tabletop_envs.games.terakh.actions import Verb, on_tile, tile_name
 from tabletop_envs.games.terakh.board import holds, lies_on, orb_held_on, panel_of
 from tabletop_envs.games.terakh.deeds import has_origin
@@ -37,6 +38,7 @@ RUNE_COLOURS = colours.SKY, colours.GREEN, colours.RED, colours.MUTED
 _TRIANGLE_HEIGHT = math.sqrt(3) / 2
 _TILES_ON_A_SIDE = 4
 _ENDS_SHOWN = 4
+_MARGIN = 0.1
 _SIGNS = (
     "A unit shows its seat, and G (Inka on Guard), R (Ready Inka), E (Elder) or its Idol's name.",
     "( ) is a portal, and aq, vi and in are runes.",
@@ -47,16 +49,16 @@ _SIGNS = (
 
 def draw(s: TerakhState, config: TerakhConfig, seat: int) -> Picture:
     picture = Picture(1200, 832)
-    _board(picture, s, config.shapes[s.board])
+    _board(picture, s, config.tables, config.shapes[s.board])
     for owner, box in zip(range(s.num_players), PLAYERS.grid(1, MAX_SEATS, gap=8), strict=False):
         _player(picture, s, box, owner, seat)
     picture.paragraph(" ".join(_SIGNS), KEY, 13, colours.MUTED)
     picture.panel(DECISION)
     latest = [] if s.phase == Phase.ANSWER else text.past_combats(s)[-1:]
     lines = [text.heading(s, config.tables), *latest, *([] if is_over(s) else text.decision(s))]
-    picture.paragraph(" ".join(lines), DECISION.inset(8), 14)
+    picture.paragraph(" ".join(lines), DECISION.inset(8), 17)
     picture.panel(DECK)
-    picture.paragraph(_deck(s), DECK.inset(8), 12, colours.MUTED)
+    picture.paragraph(_deck(s), DECK.inset(8), 14, colours.MUTED)
     _hand(picture, s, config.tables, seat)
     return picture
 
@@ -69,7 +71,7 @@ def _corners(cell: Cell, side: float = 1) -> list[Point]:
     return [(column * side / 2, tip), *(((column + way) * side / 2, base) for way in (-1, 1))]
 
 
-def _board(picture: Picture, s: TerakhState, panels: Cells) -> None:
+def _board(picture: Picture, s: TerakhState, t: Tables, panels: Cells) -> None:
     outlines = [_corners(panel, _TILES_ON_A_SIDE) for panel in panels]
     xs, ys = zip(*(corner for outline in outlines for corner in outline), strict=True)
     side = min(BOARD.width / (max(xs) - min(xs)), BOARD.height / (max(ys) - min(ys)))
@@ -86,6 +88,15 @@ def _board(picture: Picture, s: TerakhState, panels: Cells) -> None:
         picture.draw(Polygon(placed(outline)), outline=colours.INK, thickness=2)
     for tile in _involved(s):
         picture.draw(Polygon(placed(_corners(cells[tile]))), outline=colours.RED, thickness=4)
+    for tile, cell in enumerate(cells):
+        face, about = Polygon(_inner(placed(_corners(cell)))), about_tile(s, t, tile)
+        picture.draw(face, actions=_clicks(s, tile), about=about, picks=s.phase == Phase.TURN)
+
+
+def _inner(corners: list[Point]) -> list[Point]:
+    """Drawn in a little, so that the outlines of neighbours stay apart."""
+    middle_x, middle_y = (sum(values) / len(corners) for values in zip(*corners, strict=True))
+    return [(x + (middle_x - x) * _MARGIN, y + (middle_y - y) * _MARGIN) for x, y in corners]
 
 
 def _involved(s: TerakhState) -> Iterator[int]:
@@ -104,7 +115,7 @@ def _tile(picture: Picture, s: TerakhState, tile: int, corners: list[Point], sid
         fill, mark = colours.tint(RUNE_COLOURS[rune], 0.3), rune.name[:2].lower()
     elif tile % PANEL_TILES == PORTAL:
         fill, mark = colours.tint(colours.MUTED, 0.3), "( )"
-    picture.draw(Polygon(corners), fill, colours.RULE, actions=_clicks(s, tile))
+    picture.draw(Polygon(corners), fill, colours.RULE)
     size, middle = side / 10, (tip + 2 * base) / 3
     level = base + (tip - base) * 0.09
     picture.write(tile_name(tile), (x - side * 0.29, level), size, colours.MUTED, align="middle")
@@ -150,15 +161,16 @@ def _unit(picture: Picture, s: TerakhState, tile: int, at: Point, radius: float)
 
 def _player(picture: Picture, s: TerakhState, box: Box, owner: int, seat: int) -> None:
     player, level = s.players[owner], box.y + 18
-    picture.panel(box, is_active=is_deciding(s, owner))
+    facts = [text.belongings(player) if player.hit_points else "out"]
+    facts += [text.idol(s, clan) for clan in Clan if holds(s, owner, s.orbs[clan])]
+    name = f"Seat {owner}, {title(player.clan)}: {counted(player.hit_points, 'hit point')}"
+    picture.panel(box, is_active=is_deciding(s, owner), about="\n".join([name, *facts]))
     picture.token(owner, (box.x + 20, level))
     picture.write(title(player.clan) + " (you)" * (owner == seat), (box.x + 38, level), 16)
     for point in range(HIT_POINTS):
         pip = Disc((box.right - 16 * (HIT_POINTS - point), level), 6)
         picture.draw(pip, colours.RED if point < player.hit_points else "none", colours.RED)
-    facts = [text.belongings(player) if player.hit_points else "out"]
-    facts += [text.idol(s, clan) for clan in Clan if holds(s, owner, s.orbs[clan])]
-    picture.paragraph("\n".join(facts), Box(box.x + 10, box.y + 34, box.width - 20, 56), 12)
+    picture.paragraph("\n".join(facts), Box(box.x + 10, box.y + 34, box.width - 20, 56), 14)
 
 
 def _deck(s: TerakhState) -> str:
@@ -174,8 +186,10 @@ def _hand(picture: Picture, s: TerakhState, t: Tables, seat: int) -> None:
     for card, box in zip(cards, HAND.grid(max(len(cards), 8), gap=6), strict=False):
         rune = t.runes[card]
         fill = colours.WHITE if rune == Rune.NONE else colours.tint(RUNE_COLOURS[rune], 0.3)
-        picture.draw(box, fill, colours.MUTED, actions=[actions.CAST[card]])
         name = title(card) + f" x{hand[card]}" * (hand[card] > 1)
-        picture.write(name, (box.x + 6, box.y + 14), 14, bold=True, width=box.width - 12)
         words = text.reminder(s, t, seat, card)
-        picture.paragraph(words, Box(box.x + 6, box.y + 26, box.width - 12, box.height - 30), 12)
+        picture.draw(
+            box, fill, colours.MUTED, actions=[actions.CAST[card]], about=f"{name}\n{words}"
+        )
+        picture.write(name, (box.x + 6, box.y + 14), 14, bold=True, width=box.width - 12)
+        picture.paragraph(words, Box(box.x + 6, box.y + 26, box.width - 12, box.height - 30), 14)

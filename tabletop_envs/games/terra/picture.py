@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from tabletop_envs.core import is_deciding
 from tabletop_envs.core.drawing import Box, Disc, Picture, Point, Polygon, Shape
 from tabletop_envs.core.drawing import palette as colours
-from tabletop_envs.core.words import seat_name
+from tabletop_envs.core.words import counted, listed, seat_name
 from tabletop_envs.games.terra.areas import AREAS
 from tabletop_envs.games.terra.bars import LINES, SPACES, Bar, space_label
 from tabletop_envs.games.terra.config import TerraConfig
@@ -65,7 +66,10 @@ def draw(s: TerraState, config: TerraConfig, seat: int) -> Picture:
         for spot in map(spot_on, s.card.face.bars, belief.spaces):
             _mark_belief(picture, _space(spot).inset(2))
     for spot, owner in owners.items():
-        picture.token(owner, _name_place(spot) if spot < NUM_AREAS else _space(spot).centre, 10)
+        at = _name_place(spot) if spot < NUM_AREAS else _space(spot).centre
+        picture.token(owner, at, 10)
+        about = f"Seat {owner}'s marker: {_about(config, spot)}"
+        picture.draw(Disc(at, 12), actions=[spot], about=about)
     current, last = CARDS.grid(2, gap=10)
     _card(picture, current, s, config, seat)
     _last_card(picture, last, s, config)
@@ -97,30 +101,53 @@ def _name_place(area: int) -> Point:
     return x + across, y + down
 
 
+def _about(config: TerraConfig, spot: int) -> str:
+    if spot < NUM_AREAS:
+        return _about_area(spot)
+    assert config.action_names is not None
+    return config.action_names[spot]
+
+
+@cache
+def _about_area(number: int) -> str:
+    area = AREAS[number]
+    held = listed([*area.countries, *(f"part of {country}" for country in area.parts_of)])
+    borders = listed(AREAS[neighbour].name for neighbour in area.neighbours)
+    return area.name + f"\nHolds: {held}." * bool(held) + f"\nNext to: {borders}."
+
+
 def _mark_belief(picture: Picture, shape: Shape) -> None:
     picture.draw(shape, outline=colours.RED, thickness=2.5, dashed=True)
 
 
 def _world(picture: Picture, fills: dict[int, str], believed: int | None, named: set[int]) -> None:
-    """A sea's outline runs on under the land, and under the smaller seas that precede it."""
+    """A sea's outline runs on under the land, and under the smaller seas that precede it.
+
+    A name may reach into other areas, so it takes the clicks for its own.
+    """
+
+    def piece(number: int) -> dict[str, Any]:
+        return {"actions": [number], "about": _about_area(number)}
+
     for number, area in reversed(list(enumerate(AREAS))):
         if area.is_sea:
             fill = fills.get(number, _SEA)
-            picture.draw(_outline(number), fill, colours.WHITE, 1.5, actions=[number])
+            picture.draw(_outline(number), fill, colours.WHITE, 1.5, **piece(number))
     if believed is not None and AREAS[believed].is_sea:
         _mark_belief(picture, _outline(believed))
     for number, area in enumerate(AREAS):
         if area.islands:
             picture.draw(_islands(number), _LAND, _COAST, 0.5)
         if not area.is_sea:
-            picture.draw(_outline(number), fills.get(number, _LAND), _COAST, 0.7, actions=[number])
+            picture.draw(_outline(number), fills.get(number, _LAND), _COAST, 0.7, **piece(number))
     if believed is not None and not AREAS[believed].is_sea:
         _mark_belief(picture, _outline(believed))
     for number in sorted(named):
         (x, y), ink = _name_place(number), colours.BLUE if AREAS[number].is_sea else colours.INK
         lines = _two_lines(AREAS[number].name)
         for row, line in enumerate(lines):
-            picture.write(line, (x, y + 11 * row - 5.5 * (len(lines) - 1)), 10, ink, align="middle")
+            at = x, y + 11 * row - 5.5 * (len(lines) - 1)
+            picture.write(line, at, 10, ink, align="middle", **piece(number))
 
 
 def _two_lines(name: str) -> list[str]:
@@ -143,7 +170,8 @@ def _bars(picture: Picture, config: TerraConfig, fills: dict[int, str], in_use: 
         picture.write(bar.name.title(), (12, level), 15, ink, bold=True)
         for spot in range(spot_on(bar, 0), spot_on(bar, SPACES)):
             edge = colours.MUTED if bar in in_use else colours.RULE
-            picture.draw(_space(spot), fills.get(spot, ground), edge, actions=[spot])
+            fill, about = fills.get(spot, ground), _about(config, spot)
+            picture.draw(_space(spot), fill, edge, actions=[spot], about=about)
         for space, line in enumerate(LINES[config.side][bar]):
             box = _space(spot_on(bar, space))
             picture.write(
@@ -197,6 +225,7 @@ def _last_card(picture: Picture, box: Box, s: TerraState, config: TerraConfig) -
 
 
 def _lines(picture: Picture, box: Box, title: str, lines: list[str]) -> None:
+    picture.draw(box.inset(3), about="\n".join([title, *lines]) if title else "")
     picture.write(title, (box.x + 12, box.y + 18), 17, bold=True, width=box.width - 24)
     for row, line in enumerate(lines):
         picture.write(line, (box.x + 12, box.y + 40 + 18 * row), 14, width=box.width - 24)
@@ -204,7 +233,11 @@ def _lines(picture: Picture, box: Box, title: str, lines: list[str]) -> None:
 
 def _player(picture: Picture, box: Box, s: TerraState, owner: int, seat: int) -> None:
     player, top, bottom = s.players[owner], box.y + 17, box.y + 40
-    picture.panel(box, is_active=is_deciding(s, owner))
+    markers = f"Markers: {player.in_hand} in hand, and {player.in_pool} in the pool."
+    about = f"{seat_name(owner, seat)}: {counted(player.score, 'point')}\n{markers}"
+    picture.panel(
+        box, is_active=is_deciding(s, owner), about=about + "\nPassed." * player.has_passed
+    )
     picture.token(owner, (box.x + 19, top))
     picture.write(seat_name(owner, seat), (box.x + 36, top), 14)
     picture.write(player.score, (box.right - 10, top), 20, bold=True, align="end")

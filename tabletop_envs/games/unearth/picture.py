@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from tabletop_envs.core import Config, Status, has, is_deciding, is_over, seats_from
 from tabletop_envs.core.drawing import Box, Picture, Point, Polygon, Shape
 from tabletop_envs.core.drawing import palette as colours
-from tabletop_envs.core.words import counted, title
+from tabletop_envs.core.words import counted, listed, title
 from tabletop_envs.games.unearth import scoring, text
 from tabletop_envs.games.unearth.actions import DIE_NAMES, FIRST_ACTION
+from tabletop_envs.games.unearth.claims import NOBODY, leader
 from tabletop_envs.games.unearth.components import (
     CITY_OF_ASH,
     CITY_OF_GOLD,
@@ -53,6 +55,12 @@ _STONE_LETTERS = "RYBK"
 _WONDER_FILL = colours.tint(colours.PINK, 0.25)
 
 
+class _Chip(NamedTuple):
+    name: str
+    fill: str
+    about: str
+
+
 def draw(s: UnearthState, config: Config[Tables], seat: int) -> Picture:
     picture = Picture(1280, 848)
     _supply(picture, s)
@@ -80,7 +88,7 @@ def _supply(picture: Picture, s: UnearthState) -> None:
     age = f"Ruins to come: {s.ruins_deck.bit_count()}"
     if s.age_has_ended:
         age = f"End of Age: {title(s.end_of_age)} ({text.AGE_EFFECTS[s.end_of_age]})"
-    picture.write(age, (12, 21), 16, bold=True)
+    picture.write(age, (12, 21), 16, bold=True, width=690)
     lesser, greater = (sum(tokens_of(s.tokens, kinds)) for kinds in (LESSER, GREATER))
     piles = f"Delver deck {sum(s.deck)} · {lesser} Lesser and {greater} Greater tokens · Bag"
     picture.write(piles, (1058, 21), 14, colours.MUTED, align="end")
@@ -93,6 +101,28 @@ def _ruin_fill(ruin: int) -> str:
     return _CITY_FILLS.get(ruin) or _RUIN_FILLS[ruin // PER_COLOUR]
 
 
+def _about_ruin(ruin: int) -> str:
+    if ruin in _CITY_FILLS:
+        return f"It is worth {scoring.city_points(1 << ruin)} points, and has no colour."
+    worths = listed(scoring.colour_points((1 << count) - 1) for count in range(1, PER_COLOUR + 1))
+    return (
+        f"1 to {PER_COLOUR} {_kind(ruin)} Ruins are worth {worths} points, and each set of all the"
+        f" colours {scoring.SET_POINTS} more."
+    )
+
+
+def _about_site(s: UnearthState, number: int) -> str:
+    site = s.sites[number]
+    first, total = leader(site.contest), site.contest.total
+    stones = (f"{n} {stone.name.lower()}" for stone, n in zip(Stone, site.stones, strict=True) if n)
+    return (
+        f"Ruin {RUIN_NAMES[site.ruin]}, on site {number + 1}\n"
+        f"Its dice total {total}, and at {CLAIM_VALUE[site.ruin]} the highest die takes it."
+        + f" Seat {first} leads." * (first != NOBODY)
+        + f"\nStones: {listed(stones, 'none')}.\n{_about_ruin(site.ruin)}"
+    )
+
+
 def _site(picture: Picture, box: Box, s: UnearthState, site: int) -> None:
     ruin = s.sites[site].ruin
     if ruin == NO_RUIN:
@@ -100,7 +130,7 @@ def _site(picture: Picture, box: Box, s: UnearthState, site: int) -> None:
         return
     rolls = range(site, SIZES * SITES, SITES)
     actions = _offer(s, {Phase.EXCAVATE: rolls, Phase.EXPEDITION_SITE: [site]})
-    picture.draw(box, colours.WHITE, colours.RULE, actions=actions)
+    picture.draw(box, colours.WHITE, colours.RULE, actions=actions, about=_about_site(s, site))
     fill, level = _ruin_fill(ruin), box.y + 19
     picture.draw(Box(box.x + 4, box.y + 4, box.width - 8, 30, 4), fill)
     picture.write(RUIN_NAMES[ruin], (box.x + 14, level), 18, colours.ink_on(fill), bold=True)
@@ -142,7 +172,9 @@ def _die(picture: Picture, at: Point, s: UnearthState, owner: int, number: int) 
     elif not places:
         choices[Phase.EXCAVATE] = range(size * SITES, (size + 1) * SITES)
         choices[Phase.EXPEDITION_DIE] = [size]
-    picture.draw(shapes[size], fill, colours.WHITE, actions=_offer(s, choices))
+    place = "Free to roll." if die.site == HOME else f"On site {die.site + 1}: {die.value or '?'}."
+    about = f"Seat {owner}'s {DIE_NAMES[number]}\n{place}"
+    picture.draw(shapes[size], fill, colours.WHITE, actions=_offer(s, choices), about=about)
     face, height = (DIE_NAMES[number][:2], 11) if die.site == HOME else (die.value or "?", 15)
     picture.write(
         face, (x, y + 3 * (size == 0)), height, colours.ink_on(fill), bold=True, align="middle"
@@ -150,19 +182,24 @@ def _die(picture: Picture, at: Point, s: UnearthState, owner: int, number: int) 
 
 
 def _stone(
-    picture: Picture, stone: int, at: Point, radius: float, actions: list[int] | None = None
+    picture: Picture,
+    stone: int,
+    at: Point,
+    radius: float,
+    actions: list[int] | None = None,
+    about: str = "",
 ) -> None:
     fill = _STONE_FILLS[stone]
-    picture.draw(Polygon.regular(at, radius, 6), fill, colours.WHITE, actions=actions)
+    picture.draw(Polygon.regular(at, radius, 6), fill, colours.WHITE, actions=actions, about=about)
     picture.write(_STONE_LETTERS[stone], at, radius * 0.9, colours.ink_on(fill), align="middle")
 
 
 def _card(
     picture: Picture, box: Box, name: str, effect: str, fill: str, actions: list[int] | None
 ) -> None:
-    picture.draw(box, fill, colours.RULE, actions=actions)
-    picture.write(name, (box.x + 8, box.y + 15), 14, bold=True, width=box.width - 16)
-    picture.paragraph(effect, Box(box.x + 8, box.y + 26, box.width - 16, box.height - 27), 12)
+    picture.draw(box, fill, colours.RULE, actions=actions, about=f"{name}\n{effect}")
+    picture.write(name, (box.x + 8, box.y + 15), 15, bold=True, width=box.width - 16)
+    picture.paragraph(effect, Box(box.x + 8, box.y + 26, box.width - 16, box.height - 27), 15)
 
 
 def _display(picture: Picture, s: UnearthState) -> None:
@@ -201,40 +238,58 @@ def _player(picture: Picture, box: Box, s: UnearthState, owner: int, seat: int) 
         _die(picture, (left + 16 + 35 * index, box.y + 52), s, owner, number)
     cards = f"cards: {sum(player.hand)}"
     picture.write(cards, (box.right - 10, box.y + 52), 14, colours.MUTED, align="end")
-    top = _ruins(picture, Box(left, box.y + 72, box.width - 20, 20, 4), player, is_open)
-    wonders = ", ".join(_wonders(player, is_open))
-    top = picture.paragraph(wonders, Box(left, top + 2, box.width - 20, 48), 12, colours.MUTED)
+    row = Box(left, box.y + 72, box.width - 20, 20, 4)
+    top = _chips(picture, row, 58, owner, _ruins(player, is_open))
+    top = _chips(picture, row._replace(y=top), 90, owner, _wonders(player, is_open))
     _tableau(picture, Box(left, top + 2, box.width - 20, box.bottom - top - 10), s, owner)
 
 
-def _ruins(picture: Picture, row: Box, player: Player, is_open: bool) -> float:
-    """A chip for each Ruin, with a star if it is secret. Gives the level at which they end."""
+def _chips(picture: Picture, row: Box, width: float, owner: int, chips: list[_Chip]) -> float:
+    """In as many rows as they need. Gives the level at which they end."""
+    if not chips:
+        return row.y
+    columns = int(row.width // width)
+    rows = math.ceil(len(chips) / columns)
+    block = row._replace(height=rows * (row.height + 2) - 2)
+    for (name, fill, about), cell in zip(chips, block.grid(columns, rows, gap=2), strict=False):
+        picture.label(name, cell, fill, 12, about=f"Seat {owner}'s {about}")
+    return block.bottom + 2
+
+
+def _ruins(player: Player, is_open: bool) -> list[_Chip]:
+    """A secret one has a star."""
     secret = scoring.ruins_of(player) & ~player.claimed
     shown = player.claimed | secret * is_open
     chips = [
-        (f"{_kind(ruin)} {CLAIM_VALUE[ruin]}{'*' * has(secret, ruin)}", _ruin_fill(ruin))
-        for ruin in range(len(RUIN_NAMES))
+        _Chip(
+            f"{_kind(ruin)} {CLAIM_VALUE[ruin]}{'*' * has(secret, ruin)}",
+            _ruin_fill(ruin),
+            f"{'secret ' * has(secret, ruin)}Ruin {name}\n{_about_ruin(ruin)}",
+        )
+        for ruin, name in enumerate(RUIN_NAMES)
         if has(shown, ruin)
     ]
-    chips += [("secret", colours.PAPER)] * (0 if is_open else secret.bit_count())
-    columns = int(row.width // 58)
-    rows = max(1, math.ceil(len(chips) / columns))
-    block = row._replace(height=rows * (row.height + 2) - 2)
-    for (name, fill), cell in zip(chips, block.grid(columns, rows, gap=2), strict=False):
-        picture.label(name, cell, fill, 12)
-    return block.bottom + 2
+    hidden = _Chip("secret", colours.PAPER, "secret Ruin\nIt is shown and scored at the end.")
+    return chips + [hidden] * (0 if is_open else secret.bit_count())
 
 
 def _kind(ruin: int) -> str:
     return RUIN_NAMES[ruin].split()[-1] if ruin in _CITY_FILLS else RUIN_COLOURS[ruin // PER_COLOUR]
 
 
-def _wonders(player: Player, is_open: bool) -> list[str]:
-    names = [title(wonder) for wonder in Wonder if has(player.wonders, wonder)]
+def _wonders(player: Player, is_open: bool) -> list[_Chip]:
+    chips = [
+        _Chip(title(wonder), _WONDER_FILL, f"{title(wonder)}\n{text.WONDER_EFFECTS[wonder]}")
+        for wonder in Wonder
+        if has(player.wonders, wonder)
+    ]
     for name, kinds in (("Lesser", LESSER), ("Greater", GREATER)):
+        span = f"{TOKEN_POINTS[kinds[0]]} to {TOKEN_POINTS[kinds[-1]]}"
         for kind in kinds:
-            names += [name + f" ({TOKEN_POINTS[kind]})" * is_open] * player.tokens[kind]
-    return names
+            about = f"{name} Wonder\nIt is worth {TOKEN_POINTS[kind] if is_open else span} points."
+            label = name + f" ({TOKEN_POINTS[kind]})" * is_open
+            chips += [_Chip(label, _WONDER_FILL, about)] * player.tokens[kind]
+    return chips
 
 
 def _tableau(picture: Picture, box: Box, s: UnearthState, owner: int) -> None:
@@ -258,7 +313,9 @@ def _tableau(picture: Picture, box: Box, s: UnearthState, owner: int) -> None:
             if is_asked:
                 picture.write(HEX_NAMES[spot], at, radius * 0.7, colours.MUTED, align="middle")
         elif content == Content.WONDER:
-            picture.draw(Polygon.regular(at, radius, 6), _WONDER_FILL, colours.WHITE)
+            about = f"A Wonder of seat {owner}, on {HEX_NAMES[spot]}"
+            picture.draw(Polygon.regular(at, radius, 6), _WONDER_FILL, colours.WHITE, about=about)
             picture.draw(Polygon.star(at, radius * 0.7, 5), colours.INK)
         else:
-            _stone(picture, content - Content.RED, at, radius)
+            about = f"A {Content(content).name.lower()} stone of seat {owner}, on {HEX_NAMES[spot]}"
+            _stone(picture, content - Content.RED, at, radius, about=about)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from tabletop_envs.core import Config, is_over
 from tabletop_envs.core.drawing import Box, Picture
@@ -16,6 +15,8 @@ from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, uses
 from tabletop_envs.games.terraforming_mars.terms import Module
 from tabletop_envs.games.terraforming_mars.text_decision import decision
 
+#: The map's height, unless the players need more.
+_TABLE_HEIGHT, _PLAYER_HEIGHT = 474, 124
 _SENATE_HEIGHT = 136
 _COLONIES_HEIGHT = 170
 
@@ -26,27 +27,29 @@ class _Numbered(Picture):
 
     tables: Tables = field(repr=False)
 
-    def draw(self, *args: Any, actions: Iterable[int] | None = None, **style: Any) -> None:
+    def _piece(self, actions: Iterable[int] | None, about: str) -> str:
         numbers = None if actions is None else [self.tables.numbers[action] for action in actions]
-        super().draw(*args, actions=numbers, **style)
+        return super()._piece(numbers, about)
 
 
 def draw(s: MarsState, config: Config[Tables], seat: int) -> Picture:
     senate = _SENATE_HEIGHT * uses(s, Module.TURMOIL)
     colonies = _COLONIES_HEIGHT * uses(s, Module.COLONIES)
-    extra = senate + colonies
-    picture = _Numbered(1400, 864 + extra, tables=config.tables)
+    table = max(_TABLE_HEIGHT, _PLAYER_HEIGHT * s.num_players)
+    modules = 70 + table
+    hand = modules + senate + colonies
+    picture = _Numbered(1400, hand + 320, tables=config.tables)
     draw_tracks(picture, Box(12, 8, 1376, 46), s)
-    draw_map(picture, Box(12, 62, 520, 474), s)
-    draw_goals(picture, Box(542, 62, 300, 474), s, seat)
-    draw_players(picture, Box(852, 62, 536, 474), s, seat)
+    draw_map(picture, Box(12, 62, 520, table), s)
+    draw_goals(picture, Box(542, 62, 300, table), s, seat)
+    draw_players(picture, Box(852, 62, 536, table), s, seat)
     if senate:
-        draw_senate(picture, Box(12, 544, 1376, senate - 8), s)
+        draw_senate(picture, Box(12, modules, 1376, senate - 8), s)
     if colonies:
-        draw_colonies(picture, Box(12, 544 + senate, 1376, colonies - 8), s, seat)
+        draw_colonies(picture, Box(12, modules + senate, 1376, colonies - 8), s, seat)
     if not is_over(s):
         question, *details = (line.strip() for line in decision(s, seat))
         line = f"{question} {' | '.join(details)}"
-        picture.write(line, (12, 556 + extra), 17, bold=True, width=1376)
-    draw_cards(picture, Box(12, 574 + extra, 1376, 282), s, seat)
+        picture.write(line, (12, hand + 12), 17, bold=True, width=1376)
+    draw_cards(picture, Box(12, hand + 30, 1376, 282), s, seat)
     return picture

@@ -2,6 +2,7 @@
 
 from tabletop_envs.core.drawing import Box, Picture
 from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.core.words import listed
 from tabletop_envs.games.terraforming_mars.actions import COLONY, TRADE
 from tabletop_envs.games.terraforming_mars.content.colony_tiles import COLONY_TILES
 from tabletop_envs.games.terraforming_mars.modules.colonies import text
@@ -31,10 +32,25 @@ def draw_colonies(picture: Picture, box: Box, s: MarsState, seat: int) -> None:
     picture.write(line, (buttons.right + 14, buttons.centre[1]), 13)
 
 
+def _about(s: MarsState, colony: Colony) -> str:
+    tile, declared = s.colonies.tiles[colony], COLONY_TILES[colony]
+    unit, incomes = text.income_track(colony)
+    now = f"A trade now: {declared.incomes[tile.track].text or 'nothing'}."
+    owners = listed((f"seat {owner}" for owner in tile.owners[: tile.colonies]), "none")
+    return (
+        f"{word(colony)}\n{now if tile.is_active else f'It is {text.status(s, colony)}.'}\n"
+        f"Income in {unit}: {listed(incomes)}.\nBuilding: {declared.placement.text}.\n"
+        f"Colony bonus: {declared.bonus.text}.\nColonies: {owners}."
+        + f"\nSeat {tile.trader}'s fleet is here."
+        * tile.has_fleet
+    )
+
+
 def _tile(picture: Picture, box: Box, s: MarsState, colony: Colony) -> None:
     tile, declared = s.colonies.tiles[colony], COLONY_TILES[colony]
     fill = colours.WHITE if tile.is_active else colours.PAPER
-    picture.draw(box, fill, colours.RULE, dashed=not tile.is_in_play, actions=[COLONY[colony]])
+    clicks, about = [COLONY[colony]], _about(s, colony)
+    picture.draw(box, fill, colours.RULE, dashed=not tile.is_in_play, actions=clicks, about=about)
     left, width, (unit, incomes) = box.x + 6, box.width - 12, text.income_track(colony)
     used = picture.write(word(colony), (left, box.y + 13), 13, bold=True)
     if tile.has_fleet:
@@ -55,4 +71,4 @@ def _tile(picture: Picture, box: Box, s: MarsState, colony: Colony) -> None:
         note = "inactive" if tile.is_in_play else "not in play"
         picture.write(note, (left, box.y + 68), 11, bold=True, width=width)
     rules = f"Building: {declared.placement.text}. Bonus: {declared.bonus.text}."
-    picture.paragraph(rules, Box(left, box.y + 77, width, box.height - 80), 12)
+    picture.paragraph(rules, Box(left, box.y + 77, width, box.height - 80), 14)

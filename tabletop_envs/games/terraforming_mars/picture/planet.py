@@ -4,21 +4,46 @@ import math
 
 from tabletop_envs.core.drawing import Box, Disc, Line, Picture, Point, Polygon
 from tabletop_envs.core.drawing import palette as colours
+from tabletop_envs.core.words import listed
 from tabletop_envs.games.terraforming_mars.actions import ADVANCE, HEX
 from tabletop_envs.games.terraforming_mars.content import maps
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
+from tabletop_envs.games.terraforming_mars.modules.turmoil.text import owner_name
 from tabletop_envs.games.terraforming_mars.picture.signs import RESOURCE_FILLS, draw_owner
 from tabletop_envs.games.terraforming_mars.rules.counts import parameter_value
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
+from tabletop_envs.games.terraforming_mars.rules.sites import SOUTH_POLE_COST
 from tabletop_envs.games.terraforming_mars.rules.tracks import (
+    FIRST_HEAT_BONUS_AT,
+    OCEAN_BONUS_AT,
+    OXYGEN_WARMS_AT,
+    SECOND_HEAT_BONUS_AT,
     TRACK_GOALS,
     TRACK_STARTS,
     TRACK_STEPS,
+    VENUS_DRAWS_AT,
+    VENUS_RATING_AT,
 )
 from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo
 from tabletop_envs.games.terraforming_mars.terms import NOBODY, Tile, word
 from tabletop_envs.games.terraforming_mars.text import holder, tracks_in_play
 
 _TRACK_FILLS = colours.RED, colours.GREEN, colours.BLUE, colours.ORANGE
+_TRACK_BONUSES = (
+    f"{FIRST_HEAT_BONUS_AT} and {SECOND_HEAT_BONUS_AT} also give 1 heat production, and"
+    f" {OCEAN_BONUS_AT} an ocean.",
+    f"{OXYGEN_WARMS_AT} also raises the temperature a step.",
+    "A tile that is placed next to an ocean gains 2 mc.",
+    f"{VENUS_DRAWS_AT} also draws a card, and {VENUS_RATING_AT} gives another TR.",
+)
+_GROUND_TEXTS = {
+    maps.LAND: "land",
+    maps.VOLCANO: "volcanic land",
+    maps.NOCTIS: "kept for Noctis City",
+    maps.SEA: "kept for an ocean",
+}
+_BONUS_NAMES = {letter: word(resource, 1) for letter, resource in maps.BONUS_RESOURCES.items()}
+_BONUS_NAMES |= {maps.BONUS_CARD: "card", maps.BONUS_OCEAN: f"an ocean, for {SOUTH_POLE_COST} mc"}
 _GROUNDS = {
     maps.LAND: "#efd3b6",
     maps.VOLCANO: "#efd3b6",
@@ -48,7 +73,9 @@ def draw_tracks(picture: Picture, box: Box, s: MarsState) -> None:
     row = Box(box.x + 210, box.y, box.width - 210, box.height)
     for track, cell in zip(tracks, row.grid(len(tracks), gap=10), strict=True):
         value, goal, step = parameter_value(s, track), TRACK_GOALS[track], TRACK_STEPS[track]
-        picture.draw(cell, colours.WHITE, colours.RULE, actions=[ADVANCE[track]])
+        about = f"{word(track).capitalize()}: {value} of {goal}\nEach step gives 1 TR. "
+        about += _TRACK_BONUSES[track]
+        picture.draw(cell, colours.WHITE, colours.RULE, actions=[ADVANCE[track]], about=about)
         picture.write(word(track), (cell.x + 8, cell.y + 14), 14)
         picture.write(
             f"{value} of {goal}", (cell.right - 8, cell.y + 14), 15, bold=True, align="end"
@@ -74,10 +101,11 @@ def _hex(picture: Picture, at: Point, s: MarsState, hex_: int) -> None:
     (x, y), (ground, *bonuses) = at, list(maps.HEX_SIGNS[s.variant.map][hex_])
     tile = Tile(holder(s.board.tiles, hex_))
     fill = _TILE_FILLS.get(tile, _GROUNDS[ground])
-    picture.draw(Polygon.regular(at, _RADIUS - 1.5, 6), fill, actions=[HEX[hex_]])
-    ink = colours.MUTED if tile is Tile.NONE else colours.WHITE
-    picture.write(maps.hex_name(hex_), (x, y - 19), 11, ink, align="middle")
     owner = holder(s.board.claimed if tile is Tile.NONE else s.board.owned, hex_)
+    about = _about_hex(s, hex_, tile, owner)
+    picture.draw(Polygon.regular(at, _RADIUS - 1.5, 6), fill, actions=[HEX[hex_]], about=about)
+    ink = colours.MUTED if tile is Tile.NONE else colours.WHITE
+    picture.write(maps.hex_name(hex_), (x, y - 18), 12, ink, align="middle")
     if tile is Tile.NONE:
         for index, letter in enumerate(bonuses):
             sign = Box.around((x + 16 * index - 8 * (len(bonuses) - 1), y - 2), 14, 14, 3)
@@ -88,6 +116,19 @@ def _hex(picture: Picture, at: Point, s: MarsState, hex_: int) -> None:
         _tile_sign(picture, tile, (x, y - 2 if owner != NOBODY else y + 3))
     if owner != NOBODY:
         draw_owner(picture, owner, (x, y + 18), 9)
+
+
+def _about_hex(s: MarsState, hex_: int, tile: Tile, owner: int) -> str:
+    name, (ground, *bonuses) = maps.hex_name(hex_), list(maps.HEX_SIGNS[s.variant.map][hex_])
+    whose = "" if owner == NOBODY else owner_name(owner)
+    if tile is Tile.NONE:
+        bonus = listed((_BONUS_NAMES[letter] for letter in bonuses), "none")
+        claim = f"\nClaimed by {whose}." * bool(whose)
+        return f"Hex {name}: {_GROUND_TEXTS[ground]}\nBonus for a tile here: {bonus}.{claim}"
+    lines = [f"Hex {name}: {word(tile)} tile" + f" ({whose})" * bool(whose)]
+    if hex_ in (places := list(s.cards.hex)):
+        lines.append(f"It belongs to {CARD_NAMES[places.index(hex_)]}.")
+    return "\n".join(lines)
 
 
 def _tile_sign(picture: Picture, tile: Tile, at: Point) -> None:
