@@ -10,7 +10,7 @@ from tabletop_envs.core import Choice, Integer, read_option
 from tabletop_envs.runtime import Exchange
 
 _TRIES = Integer(3, 1, 100, "replies before the agent gives up on a decision")
-_RECENT = Integer(20, 0, 10**6, "past moves in a prompt")
+_RECENT = Integer(20, 0, 10**6, "past decisions whose events are in a prompt")
 _CONCURRENCY = Integer(8, 1, 1000, "calls of `ask` at once, each for another game")
 _ON_FAILURE = Choice(("raise", "random"), "what happens once it gives up")
 _COUNTING = Lock()
@@ -64,18 +64,19 @@ class LanguageAgent(Agent):
         self._log.failures = count
 
     def prompt(self, turn: Turn) -> str:
-        """The rules, the latest moves, the position and the legal moves, as the seat knows them."""
-        game, history = turn.setup.game, turn.history()
-        latest = history[max(0, len(history) - self._recent) :]
-        moves = "".join(f"\nSeat {move.seat}: {move.name}" for move in latest)
-        legal = _legal_names(turn)
+        """The rules, the latest events, the position and the choices, as the seat knows them."""
+        game, legal = turn.setup.game, _legal_names(turn)
+        events = turn.events(since=max(0, len(turn.history()) - self._recent))
+        labels = zip(legal, turn.labels().values(), strict=True)
+        meanings = [f"{name}: {label}" for name, label in labels if label != name]
         numbered = " | ".join(f"{number}. {name}" for number, name in enumerate(legal, 1))
         parts = [
             f"You are playing {game.title} as seat {turn.seat}.",
             game.rules_text,
-            moves and f'The latest moves ("?" is a secret one):{moves}',
+            "\n".join(["The latest moves:", *events]) if events else "",
             turn.describe(),
             f"The same moves by number: {numbered}" * has_numbers(legal),
+            "\n".join([turn.question(), *meanings]),
             _INSTRUCTION,
         ]
         return "\n\n".join(filter(None, parts))

@@ -47,6 +47,11 @@ def whose(seat: int, observer: int) -> str:
     return "your" if seat == observer else f"seat {seat}'s"
 
 
+def their(seat: int, observer: int) -> str:
+    """As `whose`, in a sentence whose subject is that seat."""
+    return "your" if seat == observer else "their"
+
+
 def those_that_apply(notes: Mapping[str, object]) -> str:
     """A list of the notes whose values are true."""
     return listed(note for note, applies in notes.items() if applies)

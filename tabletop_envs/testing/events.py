@@ -35,7 +35,8 @@ def compare_with_twin(move: list[State], seat: int, rng: Random) -> bool:
     since = move[0].record.steps
     events = move[-1].events(seat, since)
     assert all(event.strip() for event in events), "an event is empty"
-    assert all(0 <= mark < move[0].setup.num_actions for event in events for mark in event.marks)
+    for mark in (mark for event in events for mark in event.marks):
+        assert isinstance(mark, str) or 0 <= mark < move[0].setup.num_actions, "a mark is no action"
     for _ in range(_WORLDS_TRIED):
         if twin := _twin(move, seat, rng):
             true, other = (

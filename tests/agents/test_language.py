@@ -35,6 +35,19 @@ def test_every_name_is_understood_and_no_prompt_leaks(name):
         assert agent.prompt(Turns.of(state)[0]) == agent.prompt(Turns.of(world)[0])
 
 
+def test_the_prompt_has_the_recent_events_the_question_and_the_labels():
+    state = te.new_game("tectonica_v0", 0)
+    state.apply("keep none")
+    first = state.events(0)[-1]
+    state.apply("keep none")
+    prompt = LanguageAgent(str, recent=1).prompt(Turns.of(state)[0])
+    assert first not in prompt
+    assert f"The latest moves:\n{state.events(0, 1)[0]}" in prompt
+    action, label = state.labels().popitem()
+    assert state.question() in prompt
+    assert f"\n{state.action_name(action)}: {label}\n" in prompt
+
+
 def test_a_wrong_reply_is_pointed_out():
     prompts, replies = [], iter(["Move: resign", "Move: stop rolling"])
     agent = LanguageAgent(lambda prompt: prompts.append(prompt) or next(replies))

@@ -217,14 +217,16 @@ def test_a_game_without_a_picture_rules_or_a_heuristic(monkeypatch):
 
 @every_game
 def test_a_game_in_the_terminal(name, monkeypatch, capsys):
-    type_in(monkeypatch, ["rules", "hint", "no such move", "0", *["1"] * 60])
+    type_in(monkeypatch, ["rules", "labels", "hint", "no such move", "0", *["1"] * 60])
     command = f"play {name} --against random --hints random --terminal --seed 1 -o max_steps=60"
     assert main([*command.split(), "--json"]) == 0
     report, shown = capsys.readouterr()
     assert json.loads(report)["is_over"]
     assert registry.find_game(name).rules_text in shown
-    for expected in ("Hint: ", "'no such move' is not a known", "'0' is not", "Seat 1 (random): "):
+    for expected in ("Hint: ", "'no such move' is not a known", "'0' is not", "Seat 1 is random."):
         assert expected in shown
+    assert "\n- Seat 1 " in shown
+    assert "\n- The game " in shown
 
 
 @pytest.mark.parametrize("farewell", [["quit", "1"], []])

@@ -1,33 +1,53 @@
 """Playing by typing."""
 
 import shutil
+import textwrap
 
 from tabletop_envs.core import unknown
 from tabletop_experiments.play.session import Session
 
-_HELP = "Type a move's number or name, or hint, rules or quit."
+_HELP = "Type a move's number or name, or hint, labels, rules or quit."
+#: More choices than this are listed by name alone, so that the position stays in sight.
+_MOST_LABELS = 36
 
 
 def play_in_terminal(session: Session) -> None:
     """Until the game ends, or the person leaves."""
-    setup = session.setup
-    print(f"You are seat {session.seat}. {_HELP}")
-    while not session.state.is_over:
-        if session.is_waiting:
+    setup, seat, told = session.setup, session.seat, 0
+    others = [f"Seat {n} is {name}." for n, name in enumerate(session.names) if n != seat]
+    print(f"You are seat {seat}.", *others, _HELP)
+    while True:
+        while session.is_waiting:
             session.let_agent_move()
-            seat, name = session.log()[-1]
-            print(f"Seat {seat} ({session.names[seat]}): {name}")
-            continue
-        names = list(session.legal_moves().values())
-        print(f"\n{setup.game.describe(session.state.record, setup.config, session.seat)}\n")
-        print(_menu(names))
-        if (choice := _ask(session, names)) is None:
+        state = session.state
+        print(f"\n{setup.game.describe(state.record, setup.config, seat)}\n")
+        events = state.events(seat)
+        for event in events[told:]:
+            print(_wrapped(event, "- "))
+        told = len(events)
+        if state.is_over:
+            return
+        labels = {state.action_name(action): label for action, label in state.labels().items()}
+        print(f"\n{_wrapped(state.question())}")
+        print(_labelled(labels) if len(labels) <= _MOST_LABELS else _in_columns([*labels]))
+        if (choice := _ask(session, labels)) is None:
             return
         session.move(choice)
-    print(f"\n{session.state.describe(session.seat)}\n")
 
 
-def _menu(names: list[str]) -> str:
+def _wrapped(text: str, opening: str = "") -> str:
+    width = max(40, shutil.get_terminal_size().columns)
+    return textwrap.fill(text, width, initial_indent=opening, subsequent_indent=" " * len(opening))
+
+
+def _labelled(labels: dict[str, str]) -> str:
+    return "\n".join(
+        _wrapped(name if label == name else f"{name}: {label}", f"{number:>3}  ")
+        for number, (name, label) in enumerate(labels.items(), 1)
+    )
+
+
+def _in_columns(names: list[str]) -> str:
     entries = [f"{number:>3}  {name}" for number, name in enumerate(names, 1)]
     width = max(map(len, entries)) + 2
     rows = -(-len(entries) // max(1, shutil.get_terminal_size().columns // width))
@@ -35,7 +55,8 @@ def _menu(names: list[str]) -> str:
     return "\n".join(map(str.rstrip, lines))
 
 
-def _ask(session: Session, names: list[str]) -> str | None:
+def _ask(session: Session, labels: dict[str, str]) -> str | None:
+    names = [*labels]
     meanings = {str(number): name for number, name in enumerate(names, 1)}
     meanings |= {name.casefold(): name for name in names}
     while True:
@@ -50,6 +71,8 @@ def _ask(session: Session, names: list[str]) -> str | None:
             return None
         if typed == "rules":
             print(session.setup.game.rules_text or "This game has no rules text.")
+        elif typed == "labels":
+            print(_labelled(labels))
         elif typed == "hint":
             print(_hint(session))
         else:

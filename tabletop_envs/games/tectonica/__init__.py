@@ -1,7 +1,7 @@
 """Tectonica, a dice race for two. See docs/games/tectonica.md."""
 
 from tabletop_envs.core import Game, Integer, RulesText
-from tabletop_envs.games.tectonica import observation, rules, text
+from tabletop_envs.games.tectonica import events, observation, rules, text
 from tabletop_envs.games.tectonica.actions import ACTIONS
 from tabletop_envs.games.tectonica.check import check
 from tabletop_envs.games.tectonica.config import configure
@@ -36,5 +36,8 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=draw,
+    narrate=events.narrate,
+    question=events.question,
+    label=events.label,
     rules_text=RulesText(write_rules),
 )

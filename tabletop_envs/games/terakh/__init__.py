@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from tabletop_envs.core import Custom, Game, Integer, RulesText
-from tabletop_envs.games.terakh import dealt, deck, observation, picture, rules, text
+from tabletop_envs.games.terakh import (
+    dealt,
+    deck,
+    events,
+    observation,
+    picture,
+    rules,
+    text,
+    text_choices,
+)
 from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS
 from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
@@ -73,5 +82,9 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=picture.draw,
+    narrate=events.narrate,
+    is_mid_move=events.is_mid_move,
+    question=text_choices.question,
+    label=text_choices.label,
     rules_text=RulesText(write_rules),
 )

@@ -32,7 +32,7 @@ from tabletop_envs.games.terakh.state import (
 from tabletop_envs.games.terakh.tables import COLOURS, COMBAT_ROWS, Tables, TerakhConfig
 from tabletop_envs.games.terakh.text_board import KEY, draw_board
 
-_REMINDERS = {
+REMINDERS = {
     Card.BERSERK: f"attacking: +{house.BERSERK_BONUS}",
     Card.WEAKNESS: f"combat: the other side -{house.WEAKNESS_PENALTY}",
     Card.PENETRATE: "combat: the other unit's bonus counts 0",
@@ -139,7 +139,7 @@ def _player(s: TerakhState, t: Tables, seat: int, observer: int) -> Iterator[str
 def reminder(s: TerakhState, t: Tables, seat: int, card: Card) -> str:
     rune, lacks = t.runes[card], not has_rune_for(s, t, seat, card)
     needs = f" [{rune.name.lower()}{', which you lack' * lacks}]"
-    return _REMINDERS[card] + needs * (rune != Rune.NONE)
+    return REMINDERS[card] + needs * (rune != Rune.NONE)
 
 
 def belongings(player: Player) -> str:

@@ -1,7 +1,7 @@
 """Terra, a geography guessing game. See docs/games/terra.md."""
 
 from tabletop_envs.core import Game, RulesText
-from tabletop_envs.games.terra import observation, rules, text, worlds
+from tabletop_envs.games.terra import events, observation, rules, text, worlds
 from tabletop_envs.games.terra.check import check
 from tabletop_envs.games.terra.config import OPTIONS, configure
 from tabletop_envs.games.terra.picture import draw
@@ -36,5 +36,8 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=draw,
+    narrate=events.narrate,
+    question=events.question,
+    label=events.label,
     rules_text=RulesText(write_rules),
 )

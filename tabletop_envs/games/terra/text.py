@@ -30,14 +30,14 @@ REMINDER = (
 COUNTRIES_NAMED = 3
 
 
-def _glossed(area: Area) -> str:
+def glossed(area: Area) -> str:
     held = [*area.countries, *(f"part of {country}" for country in area.parts_of)]
     named = ", ".join(held[:COUNTRIES_NAMED]) + ", ..." * (len(held) > COUNTRIES_NAMED)
     return area.name if named in ("", area.name) else f"{area.name} ({named})"
 
 
 GAZETTEER = "\n".join(
-    f"{title}: " + "; ".join(_glossed(area) for area in AREAS if area.is_sea == is_sea) + "."
+    f"{title}: " + "; ".join(glossed(area) for area in AREAS if area.is_sea == is_sea) + "."
     for title, is_sea in (("Land areas", False), ("Seas, with their islands", True))
 )
 
@@ -99,7 +99,7 @@ def _belief(s: TerraState, config: TerraConfig, seat: int) -> list[str]:
         return []
     spots = [belief.area, *map(spot_on, face.bars, belief.spaces)]
     return [
-        f"  You believe: {'; '.join(_name(config, spot) for spot in spots)}. "
+        f"  You believe: {'; '.join(spot_name(config, spot) for spot in spots)}. "
         f"Your noise is {mind.noise[face.difficulty].r:.3g} (0 is exact, 1 is no clue)."
     ]
 
@@ -115,14 +115,14 @@ def _last_card(s: TerraState, config: TerraConfig) -> list[str]:
     for question, answer in zip(card.questions, scored.answers.questions, strict=True):
         bar = question.answer.bar
         spaces = range(answer.low, answer.high + 1)
-        result = " and ".join(_name(config, spot_on(bar, space)) for space in spaces)
+        result = " and ".join(spot_name(config, spot_on(bar, space)) for space in spaces)
         if not scored.answers.are_imagined:
             figure = figure_of(question, answer, config)
             result = f"{figure}, so {result}" + f" [{question.source}]" * bool(question.source)
         lines.append(f"  {question.text} {result}")
     for seat in range(s.num_players):
         spots = _spots(s.players[seat].last_placed)
-        results = (f"{_name(config, spot)} +{points_for(scored, spot)}" for spot in spots)
+        results = (f"{spot_name(config, spot)} +{points_for(scored, spot)}" for spot in spots)
         lines.append(f"  Seat {seat}: {'; '.join(results)}")
     return lines
 
@@ -131,7 +131,7 @@ def _player(s: TerraState, config: TerraConfig, seat: int, observer: int) -> str
     player, mind = s.players[seat], config.tables.minds[seat]
     facts = [f"{player.score} points", f"{player.in_hand} in hand", f"{player.in_pool} in the pool"]
     facts += [f"knowledge {mind.knowledge:g}"] * mind.has_beliefs + ["passed"] * player.has_passed
-    markers = "; ".join(_name(config, spot) for spot in _spots(player.placed))
+    markers = "; ".join(spot_name(config, spot) for spot in _spots(player.placed))
     line = f"{seat_name(seat, observer)}: {', '.join(facts)}."
     return f"{line} On the board: {markers}." if markers else line
 
@@ -140,6 +140,6 @@ def _spots(placed: Placed) -> list[int]:
     return list(placed.spots[: placed.count])
 
 
-def _name(config: TerraConfig, spot: int) -> str:
+def spot_name(config: TerraConfig, spot: int) -> str:
     assert config.action_names is not None
     return config.action_names[spot]

@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from tabletop_envs.core import Choice, Config, Game
-from tabletop_envs.games.unearth import hidden, observation, rules, scoring, text
+from tabletop_envs.games.unearth import (
+    events,
+    hidden,
+    observation,
+    rules,
+    scoring,
+    text,
+    text_choices,
+)
 from tabletop_envs.games.unearth.actions import ACTIONS
 from tabletop_envs.games.unearth.check import check
 from tabletop_envs.games.unearth.components import MOST_PLAYERS
@@ -46,5 +54,9 @@ GAME = Game(
     summary=text.summary,
     check=check,
     draw=draw,
+    narrate=events.narrate,
+    is_mid_move=events.is_mid_move,
+    question=text_choices.question,
+    label=text_choices.label,
     rules_text=RULES_TEXT,
 )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 
 from tabletop_envs.core import Config, Decision, Event
-from tabletop_envs.core.words import joined, who, whose
+from tabletop_envs.core.words import joined, their, who, whose
 from tabletop_envs.games.terraforming_mars import actions
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
 from tabletop_envs.games.terraforming_mars.content.senate import (
@@ -172,7 +172,7 @@ class _Story:
         elif action == actions.PARTY_ACTION:
             deed = f"used the action of {party_name(s.senate.ruling)}"
         elif action == actions.END_TURN:
-            deed = f"ended {'your' if seat == self._observer else 'their'} turn"
+            deed = f"ended {their(seat, self._observer)} turn"
         elif action in actions.ADVANCE:
             seat, deed = s.player, "acted for the World Government"
         elif action == actions.PASS and task.step.op == Op.FINAL_GREENERY:
