@@ -21,16 +21,15 @@ class Decision(NamedTuple, Generic[S]):
 class Event(str):
     """A sentence. A game gives its text and its marks, and the library fills in the rest."""
 
-    #: The places that changed, as the picture knows them: by an action that a click on one can
-    #: mean, or by its name.
-    marks: tuple[int | str, ...]
+    #: The places that changed, each as an action that a click on it in the picture can mean.
+    marks: tuple[int, ...]
     #: The seat whose move brought it about, or None for the end of the game.
     seat: int | None
     #: The place in `history` of that move's last decision.
     decision: int
 
     def __new__(
-        cls, text: str, marks: Iterable[int | str] = (), seat: int | None = None, decision: int = 0
+        cls, text: str, marks: Iterable[int] = (), seat: int | None = None, decision: int = 0
     ) -> Self:
         event = super().__new__(cls, text)
         event.marks, event.seat, event.decision = tuple(marks), seat, decision

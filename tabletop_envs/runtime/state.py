@@ -134,11 +134,11 @@ class State:
         seat, since = self.setup.checked_seat(seat), read_option("since", _SINCE, since)
         return events_of(self.setup, self.record, self._log, seat, since)
 
-    def changed(self, seat: int) -> list[int | str]:
+    def changed(self, seat: int) -> list[int]:
         """The marks of the events since this seat's last move: the places to point out to it."""
         own = [place for place, move in enumerate(self.history(seat)) if move.seat == seat]
         events = self.events(seat, max(own, default=-1) + 1)
-        return list(dict.fromkeys(mark for event in events for mark in event.marks))
+        return sorted({mark for event in events for mark in event.marks})
 
     def question(self, seat: int | None = None) -> str:
         """What the mover is asked. A seat that is waiting is asked nothing."""

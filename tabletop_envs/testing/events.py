@@ -36,7 +36,7 @@ def compare_with_twin(move: list[State], seat: int, rng: Random) -> bool:
     events = move[-1].events(seat, since)
     assert all(event.strip() for event in events), "an event is empty"
     for mark in (mark for event in events for mark in event.marks):
-        assert isinstance(mark, str) or 0 <= mark < move[0].setup.num_actions, "a mark is no action"
+        assert 0 <= mark < move[0].setup.num_actions, "a mark is no action"
     for _ in range(_WORLDS_TRIED):
         if twin := _twin(move, seat, rng):
             true, other = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 
-from tabletop_envs.core import Config, Decision, Event, Status, roll
+from tabletop_envs.core import Config, Decision, Status, roll
 from tabletop_envs.core.words import counted, sentence, their, who, whose
 from tabletop_envs.games.tectonica import actions, rules
 from tabletop_envs.games.tectonica.actions import spelled
@@ -35,10 +35,6 @@ def _roll(s: TectonicaState, seat: int) -> str:
     return sentence(f"{who(s.player, seat)} rolled {spelled(faces_of(s.dice))}")
 
 
-def _plate(seat: int) -> list[str]:
-    return [f"plate {seat}"]
-
-
 def _fate(plate: int) -> str:
     return f"to {plate}" if plate >= 0 else "behind its last line"
 
@@ -61,7 +57,7 @@ def _dice(
         fate = _fate(after.players[other].plate)
         push = f"{whose(other, seat)} plate was pushed back {length}, {fate}"
         run = spelled(range(lowest, lowest + length))
-        yield Event(sentence(f"{mover} made a ridge of {run}", [push]), _plate(other))
+        yield sentence(f"{mover} made a ridge of {run}", [push])
     elif action in actions.VOLCANO:
         deed = (
             f"{mover} spent a {actions.VOLCANO_FACES[action - actions.VOLCANO.start]} on a volcano"
@@ -71,7 +67,7 @@ def _dice(
         elif after.players[before.player].has_chip:
             loser = f" from {who(other, seat)}" * before.players[other].has_chip
             gain = f"{deed}, and took the volcano chip{loser}, which gives a third re-roll"
-            yield Event(sentence(gain), _plate(before.player))
+            yield sentence(gain)
         else:
             yield sentence(f"{deed}, which did not erupt")
 
@@ -82,10 +78,10 @@ def _advance(before: TectonicaState, board: Board, after: TectonicaState, seat: 
     spaces = plate - player.plate
     if spaces > 0:
         fate = "to the middle" if plate >= board.middle else _fate(plate)
-        return Event(sentence(f"{name} advanced {spaces}, {fate}"), _plate(mover))
+        return sentence(f"{name} advanced {spaces}, {fate}")
     if spaces < 0:
         fall = f"{name} was reversed, so it went back {-spaces}, {_fate(plate)}"
-        return Event(sentence(fall), _plate(mover))
+        return sentence(fall)
     reason = ", held by the convergent boundary" * rules.is_convergent(after, board)
     return sentence(f"{name} stayed at {plate}{', as it was frozen' if player.frozen else reason}")
 
@@ -104,10 +100,10 @@ def _earthquake(before: TectonicaState, action: int, after: TectonicaState, seat
             f"{their(mover, seat)} own plate fell back {rules.NORMAL_FAULT_SETBACK}, {fate}",
             f"{whose(other, seat)} next advance is reversed",
         ]
-        return Event(sentence(call, effects), _plate(mover) + _plate(other))
+        return sentence(call, effects)
     if (turns := after.players[other].frozen) > before.players[other].frozen:
         freeze = f"{whose(other, seat)} plate is frozen for {counted(turns, 'turn')}"
-        return Event(sentence(call, [freeze]), _plate(other))
+        return sentence(call, [freeze])
     return sentence(call, ["nothing changed"])
 
 

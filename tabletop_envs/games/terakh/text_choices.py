@@ -48,8 +48,8 @@ _REACHES = {
     Reach.PANEL: "on its panel",
 }
 _POWERS = {
-    Effect.MOVE: "moves to a tile {reach}",
-    Effect.MOVE_PAST_UNITS: "moves past any units to a tile {reach}",
+    Effect.MOVE: "moves {reach}",
+    Effect.MOVE_PAST_UNITS: "moves {reach}, past any units",
     Effect.ATTACK: "attacks {targets} {reach}",
     Effect.ATTACK_TWICE: "attacks a unit {reach}, and once more if that fails",
     Effect.SWAP_WITH_INKA: "changes places with one of your Inkas",

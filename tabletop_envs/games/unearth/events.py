@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 
-from tabletop_envs.core import Array, Config, Decision, Event, Status, has, is_over, seat_after
+from tabletop_envs.core import Array, Config, Decision, Status, has, is_over, seat_after
 from tabletop_envs.core.words import counted, joined, sentence, their, title, who, whose
 from tabletop_envs.games.unearth import rules, scoring
 from tabletop_envs.games.unearth.actions import FIRST_ACTION, NO_MORE_CARDS, TOKEN, Throw
@@ -41,7 +41,7 @@ def narrate(
         elif before.phase == Phase.PLACE_STONE:
             stone, spot = f"a {before.roll.stone.name.lower()} stone{source}", HEX_NAMES[choice]
             deed = f"{who(before.player, seat)} took {stone}, and placed it on {spot}"
-            yield Event(sentence(deed), [_hex_mark(before, choice)])
+            yield sentence(deed)
         else:
             yield from _choice(before, choice, after, seat)
         yield from _claims(before, after, seat)
@@ -71,14 +71,6 @@ def stones(counts: Array[int]) -> str:
     return f"{joined(colours, 'no')} stone{'s' * (sum(counts) != 1)}"
 
 
-def _site_mark(site: int) -> list[str]:
-    return [f"site {site + 1}"]
-
-
-def _hex_mark(s: UnearthState, spot: int) -> str:
-    return f"seat {s.player} hex {HEX_NAMES[spot]}"
-
-
 def _total(s: UnearthState, site: int, change: int) -> str:
     there = s.sites[site]
     return f"its dice total {there.contest.total + change} of {CLAIM_VALUE[there.ruin]}"
@@ -98,10 +90,7 @@ def _choice(s: UnearthState, choice: int, after: UnearthState, seat: int) -> Ite
         case Phase.LIFT_DIE:
             die = s.players[s.player].dice[choice]
             deed = f"{mover} took {their(s.player, seat)} d{FACES[choice]} back"
-            text = sentence(
-                f"{deed} from {ruin_at(s, die.site)}", [_total(s, die.site, -die.value)]
-            )
-            yield Event(text, _site_mark(die.site))
+            yield sentence(f"{deed} from {ruin_at(s, die.site)}", [_total(s, die.site, -die.value)])
         case Phase.THROW_AGAIN if choice != Throw.KEEP:
             means = title(Throw(choice))
             yield sentence(f"{mover} threw {throw}, and used {means} to throw again")
@@ -110,7 +99,7 @@ def _choice(s: UnearthState, choice: int, after: UnearthState, seat: int) -> Ite
             deed = f"{mover} {'rolled' if s.roll.is_excavation else 're-rolled'} a d{faces}"
             result = f"got {throw}" + f", which was changed to {value}" * (value != throw)
             text = f"{deed} on {ruin_at(s, site)} and {result}"
-            yield Event(sentence(text, [_total(s, site, value)]), _site_mark(site))
+            yield sentence(text, [_total(s, site, value)])
         case Phase.BUILD_WONDER:
             yield from _wonder(s, choice, after, seat)
         case Phase.TAKE_RUIN:
@@ -132,7 +121,7 @@ def _target(s: UnearthState, choice: int, seat: int) -> str:
         return sentence(f"{mover} picked {target}, which showed {die.value}")
     value = shifted(s, number, die.value)
     deed = f"{mover} turned {target} from {die.value} to {value}"
-    return Event(sentence(deed, [_total(s, die.site, value - die.value)]), _site_mark(die.site))
+    return sentence(deed, [_total(s, die.site, value - die.value)])
 
 
 def _wonder(s: UnearthState, choice: int, after: UnearthState, seat: int) -> Iterator[str]:
@@ -147,7 +136,7 @@ def _wonder(s: UnearthState, choice: int, after: UnearthState, seat: int) -> Ite
             wonder = f"a {'Greater' if kind in GREATER else 'Lesser'} Wonder{worth}"
     spot = s.roll.wonder_hex
     deed = f"{mover} closed a ring around {HEX_NAMES[spot]}, and built {wonder}"
-    yield Event(sentence(deed), [_hex_mark(s, spot)])
+    yield sentence(deed)
     if new.from_cenotaph != old.from_cenotaph:
         ruin = (
             ruin_name(new.from_cenotaph.bit_length() - 1) if s.player == seat else "a secret Ruin"
@@ -181,7 +170,7 @@ def _claims(s: UnearthState, after: UnearthState, seat: int) -> Iterator[str]:
         if new_site.ruin != NO_RUIN:
             ruin, bearing = ruin_name(new_site.ruin), stones(new_site.stones)
             text = f"{ruin} came up on site {site + 1}, with {bearing}"
-        yield Event(sentence(text), _site_mark(site))
+        yield sentence(text)
 
 
 def _scores(s: UnearthState, seat: int) -> Iterator[str]:
