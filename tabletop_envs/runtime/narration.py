@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,41 +19,53 @@ from tabletop_envs.runtime.rewinding import possible_deals
 from tabletop_envs.runtime.setup import Setup
 
 
+class _Run(NamedTuple):
+    """Moves that are told in one go."""
+
+    #: The place of the first of them in the history.
+    first: int
+    #: None if they cannot be played again for this seat.
+    start: bytes | None
+    moves: tuple[LoggedMove, ...]
+
+    @property
+    def stop(self) -> int:
+        return self.first + len(self.moves)
+
+
 def events_of(setup: Setup, record: Header, log: Log, seat: int, since: int) -> list[Event]:
-    events, first = [], 0
-    for stretch in log.stretches(bytes_of(record).tobytes()):
-        end = first + len(stretch.moves)
-        if end > since:
-            may_read = setup.game.narrate and stretch.readers >> seat & 1
-            if may_read and (start := _start_of(setup, stretch)):
-                events += _in_full(setup, start, stretch.moves, seat, first, end < len(log))
-            else:
-                events += _by_name(setup, log[first:end], seat, first)
-        first = end
-    if record.status != Status.RUNNING:
-        is_move = record.status == Status.FORFEITED or not log
-        events.append(Event(_ending(record, seat), decision=len(log) - (not is_move)))
+    events: list[Event] = []
+    is_over = record.status != Status.RUNNING
+    for run in _runs(setup, log.stretches(bytes_of(record).tobytes()), seat, since):
+        if run.start is None:
+            events += _by_name(setup, log, range(max(run.first, since), run.stop), seat)
+        else:
+            events += _in_full(setup, run, seat, since, is_cut=is_over or run.stop < len(log))
+    if is_over:
+        is_no_move = record.status == Status.FORFEITED or not log
+        events.append(Event(_ending(record, seat), decision=len(log) - (not is_no_move)))
     return [event for event in events if event.decision >= since]
 
 
-def told(setup: Setup, move: Sequence[Decision[Header]], seat: int, last: int) -> list[Event]:
-    """The events of one move, whose last decision has the place `last` in the history."""
-    assert setup.game.narrate
-    return [
-        Event(text, getattr(text, "marks", ()), int(move[0].before.player), last)
-        for text in setup.game.narrate(move, setup.config, seat)
-    ]
+def _runs(setup: Setup, stretches: Sequence[Stretch], seat: int, since: int) -> list[_Run]:
+    """A stretch that starts where the one before it ended is joined to that."""
+    runs: list[_Run] = []
+    is_joined = [*(this.end == then.start for this, then in pairwise(stretches)), False]
+    for index, stretch in enumerate(stretches):
+        run = _Run(runs[-1].stop if runs else 0, None, stretch.moves)
+        is_wanted = run.stop > since or is_joined[index]
+        if is_wanted and setup.game.narrate and stretch.readers >> seat & 1:
+            run = run._replace(start=_start_of(setup, stretch))
+        if run.start and runs and runs[-1].start and is_joined[index - 1]:
+            runs[-1] = runs[-1]._replace(moves=runs[-1].moves + run.moves)
+        else:
+            runs.append(run)
+    return runs
 
 
-def goes_on(setup: Setup, decision: Decision[Header]) -> bool:
-    """Whether the same seat's next decision is part of the same move."""
-    before, after = decision.before, decision.after
-    is_same_seat = after.status == Status.RUNNING and after.player == before.player
-    return is_same_seat and setup.game.is_mid_move(after)
-
-
-def _by_name(setup: Setup, moves: Sequence[LoggedMove], seat: int, first: int) -> Iterator[Event]:
-    for place, (mover, action, audience) in enumerate(moves, first):
+def _by_name(setup: Setup, log: Log, places: range, seat: int) -> Iterator[Event]:
+    for place in places:
+        mover, action, audience = log[place]
         is_seen = audience >> seat & 1
         deed = f'chose "{setup.action_names[action]}"' if is_seen else "made a secret move"
         yield Event(sentence(f"{who(mover, seat)} {deed}"), (), mover, place)
@@ -64,26 +77,35 @@ def _memo(*_: object) -> list[tuple[tuple[LoggedMove, ...], list[Event]]]:
     return [((), [])]
 
 
-def _in_full(
-    setup: Setup, start: bytes, moves: tuple[LoggedMove, ...], seat: int, first: int, is_cut: bool
-) -> list[Event]:
-    """A move that is not complete is left for later, unless its stretch `is_cut` there."""
-    memo = _memo(setup, start, seat, first)
+def _in_full(setup: Setup, run: _Run, seat: int, since: int, *, is_cut: bool) -> list[Event]:
+    """A move that is not complete is left for later, unless the run `is_cut` off there."""
+    assert run.start
+    memo = _memo(setup, run.start, run.first, seat)
     earlier, events = memo[0]
-    alike = sum(takewhile(bool, map(tuple.__eq__, earlier, moves)))
-    events = [event for event in events if event.decision < first + alike]
-    known = events[-1].decision + 1 - first if events else 0
-    record, move = _record(setup, start), []
-    _play(setup, record, moves[:known])
-    for place, logged in enumerate(moves[known:], first + known):
+    alike = sum(takewhile(bool, map(tuple.__eq__, earlier, run.moves)))
+    events = [event for event in events if event.decision < run.first + alike]
+    untold = events[-1].decision + 1 if events else run.first
+    record, move = _record(setup, run.start), []
+    _play(setup, record, run.moves[: untold - run.first])
+    for place, logged in enumerate(run.moves[untold - run.first :], untold):
         before, record = record, copy(record)
         _play(setup, record, [logged])
         move.append(Decision(before, logged[1], record, bool(logged[2] >> seat & 1)))
-        if not goes_on(setup, move[-1]):
-            events += told(setup, move, seat, place)
+        goes_on = record.status == Status.RUNNING and record.player == before.player
+        if not (goes_on and setup.game.is_mid_move(record)):
+            events += _told(setup, move, seat, place) if place >= since else []
             move = []
-    memo[0] = moves, events
-    return events + (told(setup, move, seat, first + len(moves) - 1) if move and is_cut else [])
+    if untold >= since:  # so that none was left out
+        memo[0] = run.moves, events
+    return events + (_told(setup, move, seat, run.stop - 1) if move and is_cut else [])
+
+
+def _told(setup: Setup, move: Sequence[Decision[Header]], seat: int, last: int) -> list[Event]:
+    assert setup.game.narrate
+    return [
+        Event(text, getattr(text, "marks", ()), int(move[0].before.player), last)
+        for text in setup.game.narrate(move, setup.config, seat)
+    ]
 
 
 @lru_cache(maxsize=32)
