@@ -9,6 +9,7 @@ from tabletop_envs.adapters.registration import register, register_ours
 from tabletop_envs.core.events import Event
 from tabletop_envs.runtime.agent import Agent, Turn, Turns
 from tabletop_envs.runtime.batch import Batch, Step, make_batch
+from tabletop_envs.runtime.positions import load_position
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.state import Move, State, load_state, new_game
 
@@ -37,6 +38,7 @@ __all__ = [
     "Turn",
     "Turns",
     "games",
+    "load_position",
     "load_state",
     "make",
     "make_batch",

@@ -54,6 +54,7 @@ from tabletop_envs.core.options import (
     read_options,
     unknown,
 )
+from tabletop_envs.core.positions import Position, Section
 from tabletop_envs.core.records import (
     Array,
     Byte,
@@ -90,10 +91,12 @@ __all__ = [
     "Number",
     "ObservationLayout",
     "Option",
+    "Position",
     "Range",
     "Record",
     "RulesText",
     "Seat",
+    "Section",
     "Signed",
     "Status",
     "Stream",

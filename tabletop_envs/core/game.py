@@ -13,6 +13,7 @@ from tabletop_envs.core.drawing import Picture
 from tabletop_envs.core.events import Decision
 from tabletop_envs.core.header import EVERYONE, MAX_STEPS, Header
 from tabletop_envs.core.options import Choice, Integer, Option
+from tabletop_envs.core.positions import Position
 from tabletop_envs.core.records import Array, Record
 from tabletop_envs.core.saving import Saving
 
@@ -101,6 +102,8 @@ class Game(Generic[S, T]):
     saving: Saving = field(default_factory=Saving)
     #: What `tabletop effect` can deal, by the plural that follows `--of`.
     dealt: Mapping[str, Dealt] = field(default_factory=dict)
+    #: `(s, config, position)` turns a new game into one that a person typed. See docs/positions.md.
+    arrange: Callable[[S, Any, Position], None] | None = None
     #: The keys of `summary` whose text is a list of names, with ", " between them.
     summary_lists: tuple[str, ...] = ()
 

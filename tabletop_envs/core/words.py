@@ -1,6 +1,9 @@
 """Phrases that the games' texts and pictures share."""
 
-from collections.abc import Iterable, Mapping
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from functools import lru_cache
 
@@ -59,3 +62,23 @@ def those_that_apply(notes: Mapping[str, object]) -> str:
 
 def seat_name(seat: int, observer: int) -> str:
     return f"Seat {seat}{' (you)' * (seat == observer)}"
+
+
+def plain(name: object) -> str:
+    """A name without its letter case, accents, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", str(name))).casefold()
+
+
+def spelled(what: str, typed: object, known: Collection[str]) -> str:
+    """The known name that a person meant. Otherwise a `ValueError` gives the nearest ones."""
+    if isinstance(typed, str) and typed in known:
+        return typed
+    spellings, wanted = {plain(name): name for name in known}, plain(typed)[:100]
+    if wanted in spellings:
+        return spellings[wanted]
+    nearest = difflib.get_close_matches(wanted, spellings)
+    nearest += [name for name in spellings if wanted and wanted in name and name not in nearest]
+    hint = " or ".join(repr(spellings[name]) for name in nearest[:3])
+    listing = listed([*known][:16], "none") + ", ..." * (len(known) > 16)
+    advice = f"Did you mean {hint}?" if hint else f"Valid: {listing}"
+    raise ValueError(f"{typed!r:.80} is not a known {what}. {advice}")

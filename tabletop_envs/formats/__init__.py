@@ -7,6 +7,7 @@ from tabletop_envs.formats.files import replacing, require_new
 from tabletop_envs.formats.identity import IDENTITY, first_revision
 from tabletop_envs.formats.record_json import load as load_record
 from tabletop_envs.formats.saved_state import STATE, write_history
+from tabletop_envs.formats.toml import read_toml
 
 __all__ = [
     "IDENTITY",
@@ -19,6 +20,7 @@ __all__ = [
     "load_record",
     "read_archive",
     "read_json",
+    "read_toml",
     "reading",
     "refusing_damage",
     "replacing",

@@ -6,6 +6,7 @@ from tabletop_envs.games.tectonica.actions import ACTIONS
 from tabletop_envs.games.tectonica.check import check
 from tabletop_envs.games.tectonica.config import configure
 from tabletop_envs.games.tectonica.picture import draw
+from tabletop_envs.games.tectonica.positions import arrange
 from tabletop_envs.games.tectonica.revisions import revision_1
 from tabletop_envs.games.tectonica.rules_text import write_rules
 from tabletop_envs.games.tectonica.saving import SAVING
@@ -26,6 +27,7 @@ GAME = Game(
     revision=2,
     earlier_revisions={1: revision_1},
     saving=SAVING,
+    arrange=arrange,
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,

@@ -18,6 +18,7 @@ from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS
 from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
 from tabletop_envs.games.terakh.layouts import read_layout
+from tabletop_envs.games.terakh.positions import arrange
 from tabletop_envs.games.terakh.rules_text import write_rules
 from tabletop_envs.games.terakh.saving import SAVING
 from tabletop_envs.games.terakh.state import MOST_ROUNDS, PANEL_TILES, TerakhState
@@ -69,6 +70,7 @@ GAME = Game(
     },
     transferable=("layout", "clans", "max_rounds", "house"),
     saving=SAVING,
+    arrange=arrange,
     dealt=dealt.DEALT,
     start=rules.start,
     legal=rules.legal,

@@ -5,6 +5,7 @@ from tabletop_envs.games.terra import events, observation, rules, text, worlds
 from tabletop_envs.games.terra.check import check
 from tabletop_envs.games.terra.config import OPTIONS, configure
 from tabletop_envs.games.terra.picture import draw
+from tabletop_envs.games.terra.positions import arrange
 from tabletop_envs.games.terra.revisions import revision_1
 from tabletop_envs.games.terra.rules_text import write_rules
 from tabletop_envs.games.terra.saving import SAVING
@@ -23,6 +24,7 @@ GAME = Game(
     transferable=tuple(OPTIONS),
     held_out={"split": ("train", "test")},
     saving=SAVING,
+    arrange=arrange,
     start=rules.start,
     legal=rules.legal,
     apply=rules.apply,

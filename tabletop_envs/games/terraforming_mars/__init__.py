@@ -13,6 +13,7 @@ from tabletop_envs.games.terraforming_mars import (
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.check import check
 from tabletop_envs.games.terraforming_mars.picture import draw
+from tabletop_envs.games.terraforming_mars.positions import arrange
 from tabletop_envs.games.terraforming_mars.rules import interpreter, secrets
 from tabletop_envs.games.terraforming_mars.rules_text import write_rules
 from tabletop_envs.games.terraforming_mars.saving import SAVING
@@ -30,6 +31,7 @@ GAME = Game(
     options=options.OPTIONS,
     inert_options=options.inert_options,
     saving=SAVING,
+    arrange=arrange,
     dealt=dealt.DEALT,
     summary_lists=summary.LISTS,
     start=interpreter.start,

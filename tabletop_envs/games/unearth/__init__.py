@@ -18,6 +18,7 @@ from tabletop_envs.games.unearth.check import check
 from tabletop_envs.games.unearth.components import MOST_PLAYERS
 from tabletop_envs.games.unearth.dealt import DEALT
 from tabletop_envs.games.unearth.picture import draw
+from tabletop_envs.games.unearth.positions import arrange
 from tabletop_envs.games.unearth.rules_text import RULES_TEXT
 from tabletop_envs.games.unearth.saving import SAVING
 from tabletop_envs.games.unearth.state import Tables, UnearthState
@@ -40,6 +41,7 @@ GAME = Game(
     options={"tableaus": Choice(("own", "all"), "whose tableaus are observed hex by hex")},
     inert_options=lambda _: ["tableaus"],  # it changes only the observation
     saving=SAVING,
+    arrange=arrange,
     dealt=DEALT,
     summary_lists=("named_wonders",),
     start=rules.start,
