@@ -1,5 +1,6 @@
 """Sampled worlds agree with all that a seat has seen of the cards, taken together."""
 
+import hashlib
 from itertools import combinations
 from random import Random
 
@@ -203,3 +204,29 @@ def test_a_log_that_does_not_fit_the_position_still_gives_sound_worlds():
     for world in worlds(state, ME, 5):
         world.check()
         assert np.array_equal(world.observe(ME), state.observe(ME))
+
+
+def digest_of_worlds(**options):
+    state, rng, seen = te.new_game(GAME, 4, **options), Random(0), hashlib.sha256()
+    for step in range(700):
+        if step % 10 == 0:
+            world = state.sample_world(state.player, step)
+            for seat in range(state.num_players):
+                seen.update(world.observe(seat).tobytes())
+        state.apply(rng.choice(state.legal_actions()))
+        if state.is_over:
+            break
+    return seen.hexdigest()[:12]
+
+
+@pytest.mark.parametrize(
+    ("options", "released"),
+    [
+        ({}, "A"),
+        ({"draft": True}, "B"),
+        ({"num_players": 4, "draft": True, "prelude": True, "venus": True}, "C"),
+    ],
+)
+def test_a_seed_gives_the_world_that_it_gave_in_the_first_release(options, released):
+    """A stored tournament's games are played again from their seeds."""
+    assert digest_of_worlds(**options, revision=1) == released

@@ -24,6 +24,8 @@ from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck
 
 _STAY, _LEAVE = 0, 1
 _OPEN = -1
+#: The pile that all cards are in before the log begins.
+_UNSORTED = NUM_PLACES
 #: The places as they are now, and then the forks from the latest to the earliest.
 _MOST_NODES = NUM_PLACES + MOST_MOVES + NUM_PLACES
 _MOST_HOPS = 30_000
@@ -41,6 +43,9 @@ class _Way(Record):
 
 
 class _Fork(Record):
+    #: The place that a card leaves here. Staying leads to that pile's next fork.
+    pile: Number
+    is_crowded: bool
     ways: Annotated[Array[_Way], 2]
 
 
@@ -61,6 +66,9 @@ class _Network(Record):
     num_paths: int
     num_hops: int
     forks: Annotated[Array[_Fork], _MOST_NODES]
+    #: The forks that are marked as crowded. All those at which too many paths stay are.
+    crowded: Annotated[Array[Number], _MOST_NODES]
+    num_crowded: int
     #: From each node, the chance of reaching the goal of the path that is being drawn.
     reach: Annotated[Array[float], _MOST_NODES]
     paths: Annotated[Array[_Path], MOST_MOVES + NUM_CARDS]
@@ -122,6 +130,7 @@ def _lay_out(net: _Network, s: MarsState, seat: int, moves: Array[CardMove]) -> 
             origin = _add_fork(
                 net, origin, sum(now.sizes[:place]), now.ahead[place], now.sizes[place]
             )
+            net.forks[origin].pile = _UNSORTED
     for card in range(NUM_CARDS):
         if now.limit[card] and not now.is_fresh[card]:
             _add_path(net, now, card, origin)
@@ -140,6 +149,7 @@ def _take_back(net: _Network, now: _Moment, move: CardMove, seat: int) -> None:
     else:
         stay, leave = now.ahead[source], now.ahead[target]
         now.ahead[source] = _add_fork(net, stay, now.sizes[source], leave, count)
+        net.forks[now.ahead[source]].pile = source
     now.sizes[source] += count
     now.sizes[target] -= count
 
@@ -178,35 +188,65 @@ def _weigh(fork: _Fork) -> None:
 def _settle(net: _Network, chance: Chance, options: Array[int]) -> bool:
     for _ in range(_MOST_ROUNDS):
         latest, earliest = net.num_nodes, 0
+        for node in net.crowded[: net.num_crowded]:
+            net.forks[node].is_crowded = False
+        net.num_crowded = 0
         for node in range(NUM_PLACES, net.num_nodes):
             for way in net.forks[node].ways:
                 if way.room < 0:
                     way.when_full *= _AFTER_CLASH
                     latest, earliest = min(latest, node), node
+                    _mark_if_crowded(net, node)
         if not earliest:
             return True
         for path in net.paths[: net.num_paths]:
             is_near = path.end != _OPEN and path.limit <= earliest and path.start >= latest
-            if is_near and _retrace(net, path, 0):
-                _retrace(net, path, 1)
+            if is_near and _clashes(net, path):
+                _give_back(net, path)
                 if not _draw(net, chance, path, options):
                     return False
     return False
 
 
 @compiled
-def _retrace(net: _Network, path: _Path, freed: int) -> bool:
-    """Give back some room along a path. Tells whether it clashed with another."""
-    node, hop, clashes = path.start, path.first_hop, False
+def _mark_if_crowded(net: _Network, node: int) -> None:
+    fork = net.forks[node]
+    if fork.ways[_STAY].room < 0 and not fork.is_crowded:
+        fork.is_crowded, net.crowded[net.num_crowded] = True, node
+        net.num_crowded += 1
+
+
+@compiled
+def _clashes(net: _Network, path: _Path) -> bool:
+    """Whether it takes a way that has too little room."""
+    node = path.start
+    for hop in net.hops[path.first_hop : path.last_hop]:
+        if net.forks[hop].ways[_LEAVE].room < 0 or _clashes_in_pile(net, node, hop):
+            return True
+        node = net.forks[hop].ways[_LEAVE].to
+    return _clashes_in_pile(net, node, path.limit - 1)
+
+
+@compiled
+def _clashes_in_pile(net: _Network, first: int, end: int) -> bool:
+    """For a card that stays at each fork of a pile, from `first` until it comes to `end`."""
+    for node in net.crowded[: net.num_crowded]:
+        fork = net.forks[node]
+        if fork.pile == net.forks[first].pile and end < node <= first and fork.ways[_STAY].room < 0:
+            return True
+    return False
+
+
+@compiled
+def _give_back(net: _Network, path: _Path) -> None:
+    """The room that a path has taken."""
+    node, hop = path.start, path.first_hop
     while node >= path.limit:
         leaves = hop < path.last_hop and net.hops[hop] == node
         way = net.forks[node].ways[_LEAVE if leaves else _STAY]
-        clashes |= way.room < 0
-        if freed:
-            way.room += freed
-            _weigh(net.forks[node])
+        way.room += 1
+        _weigh(net.forks[node])
         node, hop = way.to, hop + leaves
-    return clashes
 
 
 @compiled
@@ -217,14 +257,17 @@ def _draw(net: _Network, chance: Chance, path: _Path, options: Array[int]) -> bo
             return False
         if has(options[path.card], path.end):
             return True
-        _retrace(net, path, 1)
+        _give_back(net, path)
         for place in range(NUM_PLACES):
             net.reach[place] = has(options[path.card], place)
     else:
         net.reach[path.goal] = 1.0
+    last = net.reach[path.limit - 1]
     for node in range(path.limit, path.start + 1):
         stay, leave = net.forks[node].ways[_STAY], net.forks[node].ways[_LEAVE]
-        net.reach[node] = stay.chance * net.reach[stay.to] + leave.chance * net.reach[leave.to]
+        if stay.to != node - 1:  # mostly it is, and reading it back would be a wait
+            last = net.reach[stay.to]
+        net.reach[node] = last = stay.chance * last + leave.chance * net.reach[leave.to]
     is_found = net.reach[path.start] > 0 and _walk(net, chance, path, True)
     clear(net.reach[max(0, path.goal) : max(path.start + 1, path.limit)])
     return is_found
@@ -246,6 +289,8 @@ def _walk(net: _Network, chance: Chance, path: _Path, is_steered: bool) -> bool:
         net.num_hops += leaves
         way = fork.ways[_LEAVE if leaves else _STAY]
         way.room -= 1
+        if way.room < 0:
+            _mark_if_crowded(net, node)
         _weigh(fork)
         node = way.to
     path.end, path.last_hop = node, net.num_hops

@@ -16,22 +16,17 @@ from tabletop_envs.core import (
 )
 from tabletop_envs.games.terraforming_mars.actions import Answers
 from tabletop_envs.games.terraforming_mars.card_sets import (
+    CARDS_PER_WORD,
     DECKS,
     WORDS,
     CardNumber,
-    Listing,
-    members,
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
 from tabletop_envs.games.terraforming_mars.modules.turmoil import government
 from tabletop_envs.games.terraforming_mars.rules.card_paths import is_sighting, narrow
 from tabletop_envs.games.terraforming_mars.rules.counts import sum_of
 from tabletop_envs.games.terraforming_mars.rules.interpreter import offer
-from tabletop_envs.games.terraforming_mars.rules.piles import (
-    look_through,
-    relocate,
-    shuffle_deck,
-)
+from tabletop_envs.games.terraforming_mars.rules.piles import look_through, shuffle_deck
 from tabletop_envs.games.terraforming_mars.rules.research import can_buy, consider
 from tabletop_envs.games.terraforming_mars.scripts import Small
 from tabletop_envs.games.terraforming_mars.state import (
@@ -61,6 +56,10 @@ class _Deal(Record):
     #: The cards in the order in which they are placed, and room to sort them in.
     order: Annotated[Array[CardNumber], NUM_CARDS]
     free: Annotated[Array[CardNumber], NUM_CARDS]
+    listed: Annotated[Array[CardNumber], NUM_CARDS]
+    #: The places of the cards that are being dealt, and the room in each with those before it.
+    places: Annotated[Array[Small], NUM_PLACES]
+    ends: Annotated[Array[int], NUM_PLACES]
     #: Whether the cards that the seat has seen have been given one place each.
     is_narrowed: bool
     tries: int
@@ -104,28 +103,83 @@ def _redeal(s: MarsState, t: Tables, seat: int, num_moves: int) -> None:
 @compiled
 def _redeal_deck(s: MarsState, t: Tables, seat: int, deck: int, num_moves: int) -> bool:
     """Cards that the seat has seen go first, since they have the fewest places to go to."""
-    new, listing = _Deal(), Listing()
+    new = _Deal()
     for place in range(NUM_PLACES):
         new.room[place] = pile_size(s, deck, place)
-        for card in members(s.cards.suspected[seat][place], DECKS[deck], listing):
-            new.options[card] |= 1 << place
-            new.place[card] = _UNPLACED
+        for index in range(WORDS):
+            suspects = s.cards.suspected[seat][place][index] & DECKS[deck][index]
+            while suspects:
+                card = index * CARDS_PER_WORD + lowest_bit(suspects)
+                new.options[card] |= 1 << place
+                suspects &= suspects - 1
     moves = s.cards.moves[s.cards.num_moves - num_moves : s.cards.num_moves]
     new.is_narrowed = _has_lost_track(moves, seat, new.options)
     if new.is_narrowed and not narrow(s, seat, moves, new.options):
         return False
-    listed = members(t.listed, DECKS[deck], listing)
+    listed = _list(t.listed, deck, new)
     cards = new.order[: len(listed)]
     cards[:] = listed
     shuffle(s, cards)
     _put_free_cards_last(new, cards)
-    for card in cards:
-        if not _find_place(s, new, card, listed):
+    placed = 0
+    while placed < len(cards):
+        run = _place_alike(s, new, cards[placed:])
+        if not run and not _find_place(s, new, cards[placed], listed):
             return False
-    for card in listed:
-        if s.cards.place[card] != new.place[card]:
-            relocate(s, card, new.place[card])
+        placed += max(run, 1)
+    _relocate_all(s, new, t.listed, deck)
     return True
+
+
+@compiled
+def _list(cards: Array[int], deck: int, new: _Deal) -> Array[CardNumber]:
+    """Like `members`, but quicker for a set that has most cards. None of them is placed yet."""
+    count = 0
+    for index in range(WORDS):
+        word = cards[index] & DECKS[deck][index]
+        while word:
+            card = index * CARDS_PER_WORD + lowest_bit(word)
+            new.listed[count], new.place[card] = card, _UNPLACED
+            count, word = count + 1, word & word - 1
+    return new.listed[:count]
+
+
+@compiled
+def _relocate_all(s: MarsState, new: _Deal, cards: Array[int], deck: int) -> None:
+    """Word by word, and with no branch on a card, as the processor cannot guess it."""
+    for index in range(WORDS):
+        word = cards[index] & DECKS[deck][index]
+        for place in range(NUM_PLACES if word else 0):
+            s.cards.at[place][index] &= ~word
+        while word:
+            card = index * CARDS_PER_WORD + lowest_bit(word)
+            s.cards.place[card] = new.place[card]
+            s.cards.at[new.place[card]][index] |= word & -word
+            word &= word - 1
+
+
+@compiled
+def _place_alike(s: MarsState, new: _Deal, cards: Array[CardNumber]) -> int:
+    """Deal the first cards, as long as they have the same options and room. Gives their count."""
+    options = places = new.options[cards[0]]
+    count = room = 0
+    while places:
+        room += new.room[lowest_bit(places)]
+        new.places[count], new.ends[count] = lowest_bit(places), room
+        count, places = count + 1, places & places - 1
+    placed = 0
+    while placed < min(room, len(cards)) and new.options[cards[placed]] == options:
+        lot, passed = below(s, room - placed), 0
+        for index in range(count - 1):
+            is_past = lot >= new.ends[index]
+            passed, new.ends[index] = passed + is_past, new.ends[index] - 1 + is_past
+        new.place[cards[placed]] = new.places[passed]
+        placed += 1
+    before = 0
+    for index in range(count):
+        end = new.ends[index] if index < count - 1 else room - placed
+        new.room[new.places[index]], before = end - before, end
+    return placed
 
 
 @compiled
