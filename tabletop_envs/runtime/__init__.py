@@ -30,6 +30,7 @@ from tabletop_envs.runtime.progress import progress_bar
 from tabletop_envs.runtime.registry import find_game, game_names
 from tabletop_envs.runtime.schedule import OPEN, Schedule, paired, unpaired
 from tabletop_envs.runtime.state import given_position
+from tabletop_envs.runtime.view_keys import view_key
 
 #: The compiled loops that serve every game.
 PROGRAMS = [part.PROGRAM for part in (kernels, batch_kernels, agent_kernels, arena_kernels)]
@@ -66,5 +67,6 @@ __all__ = [
     "random_move",
     "unpaired",
     "usual_length",
+    "view_key",
     "words_for",
 ]

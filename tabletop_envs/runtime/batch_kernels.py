@@ -2,18 +2,17 @@
 
 from tabletop_envs.core.chance import Chance, Stream, combine, random_bits
 from tabletop_envs.core.compiler import Program, compiled
-from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as, wrapping_add
+from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as
 from tabletop_envs.core.header import Header, Status, is_over
 from tabletop_envs.core.records import Array, Byte, Float32
 from tabletop_envs.runtime import kernels, masks
 from tabletop_envs.runtime.illegal import substitute_key
 from tabletop_envs.runtime.kernels import Rules
+from tabletop_envs.runtime.view_keys import view_key
 
 ALL_LEGAL = -1
 _SEED_BITS = 2**63 - 1
 _CACHE_LINE = 64
-#: Observed values that differ by one part in this many have different keys.
-_RESOLUTION = 2.0**30
 #: Twice this many bytes of the next state are fetched while one game is stepped.
 _FETCHED_AT_ONCE = 2304
 
@@ -290,14 +289,9 @@ def keys(
     for index in range(first, stop):
         s, seat = view_as(Header, state_at(rules, states, index)), seats[index]
         key = combine(combine(seat, s.status), s.winners if is_over(s) else s.player)
-        if seat == s.player:
-            for word in legal_at(rules, legal, index):
-                key = combine(key, word)
+        words = legal_at(rules, legal, index)
         kernels.observe(rules, s, observation, seat)
-        for place, value in enumerate(observation):
-            if value != 0:
-                key = wrapping_add(key, combine(place, int(value * _RESOLUTION)))
-        hashes[index] = key
+        hashes[index] = view_key(key, observation, words if seat == s.player else words[:0])
 
 
 PROGRAM = Program(

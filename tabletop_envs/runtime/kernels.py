@@ -3,6 +3,7 @@
 These are compiled once for all games. They reach a game's rules through `Rules`.
 """
 
+import math
 from typing import Annotated
 
 from tabletop_envs.core.chance import Stream, combine
@@ -53,6 +54,10 @@ class Outcome(Record):
     scores: Annotated[Array[int], MAX_SEATS]
 
 
+class BySeat(Record):
+    values: Annotated[Array[float], MAX_SEATS]
+
+
 @compiled
 def episode_key(seed: int, slot: int, episode: int) -> int:
     return combine(combine(seed, slot), episode)
@@ -91,6 +96,25 @@ def resample(rules: Rules, s: Header, seat: int, seed: int) -> None:
 @compiled
 def score(rules: Rules, s: Header, seat: int) -> int:
     return call(rules.score, s, rules.tables, seat)
+
+
+@compiled
+def lead_among(points: Array[float], seat: int) -> float:
+    """A seat's points less its best rival's. Without a rival, it is the points."""
+    rival = -math.inf if len(points) > 1 else 0.0
+    for other, theirs in enumerate(points):
+        if other != seat:
+            rival = max(rival, theirs)
+    return points[seat] - rival
+
+
+@compiled
+def lead(rules: Rules, s: Header, seat: int) -> float:
+    """By the scores as they stand."""
+    scores = BySeat().values[: rules.num_players]
+    for each in range(rules.num_players):
+        scores[each] = score(rules, s, each)
+    return lead_among(scores, seat)
 
 
 @compiled

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 
@@ -145,3 +147,16 @@ def test_too_large_a_search_is_refused_at_once():
     _, turns = middle_games("tectonica_v0", count=20)
     with pytest.raises(ValueError, match="limit of 16,777,216"):
         gumbel_search(turns, clueless, simulations=10**6)
+
+
+def test_the_nth_visit_of_every_action_is_in_one_world_and_the_next_in_another():
+    state, decks = te.new_game("terakh_v0", 1), []
+    while len(state.legal_actions()) < 4:
+        state.apply(state.legal_actions()[0])
+
+    def noting(leaves):
+        decks.append(tuple(leaves.state(0).record.deck.cards))
+        return clueless(leaves)
+
+    gumbel_search(te.Turns.of(state, 0), noting, simulations=8, width=4)
+    assert [len(list(same)) for _, same in groupby(decks[1:])] == [4, 2, 2]

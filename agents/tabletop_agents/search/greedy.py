@@ -16,11 +16,7 @@ _RESULT = 1e9
 @compiled
 def _standing(rules: Rules, s: Header, seat: int) -> float:
     """The result if there is one, and then the lead over the best other score."""
-    rival = -math.inf if rules.num_players > 1 else 0.0
-    for other in range(rules.num_players):
-        if other != seat:
-            rival = max(rival, kernels.score(rules, s, other))
-    return _RESULT * kernels.result(s, seat) + kernels.score(rules, s, seat) - rival
+    return _RESULT * kernels.result(s, seat) + kernels.lead(rules, s, seat)
 
 
 @compiled

@@ -23,8 +23,9 @@ SETTINGS: dict[str, Option] = {
 }
 #: The simulations of all games together. Each needs room for a node and its edges.
 MOST_SIMULATIONS = 2**24
-#: Memory costs nothing until it is written, and growing the edges means copying them.
-_FIRST_EDGES = 2**20
+#: Memory costs nothing until it is written, and growing the edges means copying them. This is
+#: just under 32 MB, up to which the C library uses the last search's memory again.
+_FIRST_EDGES = 1_350_000
 
 
 @dataclass(frozen=True)
@@ -81,25 +82,27 @@ def gumbel_search(turns: Turns, evaluator: Evaluator, **settings: Any) -> Search
             f"{count:,} decisions of {search.simulations:,} simulations each are more than the"
             f" limit of {MOST_SIMULATIONS:,} in one search"
         )
-    search.nodes_each = 2 << search.simulations.bit_length()
+    search.nodes_each = 1 << (search.simulations * 3 // 2).bit_length()
     roots, trees = turns.worlds(), np.zeros(count, numpy_dtype(tree.Tree))
     trees["seed"] = trees["rng"] = turns.seed
     nodes = np.zeros(count * search.nodes_each, numpy_dtype(tree.Node))
-    edges, words = np.empty(0, numpy_dtype(tree.Edge)), np.empty(words_for(setup.num_actions), "i8")
+    most_edges = count * (search.simulations + 1) * setup.num_actions
+    edges = np.empty(min(most_edges, _FIRST_EDGES), numpy_dtype(tree.Edge))
+    legal = np.empty((count, words_for(setup.num_actions)), np.int64)
     descend, back_up, conclude = (
         tree.PROGRAM.load(setup.mode)[rule].bind(setup.rules, search)
         for rule in (tree.descend, tree.back_up, tree.conclude)
     )
     search.unfinished, shown = count, _room_for_leaves(setup, count)
     while search.unfinished:
-        used, room = search.edges_used, count * setup.num_actions
-        if used + room > len(edges):
-            edges, old = np.empty(max(2 * (used + room), _FIRST_EDGES), edges.dtype), edges
-            edges[:used] = old[:used]
-        if found := descend(roots, trees, nodes, edges, words, *shown):
+        needed = min(search.edges_used + count * setup.num_actions, most_edges)
+        if needed > len(edges):
+            edges, old = np.empty(2 * needed, edges.dtype), edges[: search.edges_used]
+            edges[: len(old)].view(np.uint8)[:] = old.view(np.uint8)  # not field by field
+        if found := descend(roots, trees, nodes, edges, legal, *shown):
             rows, worlds, observation, mask, seat = (array[:found] for array in shown)
             answer = evaluator(Leaves(setup, observation, mask, seat, rows.copy(), worlds))
-            back_up(trees, nodes, edges, rows, *_checked(setup, found, answer))
+            back_up(trees, nodes, edges, legal, rows, *_checked(setup, found, answer))
     result = SearchResult(
         np.empty(count, np.int64),
         np.zeros((count, setup.num_actions), np.float32),

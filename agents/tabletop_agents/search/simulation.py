@@ -20,8 +20,8 @@ from tabletop_envs.core import (
     is_over,
     popcount,
 )
-from tabletop_envs.core.compiler import call, wrapping_add, wrapping_multiply
-from tabletop_envs.runtime import Rules, kernels, masks, random_move
+from tabletop_envs.core.compiler import call
+from tabletop_envs.runtime import Rules, kernels, masks, random_move, view_key
 
 NONE = -1
 _DEEPEST = 64
@@ -91,10 +91,6 @@ class Simulation(Record):
     path: Annotated[Array[_Visit], _DEEPEST]
 
 
-class _Values(Record):
-    by_seat: Annotated[Array[float], MAX_SEATS]
-
-
 @compiled
 def descend(
     rules: Rules,
@@ -120,9 +116,8 @@ def descend(
         masks.pack(mask, words)
         visit = simulation.path[simulation.depth]
         visit.seat = s.player
-        visit.node = _find(
-            nodes, _hash(combine(action, s.steps * MAX_SEATS + s.player), observation, words)
-        )
+        key = view_key(combine(action, s.steps * MAX_SEATS + s.player), observation, words)
+        visit.node = _find(nodes, key | 1)  # 0 marks an empty place
         node = nodes[visit.node]
         if node.visits == 0:
             node.heuristic_action, node.first_edge = heuristic_action(rules, search, s, mask), NONE
@@ -169,14 +164,14 @@ def back_up(
     edges: Array[Edge],
 ) -> float:
     """Ends the simulation, and gives its value for the mover at the root."""
-    values, simulation.is_running = _Values(), False
+    values, simulation.is_running = kernels.BySeat().values, False
     _evaluate(rules, search, s, values)
     for visit in simulation.path[: simulation.depth]:
         nodes[visit.node].visits += 1
-        nodes[visit.node].total += values.by_seat[visit.seat]
+        nodes[visit.node].total += values[visit.seat]
         edges[visit.edge].visits += 1
-        edges[visit.edge].total += values.by_seat[visit.seat]
-    return values.by_seat[simulation.seat]
+        edges[visit.edge].total += values[visit.seat]
+    return values[simulation.seat]
 
 
 @compiled
@@ -213,34 +208,20 @@ def _points(rules: Rules, search: Search, s: Header, seat: int) -> float:
 
 
 @compiled
-def _evaluate(rules: Rules, search: Search, s: Header, values: _Values) -> None:
+def _evaluate(rules: Rules, search: Search, s: Header, values: Array[float]) -> None:
     """From 0 to 1: the lead, squashed. At the end of the game, most of it is the result."""
-    points = _Values()
+    points = kernels.BySeat().values[: rules.num_players]
     for seat in range(rules.num_players):
-        points.by_seat[seat] = _points(rules, search, s, seat)
+        points[seat] = _points(rules, search, s, seat)
     if not search.has_baseline:
-        search.baseline, search.has_baseline = points.by_seat[0], True
+        search.baseline, search.has_baseline = points[0], True
+    baseline = search.baseline if rules.num_players == 1 else 0.0
     for seat in range(rules.num_players):
-        rival = -math.inf if rules.num_players > 1 else search.baseline
-        for other in range(rules.num_players):
-            if other != seat:
-                rival = max(rival, points.by_seat[other])
-        lead = (points.by_seat[seat] - rival) / search.scale
+        lead = (kernels.lead_among(points, seat) - baseline) / search.scale
         value = 0.5 + 0.5 * lead / math.sqrt(4 + lead * lead)  # its tails keep some slope
         if is_over(s):
             value = search.margin * value + (1 - search.margin) * kernels.win_share(s, seat)
-        values.by_seat[seat] = value
-
-
-@compiled
-def _hash(key: int, observation: Array[Float32], words: Array[int]) -> int:
-    total = 0
-    for index, value in enumerate(observation):
-        weight = wrapping_multiply(index * index + index + 1, 0x2545F4914F6CDD1D) >> 16
-        total = wrapping_add(total, wrapping_multiply(int(value * 65536), weight))
-    for word in words:
-        key = combine(key, word)
-    return combine(key, total) | 1  # 0 marks an empty place
+        values[seat] = value
 
 
 @compiled

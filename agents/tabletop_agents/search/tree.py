@@ -17,7 +17,6 @@ from tabletop_envs.core import (
     Header,
     Range,
     Record,
-    array_of,
     combine,
     compiled,
     is_over,
@@ -25,15 +24,8 @@ from tabletop_envs.core import (
     seats_from,
     uniform,
 )
-from tabletop_envs.core.compiler import (
-    LANES,
-    Program,
-    bits_above,
-    view_as,
-    wrapping_add,
-    wrapping_multiply,
-)
-from tabletop_envs.runtime import Rules, kernels, masks
+from tabletop_envs.core.compiler import Program, view_as, wrapping_add
+from tabletop_envs.runtime import Rules, batch_kernels, kernels, masks, view_key
 
 _DEEPEST = 64
 #: A tree's turn ends after this many finished games in a row, so that Ctrl-C gets through.
@@ -42,8 +34,6 @@ _ENDINGS_AT_ONCE = 16
 _VISITS_GRANTED = 50
 _LEAST_PRIOR = 1e-30
 _ROUNDING = 1e-3
-#: For the hash of an observation.
-_WEIGHTS: Array[int] = array_of(int, [combine(0, index) >> 1 for index in range(1024)])
 
 
 class Search(Record):
@@ -108,6 +98,8 @@ class Tree(Chance):
     #: Sequential halving: the root's first edges that are still in, and their visits to come.
     candidates: int
     visits_due: int
+    #: The worlds that have been drawn. The root is the latest.
+    worlds: int
     totals: Annotated[Array[float], MAX_SEATS]
     #: The simulation that waits for its leaf's values.
     leaf: int
@@ -120,14 +112,6 @@ class _Held(Record):
     edge: Edge
 
 
-class _Values(Record):
-    by_seat: Annotated[Array[float], MAX_SEATS]
-
-
-class _Zeros(Record):
-    lanes: Annotated[Array[Float32], LANES]
-
-
 @compiled
 def descend(
     rules: Rules,
@@ -136,7 +120,7 @@ def descend(
     trees: Array[Tree],
     nodes: Array[Node],
     edges: Array[Edge],
-    words: Array[int],
+    legal: Array[int],
     rows: Array[int],
     worlds: Array[Byte],
     observations: Array[Float32],
@@ -150,18 +134,23 @@ def descend(
         world = worlds[count * size : (count + 1) * size]
         observation = observations[count * values : (count + 1) * values]
         mask = action_masks[count * actions : (count + 1) * actions]
+        root, words = (
+            roots[row * size : (row + 1) * size],
+            batch_kernels.legal_at(rules, legal, row),
+        )
         own_nodes = nodes[row * search.nodes_each : (row + 1) * search.nodes_each]
         for _ in range(_ENDINGS_AT_ONCE):
             if _is_finished(search, tree):
                 break
-            world[:] = roots[row * size : (row + 1) * size]
+            edge = _start(rules, search, tree, edges, view_as(Header, root))
+            world[:] = root
             s = view_as(Header, world)
-            _walk(rules, search, tree, own_nodes, edges, s, observation, mask, words)
+            _walk(rules, search, tree, own_nodes, edges, edge, s, observation, mask, words)
             if not is_over(s):
                 rows[count], seats[count], tree.leaf_seat = row, s.player, s.player
                 count += 1
                 break
-            result = _Values().by_seat
+            result = kernels.BySeat().values
             _judge(rules, search, s, result)
             _pass_up(tree, edges, result)
         search.unfinished += not _is_finished(search, tree)
@@ -175,12 +164,13 @@ def back_up(
     trees: Array[Tree],
     nodes: Array[Node],
     edges: Array[Edge],
+    legal: Array[int],
     rows: Array[int],
     priors: Array[Float32],
     values: Array[Float32],
 ) -> None:
     """Each leaf's values are clockwise from its mover."""
-    seats, by_seat = rules.num_players, _Values().by_seat
+    seats, by_seat = rules.num_players, kernels.BySeat().values
     for index, row in enumerate(rows):
         tree = trees[row]
         node = nodes[row * search.nodes_each + tree.leaf] if tree.evaluations else tree.root
@@ -192,7 +182,9 @@ def back_up(
             if not search.point_value and abs(value - 0.5) > 0.5 + _ROUNDING:
                 raise ValueError("the evaluator's values must be chances of winning, from 0 to 1")
         node.value = by_seat[tree.leaf_seat]
-        _set_priors(_edges_of(node, edges), priors[index * rules.num_actions :])
+        if not node.edges:
+            words = batch_kernels.legal_at(rules, legal, row)
+            _add_edges(search, node, edges, words, priors[index * rules.num_actions :])
         if not tree.evaluations:
             for edge in _edges_of(node, edges):
                 noise = math.log(1e-12 - math.log(1 - uniform(tree))) if search.noise else 0.0
@@ -215,7 +207,7 @@ def conclude(
     outlook = _Outlook()
     for row, tree in enumerate(trees):
         s, own = view_as(Header, roots[row * rules.state_size :]), _edges_of(tree.root, edges)
-        _rank(search, tree, own, max(1, tree.candidates) if tree.evaluations > 1 else len(own))
+        _rank(search, tree, own, tree.candidates or len(own), 1)
         actions[row] = own[0].action
         _survey(search, tree.root, own, outlook)
         total = _total_odds(own, outlook)
@@ -239,12 +231,29 @@ def _edges_of(node: Node, edges: Array[Edge]) -> Array[Edge]:
 
 
 @compiled
+def _start(rules: Rules, search: Search, tree: Tree, edges: Array[Edge], root: Header) -> int:
+    """The next simulation's first edge. The root becomes its world.
+
+    The nth visit of every candidate is in the same world, which cancels much of the luck. The
+    candidates take turns, so each world is drawn once.
+    """
+    if not tree.evaluations:
+        return 0
+    edge = tree.root.first_edge + _next_candidate(search, tree, edges)
+    if tree.worlds != edges[edge].visits + 1:
+        kernels.resample(rules, root, root.player, combine(tree.seed, edges[edge].visits))
+        tree.worlds = edges[edge].visits + 1
+    return edge
+
+
+@compiled
 def _walk(
     rules: Rules,
     search: Search,
     tree: Tree,
     nodes: Array[Node],
     edges: Array[Edge],
+    edge: int,
     s: Header,
     observation: Array[Float32],
     mask: Array[bool],
@@ -255,11 +264,8 @@ def _walk(
     if not tree.evaluations:
         kernels.look(rules, s, mask, observation)
         masks.pack(mask, words)
-        _add_edges(search, tree.root, edges, words)
         return
-    edge, key = tree.root.first_edge + _next_candidate(search, tree, edges), 0
-    # The nth visit of every candidate is in the same world, which cancels much of the luck.
-    kernels.resample(rules, s, s.player, combine(tree.seed, edges[edge].visits))
+    key = 0
     while True:
         tree.path[tree.depth].edge, tree.path[tree.depth].seat = edge, s.player
         tree.depth += 1
@@ -268,14 +274,16 @@ def _walk(
             return
         kernels.look(rules, s, mask, observation)
         masks.pack(mask, words)
-        key = _key(combine(combine(key, edges[edge].action), s.player), observation, words)
+        key = (
+            view_key(combine(key, edges[edge].action * MAX_SEATS + s.player), observation, words)
+            | 1
+        )
         tree.leaf = key >> 1 & len(nodes) - 1
         while nodes[tree.leaf].key not in (key, 0):
             tree.leaf = tree.leaf + 1 & len(nodes) - 1
         node = nodes[tree.leaf]
         if not node.key:
             node.key = key
-            _add_edges(search, node, edges, words)
             return
         edge = node.first_edge + _select(search, node, _edges_of(node, edges))
         if tree.depth == _DEEPEST or not mask[edges[edge].action]:
@@ -283,50 +291,24 @@ def _walk(
 
 
 @compiled
-def _key(key: int, observation: Array[Float32], words: Array[int]) -> int:
-    """A hash of a view, which is mostly zeros. It is never 0."""
-    total, zeros, whole = 0, _Zeros().lanes, len(observation) // LANES * LANES
-    for first in range(0, whole, LANES):
-        present = bits_above(observation[first:], zeros) | bits_above(zeros, observation[first:])
-        while present:
-            total = wrapping_add(total, _term(observation, first + lowest_bit(present)))
-            present &= wrapping_add(present, -1)
-    for index in range(whole, len(observation)):
-        total = wrapping_add(total, _term(observation, index))
-    for word in words:
-        total = combine(total, word)
-    return combine(key, total) | 1
-
-
-@compiled
-def _term(observation: Array[Float32], index: int) -> int:
-    weight = _WEIGHTS[index % len(_WEIGHTS)] + index
-    return wrapping_multiply(weight, int(observation[index] * 2**24))
-
-
-@compiled
-def _add_edges(search: Search, node: Node, edges: Array[Edge], words: Array[int]) -> None:
-    node.first_edge = search.edges_used
+def _add_edges(
+    search: Search, node: Node, edges: Array[Edge], words: Array[int], priors: Array[Float32]
+) -> None:
+    used = node.first_edge = search.edges_used
+    total = 0.0
     for index, word in enumerate(words):
         while word:
-            edges[search.edges_used] = Edge()
-            edges[search.edges_used].action = 64 * index + lowest_bit(word)
-            search.edges_used += 1
+            action, edge = 64 * index + lowest_bit(word), edges[used]
+            if not 0 <= priors[action] < math.inf:
+                raise ValueError("the evaluator gave a prior that is negative or not finite")
+            edge.action, edge.prior, edge.visits, edge.total = action, priors[action], 0, 0
+            used, total = used + 1, total + priors[action]
             word &= wrapping_add(word, -1)
-    node.edges = search.edges_used - node.first_edge
-
-
-@compiled
-def _set_priors(edges: Array[Edge], priors: Array[Float32]) -> None:
-    total = 0.0
-    for edge in edges:
-        if not 0 <= priors[edge.action] < math.inf:
-            raise ValueError("the evaluator gave a prior that is negative or not finite")
-        total += priors[edge.action]
     if total == 0:
         raise ValueError("the evaluator gave every legal action a prior of 0")
-    for edge in edges:
-        edge.prior = max(priors[edge.action] / total, _LEAST_PRIOR)
+    node.edges, search.edges_used, factor = used - node.first_edge, used, 1 / total
+    for edge in _edges_of(node, edges):
+        edge.prior = max(edge.prior * factor, _LEAST_PRIOR)
 
 
 @compiled
@@ -334,10 +316,7 @@ def _judge(rules: Rules, search: Search, s: Header, values: Array[float]) -> Non
     for seat in range(rules.num_players):
         values[seat] = kernels.win_share(s, seat)
         if search.point_value:
-            rival = -math.inf if rules.num_players > 1 else 0.0
-            for other in range(rules.num_players):
-                rival = rival if other == seat else max(rival, kernels.score(rules, s, other))
-            values[seat] += search.point_value * (kernels.score(rules, s, seat) - rival)
+            values[seat] += search.point_value * kernels.lead(rules, s, seat)
 
 
 @compiled
@@ -408,9 +387,10 @@ def _next_candidate(search: Search, tree: Tree, edges: Array[Edge]) -> int:
     """Each phase visits its candidates in turn, and then keeps the better half."""
     if not tree.visits_due:
         own, left = _edges_of(tree.root, edges), search.simulations + 1 - tree.evaluations
-        _rank(search, tree, own, tree.candidates or len(own))
-        wanted = max(2, tree.candidates // 2) if tree.candidates else search.width
-        tree.candidates = min(wanted, len(own), left, tree.candidates or len(own))
+        count = tree.candidates or len(own)
+        wanted = max(2, count // 2) if tree.candidates else search.width
+        tree.candidates = min(wanted, left, count)
+        _rank(search, tree, own, count, tree.candidates)
         phases = max(1, math.ceil(math.log2(tree.candidates)))
         tree.visits_due = tree.candidates * max(1, left // (phases * tree.candidates))
     tree.visits_due -= 1
@@ -418,15 +398,15 @@ def _next_candidate(search: Search, tree: Tree, edges: Array[Edge]) -> int:
 
 
 @compiled
-def _rank(search: Search, tree: Tree, edges: Array[Edge], count: int) -> None:
-    """Sort the root's first edges, the best first."""
+def _rank(search: Search, tree: Tree, edges: Array[Edge], count: int, kept: int) -> None:
+    """Bring the `kept` best of the root's first `count` edges to the front, the best first."""
     held, outlook = _Held(), _Outlook()
     _survey(search, tree.root, edges, outlook)
     for index in range(1, count):
         held.edge, place = edges[index], index
-        while place and _appeal(edges[place - 1], outlook) < _appeal(held.edge, outlook):
-            edges[place] = edges[place - 1]
-            place -= 1
+        while place and _appeal(edges[min(place, kept) - 1], outlook) < _appeal(held.edge, outlook):
+            edges[place] = edges[min(place, kept) - 1]
+            place = min(place, kept) - 1
         edges[place] = held.edge
 
 
