@@ -102,7 +102,7 @@ class Tree(Chance):
     worlds: int
     totals: Annotated[Array[float], MAX_SEATS]
     #: The simulation that waits for its leaf's values.
-    leaf: int
+    leaf_key: int
     leaf_seat: int
     depth: int
     path: Annotated[Array[_Step], _DEEPEST]
@@ -138,7 +138,7 @@ def descend(
             roots[row * size : (row + 1) * size],
             batch_kernels.legal_at(rules, legal, row),
         )
-        own_nodes = nodes[row * search.nodes_each : (row + 1) * search.nodes_each]
+        own_nodes = _nodes_of(search, nodes, row)
         for _ in range(_ENDINGS_AT_ONCE):
             if _is_finished(search, tree):
                 break
@@ -171,11 +171,14 @@ def back_up(
 ) -> None:
     """Each leaf's values are clockwise from its mover."""
     seats, by_seat = rules.num_players, kernels.BySeat().values
+    for row in rows:  # in a loop as short as this, the waits for memory overlap
+        if trees[row].evaluations:
+            _node_at(_nodes_of(search, nodes, row), trees[row].leaf_key).key = trees[row].leaf_key
     for index, row in enumerate(rows):
-        tree = trees[row]
-        node = nodes[row * search.nodes_each + tree.leaf] if tree.evaluations else tree.root
+        tree, own_nodes = trees[row], _nodes_of(search, nodes, row)
+        node = _node_at(own_nodes, tree.leaf_key) if tree.evaluations else tree.root
         for seat in range(seats):
-            by_seat[seat] = values[index * seats + (seat - tree.leaf_seat + seats) % seats]
+            by_seat[(tree.leaf_seat + seat) % seats] = values[index * seats + seat]
         for value in by_seat:
             if not math.isfinite(value):
                 raise ValueError("the evaluator gave a value that is not finite")
@@ -278,16 +281,29 @@ def _walk(
             view_key(combine(key, edges[edge].action * MAX_SEATS + s.player), observation, words)
             | 1
         )
-        tree.leaf = key >> 1 & len(nodes) - 1
-        while nodes[tree.leaf].key not in (key, 0):
-            tree.leaf = tree.leaf + 1 & len(nodes) - 1
-        node = nodes[tree.leaf]
+        tree.leaf_key = key
+        if not edges[edge].visits:  # then the node is new, and looking would be a wait for memory
+            return
+        node = _node_at(nodes, key)
         if not node.key:
-            node.key = key
             return
         edge = node.first_edge + _select(search, node, _edges_of(node, edges))
         if tree.depth == _DEEPEST or not mask[edges[edge].action]:
             return
+
+
+@compiled
+def _node_at(nodes: Array[Node], key: int) -> Node:
+    """The one with this key, or else the free place for it. The table is never full."""
+    place = key >> 1 & len(nodes) - 1
+    while nodes[place].key not in (key, 0):
+        place = place + 1 & len(nodes) - 1
+    return nodes[place]
+
+
+@compiled
+def _nodes_of(search: Search, nodes: Array[Node], row: int) -> Array[Node]:
+    return nodes[row * search.nodes_each : (row + 1) * search.nodes_each]
 
 
 @compiled
