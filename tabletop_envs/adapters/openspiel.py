@@ -1,6 +1,7 @@
 """The games as OpenSpiel's Python games. Call `register_games`, then `pyspiel.load_game`."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,8 +10,9 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pyspiel
 
+from tabletop_envs.core.changes import Changes
 from tabletop_envs.core.game import Game
-from tabletop_envs.core.options import Choice, Custom, FilePath, Option, parse_value
+from tabletop_envs.core.options import Choice, Custom, FilePath, Option, parse_value, read_option
 from tabletop_envs.runtime.registry import find_game, game_names
 from tabletop_envs.runtime.setup import Setup
 from tabletop_envs.runtime.state import State
@@ -69,7 +71,10 @@ def _quoted(option: Option, value: Any) -> Any:
     if not isinstance(value, str) or not value:
         return value
     text = _unquoted(value)
-    text = str(option.read(text)) if isinstance(option, FilePath) else text
+    if isinstance(option, FilePath):
+        text = str(option.read(text))
+    elif isinstance(option, Changes):
+        text = json.dumps(read_option("changes", option, parse_value(text)))
     return f"""'{quote(text, safe='/:[]{}" ')}'""" if _MISREAD.fullmatch(text) else text
 
 

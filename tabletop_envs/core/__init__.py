@@ -13,6 +13,7 @@ from tabletop_envs.core.chance import (
     shuffle,
     uniform,
 )
+from tabletop_envs.core.changes import Changed, Changes
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.compiler.primitives import clear, lowest_bit, popcount
 from tabletop_envs.core.dealt import Dealt, Hands
@@ -73,6 +74,8 @@ __all__ = [
     "Array",
     "Byte",
     "Chance",
+    "Changed",
+    "Changes",
     "Choice",
     "Config",
     "Custom",

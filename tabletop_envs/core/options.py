@@ -126,6 +126,10 @@ class Custom:
     examples: tuple[Any, ...] = ()
 
 
+class PlacedError(ValueError):
+    """A refusal that says where the fault is, such as a line of a file, and needs no preface."""
+
+
 def is_integer(value: object) -> bool:
     return isinstance(value, numbers.Integral) and not isinstance(value, bool)
 
@@ -133,6 +137,8 @@ def is_integer(value: object) -> bool:
 def read_option(name: str, option: Option, value: Any) -> Any:
     try:
         return option.read(value)
+    except PlacedError:
+        raise
     except ValueError as error:
         reason = f": {error}" if str(error) else ""
         raise ValueError(f"{name} must be {option.valid}, not {value!r:.200}{reason}") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop_envs.core.chance import checked_seed
+from tabletop_envs.core.changes import Changes
 from tabletop_envs.core.game import Game
 from tabletop_envs.core.options import Choice, FilePath
 from tabletop_envs.core.positions import Position, Section
@@ -65,7 +66,7 @@ def _options(table: Section, game: Game[Any, Any], folder: Path) -> dict[str, An
         option, value = game.all_options.get(names[number]), typed.value(key)
         if isinstance(option, Choice):
             value = spelled(names[number], value, option.choices)
-        elif isinstance(value, str) and (isinstance(option, FilePath) or key == "changes"):
+        elif isinstance(value, str) and isinstance(option, FilePath | Changes):
             value = folder / os.path.expanduser(value)  # noqa: PTH111 (Path's can raise)
         options[names[number]] = None if value == "none" else value
     return options

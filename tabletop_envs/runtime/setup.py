@@ -13,6 +13,7 @@ from typing import Any, Self
 import gymnasium
 import numpy as np
 
+from tabletop_envs.core.changes import Changes
 from tabletop_envs.core.compiler import Function, current_mode
 from tabletop_envs.core.compiler.primitives import address_of
 from tabletop_envs.core.compiler.rule import Rule
@@ -103,7 +104,12 @@ class Setup:
     @property
     def identity(self) -> dict[str, Any]:
         """What a stored file says of its game. A user's files, such as a deck, are inside it."""
-        parts = {"game": self.name, "options": self.options, "revision": self.revision}
+        options = {
+            key: value
+            for key, value in self.options.items()
+            if value or not isinstance(self.game.options.get(key), Changes)
+        }
+        parts = {"game": self.name, "options": options, "revision": self.revision}
         return parts | ({"files": dict(self._files)} if self._files else {})
 
     @property

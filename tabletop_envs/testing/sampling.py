@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from tabletop_envs.core.changes import Changes
 from tabletop_envs.core.options import Choice, Custom, Integer, Option, Switch
 from tabletop_envs.runtime.registry import find_game
 from tabletop_envs.runtime.setup import Setup
@@ -35,7 +36,7 @@ def _random_value(option: Option, rng: Random) -> Any:
             return rng.random() < 0.5
         case Choice():
             return rng.choice(option.choices)
-        case Custom() if option.examples and rng.random() < 0.5:
+        case Custom() | Changes() if option.examples and rng.random() < 0.5:
             return rng.choice(option.examples)
     return option.default
 

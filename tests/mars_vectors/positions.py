@@ -74,13 +74,13 @@ NEXT_CARDS = {
 @compiled
 def _arrange(s: MarsState, t: Tables, cards: Array[int], places: Array[int]) -> None:
     """Cards sent to the deck go on top of it, the first of them topmost. Hands are secret."""
-    lay_out(s, t.variant)
+    lay_out(s, t)
     for index in range(len(cards)):
         card, place = cards[index], places[index]
         witnesses = 1 << place - Zone.HAND if Zone.HAND <= place < Zone.OFFER else EVERYONE
         move_card(s, card, Zone.IN_TRANSIT if place == Zone.DECK else place, witnesses)
         if place >= Zone.TABLE:
-            add_to_tableau(s.players[place - Zone.TABLE].tableau, card)
+            add_to_tableau(s, s.players[place - Zone.TABLE].tableau, card)
     for deck in Deck:
         shuffle_deck(s, deck)
     for index in range(len(cards) - 1, -1, -1):

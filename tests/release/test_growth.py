@@ -43,10 +43,10 @@ PROJECTS = [_dataclasses.replace(_model, name="A New Card"), *PROJECTS]
 """
 OF_A_NEW_EXPANSION = """
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NUMBERS as _NUMBERS
-_NEW, _is_in_old_game = _NUMBERS["A New Card"], is_in_game
+_NEW, _is_in_old_game = _NUMBERS["A New Card"], is_of_modules
 
 @compiled
-def is_in_game(variant: Variant, card: int) -> bool:
+def is_of_modules(variant: Variant, card: int) -> bool:
     return card != _NEW and _is_in_old_game(variant, card)
 """
 

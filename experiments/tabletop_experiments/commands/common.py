@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tabletop_envs.core import FilePath, parse_value
+from tabletop_envs.core import Changes, FilePath, parse_value
 from tabletop_envs.runtime import find_game, game_names
 
 Parser = argparse.ArgumentParser
@@ -38,11 +38,12 @@ def parse_options(typed: Mapping[str, str], game: str | None) -> dict[str, Any]:
 
     def is_path(key: str) -> bool:
         names = [game] if game else game_names()
-        return any(isinstance(find_game(name).options.get(key), FilePath) for name in names)
+        declared = (find_game(name).options.get(key) for name in names)
+        return any(isinstance(option, FilePath | Changes) for option in declared)
 
     options = {key: parse_value(text) for key, text in typed.items()}
-    misread = [key for key in typed if not isinstance(options[key], str | None) and is_path(key)]
-    return options | {key: typed[key] for key in misread}
+    others = [key for key in typed if not isinstance(options[key], str | dict | None)]
+    return options | {key: typed[key] for key in others if is_path(key)}
 
 
 def add_seed(parser: Parser) -> None:

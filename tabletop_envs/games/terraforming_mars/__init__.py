@@ -30,6 +30,7 @@ GAME = Game(
     actions=ACTIONS.numbered([*Module]),
     options=options.OPTIONS,
     inert_options=options.inert_options,
+    transferable=("changes",),
     saving=SAVING,
     arrange=arrange,
     dealt=dealt.DEALT,

@@ -1,6 +1,6 @@
 """What holds in every position."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,7 @@ _TAKE_THE_SEA = [
 ]
 
 
-@cache
+@lru_cache
 def _cards_of(variant_bytes: bytes) -> set[int]:
     variant = Variant()
     bytes_of(variant)[:] = variant_bytes
@@ -80,15 +80,17 @@ def _numbers(tableau: Tableau) -> NDArray[np.int16]:
     return np.frombuffer(bytes_of(tableau), np.int16)
 
 
-@cache
-def _tableau_of(card: int) -> NDArray[np.int16]:
-    tableau = Tableau()
-    add_to_tableau(tableau, card)
+@lru_cache(maxsize=4 * NUM_CARDS)
+def _tableau_of(card: int, differences: bytes) -> NDArray[np.int16]:
+    s, tableau = MarsState(variant=Variant(is_changed=True)), Tableau()
+    bytes_of(s.cards.differences)[:] = differences
+    add_to_tableau(s, tableau, card)
     return _numbers(tableau)
 
 
 def check(s: MarsState, config: Config[Tables]) -> None:
     require(s.variant == config.tables.variant, "the variant is that of the options")
+    require(s.cards.differences == config.tables.differences, "the cards are those of the options")
     require(s.first_player < s.num_players and s.generation > 0, "a generation is under way")
     require(s.temperature % 2 == s.venus % 2 == 0, "temperature and Venus move in steps of 2")
     goals = set(goals_in_play(s))
@@ -161,7 +163,8 @@ def _check_cards(s: MarsState, places: list[int]) -> None:
 def _check_player(s: MarsState, seat: int, places: list[int]) -> None:
     player = s.players[seat]
     played = [card for card, place in enumerate(places) if place == Zone.TABLE + seat]
-    sums = sum(map(_tableau_of, played), _numbers(Tableau()))
+    differences = bytes(bytes_of(s.cards.differences))
+    sums = sum((_tableau_of(card, differences) for card in played), _numbers(Tableau()))
     require(np.array_equal(_numbers(player.tableau), sums), "a tableau sums up the played cards")
     require(min(player.production[Resource.STEEL :]) >= 0, "only mc production can be negative")
     shown = [card for card in played if card in CORPORATIONS] or [NO_CARD]

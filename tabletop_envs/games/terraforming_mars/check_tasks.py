@@ -1,13 +1,14 @@
 """What the interpreter relies on in the pending decision, and in the tasks that wait behind it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from tabletop_envs.core import require
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, NUM_CARDS
 from tabletop_envs.games.terraforming_mars.modules.colonies import check as colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil.observation import MOST_INFLUENCE
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import constant_of
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
 from tabletop_envs.games.terraforming_mars.rules.interpreter import decider, is_question
 from tabletop_envs.games.terraforming_mars.scripts import MOST_PICKED, Formula, Instruction, Step
@@ -109,11 +110,11 @@ def _key(step: Step) -> _Key:
     return step.op, what, step.how, step.script, step.branches
 
 
-def _amounts(op: Op, amount: Formula) -> range:
+def _amounts(s: MarsState, op: Op, amount: Formula) -> range:
     """A question that repeats counts its amount down to 1."""
     if amount.count != Count.NOTHING:
         return _ANY_AMOUNT if op in _OF_ANY_AMOUNT else _SOME
-    values = [amount.times * amount.plus]
+    values = [constant_of(s, amount)]
     if amount.influence:
         counts = (amount.plus + amount.influence * most for most in (0, MOST_INFLUENCE))
         values = [amount.times * (max(0, count) // amount.per) for count in counts]
@@ -128,11 +129,11 @@ def _within(script: int) -> Iterator[Instruction]:
             yield from _within(instruction.step.script + branch)
 
 
-def _declarations() -> tuple[dict[_Key, set[range]], dict[_Key, set[int]]]:
+def _declarations() -> tuple[dict[_Key, list[Formula]], dict[_Key, set[int]]]:
     """The amounts of each declared step, and the cards of those that work on no other."""
-    amounts, cards = defaultdict(set), defaultdict(set)
+    amounts, cards = defaultdict(list), defaultdict(set)
     for one in INSTRUCTIONS:
-        amounts[_key(one.step)].add(_amounts(one.step.op, one.amount))
+        amounts[_key(one.step)].append(one.amount)
     scripts = [(trigger.card, trigger.script) for trigger in TRIGGERS]
     for card, facts in enumerate(CARDS):
         own = facts.play, facts.action, facts.first_action, facts.production_box
@@ -183,11 +184,13 @@ def _check_order(s: MarsState, ops: list[Op]) -> None:
 def _check_step(s: MarsState, task: Task) -> None:
     step, op = task.step, task.step.op
     whats, hows = _MADE_UP.get(op, (1, 1))
-    amounts = _AMOUNTS.get(_key(step), set())
+    declared = _AMOUNTS.get(_key(step), [])
+    amounts: Iterable[range] = (_amounts(s, op, amount) for amount in declared)
     is_plain = 0 <= step.what < whats and 0 <= step.how < hows and step.script == step.branches == 0
     if is_plain and (op in _MADE_UP or op not in _DECLARED_OPS):
-        amounts = {_SOME if op == Op.PAY else range(NUM_CARDS + 1)}
-    require(amounts, "a task is a step of the rules")
+        amounts = [_SOME if op == Op.PAY else range(NUM_CARDS + 1)]
+    else:
+        require(declared, "a task is a step of the rules")
     require(any(task.amount in some for some in amounts), "a task has an amount of its step")
     if op == Op.PICK_AMOUNT:
         is_whole = step.what == 0 or 0 < step.what <= MOST_PICKED - task.amount

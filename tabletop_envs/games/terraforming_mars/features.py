@@ -1,14 +1,18 @@
 """What cards cost and do, as numbers that mean the same on every card."""
 
-from enum import IntEnum
-from typing import Annotated
-
-from tabletop_envs.core import Array, Flag, Fraction, Record, Signed, array_of, compiled, seats_from
+from tabletop_envs.core import Array, array_of, compiled, seats_from
 from tabletop_envs.games.terraforming_mars.content.amounts import as_amount
 from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG
 from tabletop_envs.games.terraforming_mars.content.effects import Clause, Effect
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
+from tabletop_envs.games.terraforming_mars.content.numbers import HIGHEST_COST
+from tabletop_envs.games.terraforming_mars.feature_records import (
+    NUM_FEATURES,
+    CardFeatures,
+    Effects,
+    Feature,
+)
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS, TRACK_STARTS
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.tables import SCRIPT_EFFECTS
@@ -27,50 +31,6 @@ from tabletop_envs.games.terraforming_mars.terms import (
 
 #: What a count is taken to be when there is no position to count in.
 TYPICAL_COUNT = 3
-HIGHEST_COST = 60
-
-
-class Feature(IntEnum):
-    """A part of an effect. The first three have a place for each resource or parameter."""
-
-    PRODUCTION = 0
-    STOCK = PRODUCTION + len(Resource)
-    STEPS = STOCK + len(Resource)
-    RATING = STEPS + len(Parameter)
-    GREENERY = RATING + 1
-    CITY = RATING + 2
-    SPECIAL_TILE = RATING + 3
-    CARDS = RATING + 4
-    TOKENS = RATING + 5
-    ATTACK = RATING + 6
-    DELEGATES = RATING + 7
-    OTHER = RATING + 8
-
-
-NUM_FEATURES = Feature.OTHER + 1
-Effects = Annotated[Array[Signed], NUM_FEATURES]
-
-
-class CardFeatures(Record):
-    cost: Fraction
-    is_active: Flag
-    is_event: Flag
-    is_corporation: Flag
-    is_prelude: Flag
-    tags: Annotated[Array[Fraction], len(Tag)]
-    #: How far along its track a parameter must be. A maximum is negative.
-    needs_parameter: Annotated[Array[Signed], len(Parameter)]
-    needs_tags: Fraction
-    needs_other: Flag
-    points: Signed
-    #: For each thing that it counts.
-    points_each: Fraction
-    holds_tokens: Flag
-    discount: Fraction
-    has_perk: Flag
-    now: Effects
-    #: Its action, and what it triggers.
-    recurring: Effects
 
 
 @compiled
@@ -140,18 +100,18 @@ def _add_up(totals: list[float], effect: Effect, share: float) -> None:
             )
 
 
-def _effects(*effects: Effect) -> list[float]:
+def effect_features(*effects: Effect) -> list[float]:
     totals = [0.0] * NUM_FEATURES
     for effect in effects:
         _add_up(totals, effect, 1)
     return [squashed(total, 8 if i == Feature.STOCK else 2) for i, total in enumerate(totals)]
 
 
-def _features(card: Card) -> CardFeatures:
+def features_of(card: Card) -> CardFeatures:
     points = as_amount(card.vp)
     discounts = [p for p in card.lasting if isinstance(p, Discount | Bonus) and _is_discount(p)]
     features = CardFeatures(
-        cost=card.cost / HIGHEST_COST,
+        cost=min(1, card.cost / HIGHEST_COST),
         is_active=card.kind is Kind.ACTIVE,
         is_event=card.kind is Kind.EVENT,
         is_corporation=card.kind is Kind.CORPORATION,
@@ -162,8 +122,8 @@ def _features(card: Card) -> CardFeatures:
         holds_tokens=bool(card.holds),
         discount=squashed(sum(part.amount for part in discounts), 2),
         has_perk=any(isinstance(part, Bonus) and not _is_discount(part) for part in card.lasting),
-        now=_effects(card.play, card.first_action),
-        recurring=_effects(
+        now=effect_features(card.play, card.first_action),
+        recurring=effect_features(
             card.action, *(p.effect for p in card.lasting if isinstance(p, Trigger))
         ),
     )
@@ -173,7 +133,7 @@ def _features(card: Card) -> CardFeatures:
             along = (need.limit - TRACK_STARTS[track]) / (TRACK_GOALS[track] - TRACK_STARTS[track])
             features.needs_parameter[track] = -along if need.is_maximum else along
         elif need.amount.count is Count.TAGS:
-            features.needs_tags += need.limit / 8
+            features.needs_tags = min(1, features.needs_tags + need.limit / 8)
         else:
             features.needs_other = 1
     return features
@@ -183,5 +143,6 @@ def _is_discount(part: Bonus | Discount) -> bool:
     return isinstance(part, Discount) or part.perk is Perk.DISCOUNT
 
 
-FEATURES: Array[CardFeatures] = array_of(CardFeatures, [*map(_features, CATALOG)])
-SCRIPT_FEATURES: Array[Array[float]] = array_of(Effects, [*map(_effects, SCRIPT_EFFECTS)])
+#: As printed. The tables have them as they are in a game.
+FEATURES: Array[CardFeatures] = array_of(CardFeatures, [*map(features_of, CATALOG)])
+SCRIPT_FEATURES: Array[Array[float]] = array_of(Effects, [*map(effect_features, SCRIPT_EFFECTS)])

@@ -32,13 +32,13 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG
 from tabletop_envs.games.terraforming_mars.content.maps import NUM_HEXES
-from tabletop_envs.games.terraforming_mars.features import (
-    FEATURES,
-    HIGHEST_COST,
+from tabletop_envs.games.terraforming_mars.content.numbers import HIGHEST_COST
+from tabletop_envs.games.terraforming_mars.feature_records import (
     NUM_FEATURES,
-    SCRIPT_FEATURES,
     CardFeatures,
     Effects,
+)
+from tabletop_envs.games.terraforming_mars.features import (
     owner_mark,
     squashed,
 )
@@ -219,7 +219,7 @@ def section_lengths(
 @compiled
 def observe(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
     if not is_over(s):
-        _observe_decision(s, seat, o.decision)
+        _observe_decision(s, t, seat, o.decision)
     o.phase[s.phase] = 1
     o.generation = squashed(s.generation, 10)
     for track in Parameter:
@@ -242,7 +242,7 @@ def observe(s: MarsState, t: Tables, seat: int, o: Observation) -> None:
 
 
 @compiled
-def _observe_decision(s: MarsState, seat: int, view: Decision) -> None:
+def _observe_decision(s: MarsState, t: Tables, seat: int, view: Decision) -> None:
     task, step = s.task, s.task.step
     view.is_mine = s.player == seat
     view.decider = owner_mark(s, seat, s.player)
@@ -255,7 +255,7 @@ def _observe_decision(s: MarsState, seat: int, view: Decision) -> None:
     if step.op == Op.SEIZE or step.op == Op.LOOT:
         view.victim = owner_mark(s, seat, step.how)
     for branch in range(min(step.branches, len(OPTION))):
-        view.options[branch] = SCRIPT_FEATURES[step.script + branch]
+        view.options[branch] = t.script_features[step.script + branch]
 
 
 @compiled
@@ -330,7 +330,7 @@ def _observe_played_cards(
         if CARDS[card].holds:
             o.tokens[t.holder_index[card]] = squashed(s.cards.tokens[card], 4)
         for feature in range(NUM_FEATURES):
-            sums.values[feature] += FEATURES[card].recurring[feature]
+            sums.values[feature] += t.card_features[card].recurring[feature]
     for feature in range(NUM_FEATURES):
         engine[feature] = min(LARGEST, max(-LARGEST, sums.values[feature] / 2))
 
@@ -361,7 +361,7 @@ def _observe_own_cards(s: MarsState, t: Tables, seat: int, o: Observation, room:
     if not is_over(s) and s.task.step.op == Op.BUY:
         in_question = card_for_sale(s, seat) if s.player == seat else NO_CARD
     if in_question != NO_CARD:
-        shown = _show(s, seat, in_question, views, shown)
+        shown = _show(s, t, seat, in_question, views, shown)
         views[0].is_in_question = 1
     for zone, mark in ((Zone.OFFER, ON_OFFER), (Zone.ASIDE, PICKED), (Zone.HAND, IN_HAND)):
         cards = members(s.cards.at[zone + seat], EVERY_CARD, room)
@@ -371,7 +371,7 @@ def _observe_own_cards(s: MarsState, t: Tables, seat: int, o: Observation, room:
             card = cards[position]
             o.my_cards[t.card_index[card]] = WANTED if contains(s.cards.wanted, card) else mark
             if card != in_question:
-                shown = _show(s, seat, card, views, shown)
+                shown = _show(s, t, seat, card, views, shown)
 
 
 @compiled
@@ -384,7 +384,7 @@ def _playable_last(s: MarsState, seat: int, cards: Array[CardNumber]) -> None:
 
 
 @compiled
-def _show(s: MarsState, seat: int, card: int, views: Array[CardView], shown: int) -> int:
+def _show(s: MarsState, t: Tables, seat: int, card: int, views: Array[CardView], shown: int) -> int:
     if shown == len(views):
         return shown
     view = views[shown]
@@ -392,5 +392,5 @@ def _show(s: MarsState, seat: int, card: int, views: Array[CardView], shown: int
     view.is_on_offer = s.cards.place[card] == Zone.OFFER + seat
     view.meets_requirements = meets_requirements(s, seat, card)
     view.price = card_price(s, seat, card) / HIGHEST_COST if is_project(card) else 0.0
-    view.features = FEATURES[card]
+    view.features = t.card_features[card]
     return shown + 1

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tabletop_envs.core import Array, Choice, Config, Custom, Switch
+from tabletop_envs.core import Array, Choice, Custom, Switch
 from tabletop_envs.core.options import Option, unknown
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.card_sets import card_set, is_project
+from tabletop_envs.games.terraforming_mars.changes import CHANGES, apply_changes
+from tabletop_envs.games.terraforming_mars.config import MarsConfig
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
     CARD_MODULES,
@@ -16,8 +18,9 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     CORPORATIONS,
     NUM_CARDS,
 )
+from tabletop_envs.games.terraforming_mars.features import FEATURES, SCRIPT_FEATURES
 from tabletop_envs.games.terraforming_mars.observation import section_lengths
-from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
+from tabletop_envs.games.terraforming_mars.rules.opening import is_of_modules
 from tabletop_envs.games.terraforming_mars.state import Tables, Variant
 from tabletop_envs.games.terraforming_mars.terms import (
     FIRST_MODULES,
@@ -83,6 +86,7 @@ OPTIONS: dict[str, Option] = {
     ),
     "turmoil": Switch(False, "the Turmoil expansion"),
     "colonies": Switch(False, "the Colonies expansion"),
+    "changes": CHANGES,
 }
 
 
@@ -93,8 +97,8 @@ def inert_options(options: Mapping[str, Any]) -> list[str]:
     return inert
 
 
-def configure(options: Mapping[str, Any]) -> Config[Tables]:
-    tables = Tables()
+def configure(options: Mapping[str, Any]) -> MarsConfig:
+    tables = Tables(card_features=FEATURES, script_features=SCRIPT_FEATURES)
     variant, government = tables.variant, options["world_government"]
     variant.map = Map[options["board"].upper()]
     variant.modules[:] = [
@@ -116,12 +120,18 @@ def configure(options: Mapping[str, Any]) -> Config[Tables]:
     sections = section_lengths(
         variant,
         options["num_players"],
-        cards=_index(tables.card_index, [card for card in listed if is_in_game(variant, card)]),
+        cards=_index(tables.card_index, [card for card in listed if is_of_modules(variant, card)]),
         holders=_index(tables.holder_index, [card for card in listed if CATALOG[card].holds]),
         usable=_index(tables.action_index, [card for card in listed if CATALOG[card].action]),
     )
-    return Config(
-        tables=tables, sections=sections, action_names=actions.names, action_ranges=actions.ranges
+    cards, effects = apply_changes(tables, options["changes"], options["num_players"])
+    return MarsConfig(
+        tables=tables,
+        sections=sections,
+        action_names=actions.names,
+        action_ranges=actions.ranges,
+        cards=cards,
+        effects=effects,
     )
 
 

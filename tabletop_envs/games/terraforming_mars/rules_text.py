@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from tabletop_envs.games.terraforming_mars.changes import CHANGES
 from tabletop_envs.games.terraforming_mars.modules import prelude
 from tabletop_envs.games.terraforming_mars.modules.colonies import text as colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil.policies import REDS_TAX
@@ -60,7 +61,8 @@ def _start(options: Options) -> str:
         )
     text += f" You may buy any of {opening.STARTING_PROJECTS} cards for {CARD_PRICE} mc each."
     if "Beginner Corporation" in names or (options["beginner"] and not all(names)):
-        text += " The Beginner Corporation has 42 mc and gets its cards free."
+        mc = (options["changes"] or {}).get("Beginner Corporation", {}).get("starting_mc", 42)
+        text += f" The Beginner Corporation has {mc} mc and gets its cards free."
     return text
 
 
@@ -167,4 +169,5 @@ def write_rules(options: Options) -> str:
     parts += [paragraph for name, paragraph in EXPANSIONS.items() if options[name]]
     turn = "." if _is_solo(options) else ', and "end turn" only your turn.'
     moves = f'{_MOVES} "pass" ends your generation{turn}'
-    return "\n".join([_PLANET, *(part(options) for part in parts), moves])
+    text = "\n".join([_PLANET, *(part(options) for part in parts), moves])
+    return text + CHANGES.paragraph(options["changes"])

@@ -132,16 +132,17 @@ FORMS: Forms = {
     "Colonies.tiles": Rows(_words(Colony)),
     "Player.tableau": Derived(),
     "MarsState.variant": Derived(),
+    "Cards.differences": Derived(),
     "MarsState.milestones": Rows(Names("milestone", tables.MILESTONE_NAMES), blank=NOBODY),
     "MarsState.funded": Rows(Names("award", tables.AWARD_NAMES)),
 }
 
 
 def derive(s: MarsState, config: Config[Tables]) -> None:
-    s.variant = config.tables.variant
+    s.variant, s.cards.differences = config.tables.variant, config.tables.differences
     for card, place in enumerate(s.cards.place):
         if place >= Zone.TABLE:
-            add_to_tableau(s.players[place - Zone.TABLE].tableau, card)
+            add_to_tableau(s, s.players[place - Zone.TABLE].tableau, card)
 
 
 def recall_v1(s: MarsState, replayed: MarsState) -> None:

@@ -1,5 +1,6 @@
 """Effects in the form that the interpreter runs: numbered scripts of instructions."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from tabletop_envs.core import Array, Range, Record, array_of
@@ -21,6 +22,8 @@ class Formula(Record):
     count: Count
     of: Number
     cap: Number
+    #: Where `Differences.numbers` has what a designer adds to it. Nothing is added at 0.
+    slot: Number
     plus: Small
     influence: Small
     per: Small
@@ -47,8 +50,9 @@ class Span(Record):
     stop: Number
 
 
-def formula(amount: Amount) -> Formula:
-    return Formula(**{name: getattr(amount, name) for name in Formula._kind.fields})
+def formula(amount: Amount, slot: int = 0) -> Formula:
+    names = Formula._kind.fields.keys() - {"slot"}
+    return Formula(slot=slot, **{name: getattr(amount, name) for name in names})
 
 
 class ScriptWriter:
@@ -63,8 +67,8 @@ class ScriptWriter:
         self.effects.append(effect)
         return len(self.effects) - 1
 
-    def tables(self) -> tuple[Array[Instruction], Array[Span]]:
-        """All the instructions, and where each script lies among them."""
+    def tables(self, slots: Mapping[int, int]) -> tuple[Array[Instruction], Array[Span]]:
+        """The instructions, and where each script lies among them. `slots` is by clauses' ids."""
         instructions: list[Instruction] = []
         spans = []
         for effect in self.effects:  # grows by the branches that it meets
@@ -74,6 +78,7 @@ class ScriptWriter:
                 if clause.branches:
                     step.script, step.branches = len(self.effects), len(clause.branches)
                     self.effects += clause.branches
-                instructions.append(Instruction(step=step, amount=formula(clause.amount)))
+                amount = formula(clause.amount, slots.get(id(clause), 0))
+                instructions.append(Instruction(step=step, amount=amount))
             spans.append(Span(start=start, stop=len(instructions)))
         return array_of(Instruction, instructions), array_of(Span, spans)

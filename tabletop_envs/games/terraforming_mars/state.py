@@ -24,10 +24,21 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
     size_of,
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
+from tabletop_envs.games.terraforming_mars.feature_records import (
+    CardFeatures,
+    Effects,
+)
 from tabletop_envs.games.terraforming_mars.geography import HexNumber, HexSet
 from tabletop_envs.games.terraforming_mars.modules.colonies.state import Colonies
-from tabletop_envs.games.terraforming_mars.scripts import Number, Step
-from tabletop_envs.games.terraforming_mars.tables import AWARDS, EVENTS, MILESTONES
+from tabletop_envs.games.terraforming_mars.scripts import Number, Small, Step
+from tabletop_envs.games.terraforming_mars.tables import (
+    AWARDS,
+    EVENTS,
+    MILESTONES,
+    NUM_SLOTS,
+    SCRIPTS,
+    Requirement,
+)
 from tabletop_envs.games.terraforming_mars.terms import (
     MAX_SEATS,
     NEUTRAL,
@@ -59,6 +70,7 @@ LOWEST_MC_PRODUCTION = -5
 MOST_TASKS = 64
 #: About 20 generations of a draft among four.
 MOST_MOVES = 2048
+MOST_NEW_REQUIREMENTS = 50
 PLAYER_DELEGATES = 7
 NEUTRAL_DELEGATES = 14
 Delegates = Annotated[int, Range(0, NEUTRAL_DELEGATES)]
@@ -97,6 +109,22 @@ class Variant(Record):
     world_government: bool
     solo_goal: SoloGoal
     corporations: Annotated[Array[CardNumber], MAX_SEATS]
+    #: Whether there are any `Differences` to look at.
+    is_changed: bool
+    banned: CardSet
+
+
+class Differences(Record):
+    """Between a designer's cards and the printed ones. `rules.card_numbers` reads them."""
+
+    costs: Annotated[Array[Small], NUM_CARDS]
+    #: By slot.
+    numbers: Annotated[Array[Small], NUM_SLOTS]
+    #: These cards have, in place of their own, the requirements that are listed for them.
+    has_new_requirements: CardSet
+    num_requirements: Annotated[int, Range(0, MOST_NEW_REQUIREMENTS)]
+    required_by: Annotated[Array[CardNumber], MOST_NEW_REQUIREMENTS]
+    requirements: Annotated[Array[Requirement], MOST_NEW_REQUIREMENTS]
 
 
 class Tables(Record):
@@ -112,6 +140,9 @@ class Tables(Record):
     card_index: Annotated[Array[Tally], NUM_CARDS]
     holder_index: Annotated[Array[Tally], NUM_CARDS]
     action_index: Annotated[Array[Tally], NUM_CARDS]
+    differences: Differences
+    card_features: Annotated[Array[CardFeatures], NUM_CARDS]
+    script_features: Annotated[Array[Effects], len(SCRIPTS)]
 
 
 class Task(Record):
@@ -177,6 +208,8 @@ class Cards(Record):
     hex: Annotated[Array[HexNumber], NUM_CARDS]
     #: Each deck from the bottom up, in the slots that its cards' numbers name.
     order: Annotated[Array[CardNumber], NUM_CARDS]
+    #: As in the tables. Most games never read them, so they lie beyond what a batch fetches ahead.
+    differences: Differences
     #: For each seat and the onlooker, the cards that could be at each place.
     suspected: Annotated[Array[Whereabouts], ONLOOKER + 1]
     #: The latest moves, oldest first. They tell where several cards could be together.

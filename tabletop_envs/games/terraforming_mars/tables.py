@@ -1,16 +1,20 @@
-"""The declarations of cards, goals and politics, as constant tables for the compiled rules."""
+"""The declarations of cards, goals and politics, as constant tables for the compiled rules.
+
+They have the printed numbers. For those that a designer can change, ask `rules.card_numbers`.
+"""
 
 from typing import Annotated
 
 from tabletop_envs.core import Array, Record, array_of, compiled, has, set_of
 from tabletop_envs.games.terraforming_mars.card_sets import CardNumber, card_set
 from tabletop_envs.games.terraforming_mars.content import goals, senate, standard
-from tabletop_envs.games.terraforming_mars.content.amounts import Condition, as_amount
+from tabletop_envs.games.terraforming_mars.content.amounts import Amount, Condition, as_amount
 from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG
 from tabletop_envs.games.terraforming_mars.content.colony_tiles import COLONY_TILES, ColonyTile
 from tabletop_envs.games.terraforming_mars.content.effects import NOTHING
 from tabletop_envs.games.terraforming_mars.content.lasting import Bonus, Discount, Trigger
+from tabletop_envs.games.terraforming_mars.content.numbers import AMOUNTS
 from tabletop_envs.games.terraforming_mars.modules.colonies.state import TRACK_END
 from tabletop_envs.games.terraforming_mars.scripts import (
     Formula,
@@ -65,6 +69,11 @@ class CardFacts(Record):
     action_index: Number
 
 
+class BonusSlots(Record):
+    perks: Annotated[Array[Number], len(Perk)]
+    discounts: Annotated[Array[Number], len(Tag)]
+
+
 class TriggerFacts(Record):
     card: CardNumber
     happening: Happening
@@ -100,12 +109,27 @@ class ColonyFacts(Record):
     activated_by: Token
 
 
+def _slots() -> tuple[dict[int, int], int]:
+    """A slot for each number that can change, and two for a rate. Slot 0 stands for none."""
+    slots, count = {}, 1
+    for card in CATALOG:
+        parts: list[tuple[object, Amount | int]] = [(card, card.vp)]
+        parts += [(clause, clause.amount) for clause in card.clauses if clause.op in AMOUNTS]
+        parts += [(part, part.amount) for part in card.lasting if not isinstance(part, Trigger)]
+        for part, amount in parts:
+            slots[id(part)] = count
+            count += 2 if as_amount(amount).constant is None else 1
+    return slots, count
+
+
+#: By the id of a clause, a bonus or a discount, and for its points by that of a card.
+SLOTS, NUM_SLOTS = _slots()
 _writer = ScriptWriter()
 _action_cards = [number for number, card in enumerate(CATALOG) if card.action]
 _holders = [number for number, card in enumerate(CATALOG) if card.holds]
 
 
-def _requirement(condition: Condition) -> Requirement:
+def requirement(condition: Condition) -> Requirement:
     measure = formula(condition.amount)
     return Requirement(measure=measure, limit=condition.limit, is_maximum=condition.is_maximum)
 
@@ -123,16 +147,26 @@ def _card(number: int, card: Card) -> CardFacts:
         action=_writer.add(card.action),
         first_action=_writer.add(card.first_action),
         production_box=_writer.add(card.production_box),
-        points=formula(as_amount(card.vp)),
+        points=formula(as_amount(card.vp), SLOTS[id(card)]),
         action_index=_action_cards.index(number) if card.action else 0,
     )
-    facts.requirements[: len(card.needs)] = [_requirement(need) for need in card.needs]
+    facts.requirements[: len(card.needs)] = [requirement(need) for need in card.needs]
     for part in card.lasting:
         if isinstance(part, Bonus):
             facts.perks[part.perk] = part.amount
         elif isinstance(part, Discount):
             facts.discounts[part.tag] = part.amount
     return facts
+
+
+def _bonus_slots(card: Card) -> BonusSlots:
+    slots = BonusSlots()
+    for part in card.lasting:
+        if isinstance(part, Bonus):
+            slots.perks[part.perk] = SLOTS[id(part)]
+        elif isinstance(part, Discount):
+            slots.discounts[part.tag] = SLOTS[id(part)]
+    return slots
 
 
 def _trigger(card: int, trigger: Trigger) -> TriggerFacts:
@@ -166,6 +200,7 @@ def _colony(tile: ColonyTile) -> ColonyFacts:
 
 
 CARDS: Array[CardFacts] = array_of(CardFacts, [_card(*numbered) for numbered in enumerate(CATALOG)])
+BONUS_SLOTS: Array[BonusSlots] = array_of(BonusSlots, [*map(_bonus_slots, CATALOG)])
 ACTION_CARDS: Array[int] = array_of(CardNumber, _action_cards)
 HOLDERS: Array[int] = array_of(CardNumber, _holders)
 CAN_ACT, CAN_HOLD = card_set(_action_cards), card_set(_holders)
@@ -195,7 +230,7 @@ HEAT_CONVERSION = _writer.add(standard.HEAT_CONVERSION)
 
 MILESTONE_NAMES, AWARD_NAMES = list(goals.MILESTONES), list(goals.AWARDS)
 MILESTONES: Array[Requirement] = array_of(
-    Requirement, [*map(_requirement, goals.MILESTONES.values())]
+    Requirement, [*map(requirement, goals.MILESTONES.values())]
 )
 AWARDS: Array[Formula] = array_of(Formula, [*map(formula, goals.AWARDS.values())])
 GOALS_PER_MAP = goals.PER_MAP
@@ -207,7 +242,7 @@ PAID_DELEGATE = _writer.add(senate.PAID_DELEGATE)
 
 COLONIES: Array[ColonyFacts] = array_of(ColonyFacts, [_colony(COLONY_TILES[c]) for c in Colony])
 
-INSTRUCTIONS, SCRIPTS = _writer.tables()
+INSTRUCTIONS, SCRIPTS = _writer.tables(SLOTS)
 #: The effect behind each script, for its wording.
 SCRIPT_EFFECTS = _writer.effects
 

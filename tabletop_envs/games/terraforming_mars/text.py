@@ -3,9 +3,10 @@
 import textwrap
 from collections.abc import Iterable
 
-from tabletop_envs.core import Config, has, is_over, seat_after
+from tabletop_envs.core import has, is_over, seat_after
 from tabletop_envs.core.words import seat_name, those_that_apply
 from tabletop_envs.games.terraforming_mars.card_sets import as_integer, contains
+from tabletop_envs.games.terraforming_mars.config import MarsConfig
 from tabletop_envs.games.terraforming_mars.content import goals, standard
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     CARD_NAMES,
@@ -43,7 +44,6 @@ from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_GOALS
 from tabletop_envs.games.terraforming_mars.rules.turn import BUFFER_GAS, has_project, project_price
 from tabletop_envs.games.terraforming_mars.state import (
     MarsState,
-    Tables,
     Zone,
     hand_size,
     is_solo,
@@ -74,17 +74,17 @@ _KEY = (
 )
 
 
-def describe(s: MarsState, config: Config[Tables], seat: int) -> str:
+def describe(s: MarsState, config: MarsConfig, seat: int) -> str:
     lines = [_headline(s), *_map(s), _KEY, *_goals(s), _projects(s, seat)]
     if uses(s, Module.TURMOIL):
         lines += describe_senate(s)
     if uses(s, Module.COLONIES):
         lines += describe_colonies(s, seat)
     for places in range(1, s.num_players + 1):
-        lines += _player(s, seat_after(s, seat, places), seat)
-    lines += _cards_of_others(s, seat) + _private_cards(s, seat)
+        lines += _player(s, config, seat_after(s, seat, places), seat)
+    lines += _cards_of_others(s, seat) + _private_cards(s, config, seat)
     if not is_over(s):
-        lines += decision(s, seat)
+        lines += decision(s, config, seat)
     return "\n".join(_wrapped(line) for line in lines)
 
 
@@ -171,7 +171,7 @@ def tags_of(s: MarsState, seat: int) -> str:
     return ", ".join(f"{word(tag)} {tags[tag]}" for tag in Tag if tags[tag])
 
 
-def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
+def _player(s: MarsState, config: MarsConfig, seat: int, viewer: int) -> list[str]:
     player = s.players[seat]
     corporation = "" if player.corporation == NO_CARD else CARD_NAMES[player.corporation]
     notes = {
@@ -199,7 +199,7 @@ def _player(s: MarsState, seat: int, viewer: int) -> list[str]:
     ]
     if others := [label(s, card) for card in played if card not in explained]:
         lines.append("  Played: " + ", ".join(others))
-    return lines + [f"  {label(s, card)} {CATALOG[card].description}" for card in explained]
+    return lines + [f"  {label(s, card)} {config.cards[card].description}" for card in explained]
 
 
 def label(s: MarsState, card: int) -> str:
@@ -224,14 +224,14 @@ def _cards_of_others(s: MarsState, seat: int) -> list[str]:
     return [f"Gone to other players, who may still hold them: {names}"] * bool(names)
 
 
-def _private_cards(s: MarsState, seat: int) -> list[str]:
+def _private_cards(s: MarsState, config: MarsConfig, seat: int) -> list[str]:
     lines = []
     for title, zone in (("Your hand", Zone.HAND), ("Picked", Zone.ASIDE), ("On offer", Zone.OFFER)):
         cards = cards_in(s, zone + seat)
         lines += [f"{title}:"] * bool(cards)
         for card in reversed(cards):
             price = card_price(s, seat, card)
-            note = f" [now {price} mc]" * (card in PROJECTS and price != CATALOG[card].cost)
+            note = f" [now {price} mc]" * (card in PROJECTS and price != config.cards[card].cost)
             note += " [to buy]" * contains(s.cards.wanted, card)
-            lines.append(f"  {CARD_NAMES[card]}{note} {CATALOG[card].description}")
+            lines.append(f"  {CARD_NAMES[card]}{note} {config.cards[card].description}")
     return lines

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from copy import copy
 
-from tabletop_envs.core import Config, has, popcount
+from tabletop_envs.core import has, popcount
 from tabletop_envs.core.words import counted, joined, sentence, who, whose
 from tabletop_envs.games.terraforming_mars import actions
+from tabletop_envs.games.terraforming_mars.config import MarsConfig
 from tabletop_envs.games.terraforming_mars.content import goals, senate, standard
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
@@ -32,7 +33,7 @@ from tabletop_envs.games.terraforming_mars.rules.questions import FIRST_BRANCH
 from tabletop_envs.games.terraforming_mars.rules.sites import SOUTH_POLE_COST, map_of
 from tabletop_envs.games.terraforming_mars.rules.tiles import ocean_money
 from tabletop_envs.games.terraforming_mars.rules.tracks import TRACK_STEPS, steps_left
-from tabletop_envs.games.terraforming_mars.state import MarsState, Tables, owner_of
+from tabletop_envs.games.terraforming_mars.state import MarsState, owner_of
 from tabletop_envs.games.terraforming_mars.tables import (
     ACTION_CARDS,
     AWARD_NAMES,
@@ -40,7 +41,6 @@ from tabletop_envs.games.terraforming_mars.tables import (
     EVENT_NAMES,
     MILESTONE_NAMES,
     PROJECT_NAMES,
-    SCRIPT_EFFECTS,
 )
 from tabletop_envs.games.terraforming_mars.terms import (
     NEUTRAL,
@@ -137,7 +137,7 @@ _DECLINES = {
 _CARD_VERBS = {Op.KEEP: "keep", Op.DRAFT: "draft", Op.DISCARD: "discard", Op.SELL: "sell"}
 
 
-def question(s: MarsState, config: Config[Tables]) -> str:
+def question(s: MarsState, config: MarsConfig) -> str:
     task, wording = s.task, _QUESTIONS[s.task.step.op]
     asked = wording if isinstance(wording, str) else wording(s, task.step.what, task.amount)
     if task.step.op == Op.PLACE and task.seat == NEUTRAL:
@@ -147,36 +147,40 @@ def question(s: MarsState, config: Config[Tables]) -> str:
     return asked if task.card == NO_CARD else f"{CARD_NAMES[task.card]}: {asked}"
 
 
-def label(s: MarsState, config: Config[Tables], number: int) -> str:
+def label(s: MarsState, config: MarsConfig, number: int) -> str:
     action = config.tables.actions[number]
     for kind, write in _BY_KIND:
         if action in kind:
             return sentence(write(s, action - kind.start))
+    for kind, quote in _FROM_CARDS:
+        if action in kind:
+            return sentence(quote(s, config, action - kind.start))
     op = s.task.step.op
-    write = _branch if op == Op.CHOOSE else _paying if op in _PAYMENTS else _other
-    return sentence(write(s, action))
+    if op in _PAYMENTS:
+        return sentence(_paying(s, action))
+    return sentence((_branch if op == Op.CHOOSE else _other)(s, config, action))
 
 
-def _card(card: int) -> str:
-    return f"{CARD_NAMES[card]} {CATALOG[card].description.replace(')', ').', 1)}"
+def _card(config: MarsConfig, card: int) -> str:
+    return f"{CARD_NAMES[card]} {config.cards[card].description.replace(')', ').', 1)}"
 
 
-def _play(s: MarsState, card: int) -> str:
+def _play(s: MarsState, config: MarsConfig, card: int) -> str:
     if s.task.step.op == Op.PLAY_PRELUDE:
         if can_play_prelude(copy(s), s.player, card):
-            return f"play {_card(card)}"
+            return f"play {_card(config, card)}"
         return f"discard {CARD_NAMES[card]}, which you cannot carry out, for {FAILED_PRELUDE_MC} mc"
     discount = s.task.amount if s.task.step.op == Op.PLAY_FROM_HAND else 0
     kind = ", ".join(map(word, (CATALOG[card].kind, *CATALOG[card].tags)))
-    rules = CATALOG[card].description.partition(")")[2]
+    rules = config.cards[card].description.partition(")")[2]
     return (
         f"play {CARD_NAMES[card]} for {card_price(s, s.player, card, discount)} mc ({kind}).{rules}"
     )
 
 
-def _use(s: MarsState, index: int) -> str:
+def _use(s: MarsState, config: MarsConfig, index: int) -> str:
     card = ACTION_CARDS[index]
-    return f"use {CARD_NAMES[card]}{_held(s, card)}: {CATALOG[card].action.text}"
+    return f"use {CARD_NAMES[card]}{_held(s, card)}: {config.cards[card].action.text}"
 
 
 def _held(s: MarsState, card: int) -> str:
@@ -184,12 +188,12 @@ def _held(s: MarsState, card: int) -> str:
     return f" (it holds {noun(holds).times(s.cards.tokens[card])})" if holds else ""
 
 
-def _choose(s: MarsState, card: int) -> str:
+def _choose(s: MarsState, config: MarsConfig, card: int) -> str:
     op, amount, name = s.task.step.op, s.task.amount, CARD_NAMES[card]
     if op in _CARD_VERBS:
-        return f"{_CARD_VERBS[op]} {_card(card)}"
+        return f"{_CARD_VERBS[op]} {_card(config, card)}"
     if op == Op.COPY:
-        return f"repeat the production of {_card(card)}"
+        return f"repeat the production of {_card(config, card)}"
     units = noun(CATALOG[card].holds).times(1 if op == Op.TAKE else amount)
     deed = {Op.ADD: f"add {units} to", Op.SPEND_TOKEN: f"spend {units} from"}.get(op)
     deed = deed or f"remove {'up to ' * (op == Op.HUNT)}{units} from"
@@ -240,10 +244,10 @@ def _hex(s: MarsState, hex_: int) -> str:
     return sentence(f"hex {hex_name(hex_)}", notes)
 
 
-def _amount(s: MarsState, index: int) -> str:
+def _amount(s: MarsState, config: MarsConfig, index: int) -> str:
     task, op, count = s.task, s.task.step.op, index + 1
     if op == Op.PICK_AMOUNT:
-        return f"X is {task.step.what + count}: {SCRIPT_EFFECTS[task.step.script].text}"
+        return f"X is {task.step.what + count}: {config.effects[task.step.script].text}"
     if op == Op.CULL:
         return f"remove {noun(CATALOG[task.card].holds).times(count)} from {CARD_NAMES[task.card]}"
     if op == Op.BOOST_TRACK:
@@ -315,9 +319,9 @@ def _colony(s: MarsState, index: int) -> str:
     return f"{name}. Building there: {declared.placement.text}. Colony bonus: {declared.bonus.text}"
 
 
-def _branch(s: MarsState, action: int) -> str:
+def _branch(s: MarsState, config: MarsConfig, action: int) -> str:
     step = s.task.step
-    return SCRIPT_EFFECTS[step.script + action - FIRST_BRANCH[step.what]].text or "do nothing"
+    return config.effects[step.script + action - FIRST_BRANCH[step.what]].text or "do nothing"
 
 
 def _paying(s: MarsState, action: int) -> str:
@@ -331,21 +335,23 @@ def _paying(s: MarsState, action: int) -> str:
     return f"{paid}, which covers it all" + f" and wastes {-rest} {due}" * (rest < 0)
 
 
-def _other(s: MarsState, action: int) -> str:
+def _other(s: MarsState, config: MarsConfig, action: int) -> str:
     op, seat = s.task.step.op, s.player
     if op == Op.BUY:
         card, price = research.card_for_sale(s, seat), research.buying_price(s, seat)
         if action == actions.BUY:
-            return f"pay {price} mc to take into your hand {_card(card)}"
+            return f"pay {price} mc to take into your hand {_card(config, card)}"
         return f"discard {CARD_NAMES[card]}, and pay nothing"
     if action == actions.DECLINE:
         return _DECLINES.get(op, "take nothing from anybody")
     if action == actions.PASS and op == Op.FINAL_GREENERY:
         return "make no more greeneries"
+    if action == actions.ACCEPT:
+        return f"play as the {_card(config, BEGINNER_CORPORATION)}"
     if action == actions.MORE:
         return f"X is more than {s.task.step.what + len(actions.AMOUNT)}"
     if action == actions.FIRST_ACTION:
-        corporation = CATALOG[s.players[seat].corporation]
+        corporation = config.cards[s.players[seat].corporation]
         return f"take the first action of {corporation.name}: {corporation.first_action.text}"
     if action == actions.PARTY_ACTION:
         ruling = s.senate.ruling
@@ -375,20 +381,21 @@ _FIXED = {
     actions.END_TURN: "end your turn: you can act again in this generation",
     actions.SELL_PATENTS: "sell patents: discard cards from your hand for 1 mc each",
     actions.DONE: "sell no more cards",
-    actions.ACCEPT: f"play as the {_card(BEGINNER_CORPORATION)}",
     actions.LOBBY_DELEGATE: "send your delegate from the lobby to a party, for free",
     actions.RESERVE_DELEGATE: senate.PAID_DELEGATE.text,
 }
 #: Each is given an action's place in its range.
-_BY_KIND: list[tuple[range, Callable[[MarsState, int], str]]] = [
+_FROM_CARDS: list[tuple[range, Callable[[MarsState, MarsConfig, int], str]]] = [
     (actions.PLAY, _play),
     (actions.USE, _use),
     (actions.CHOOSE, _choose),
+    (actions.AMOUNT, _amount),
+]
+_BY_KIND: list[tuple[range, Callable[[MarsState, int], str]]] = [
     (actions.PROJECT, _project),
     (actions.CLAIM, _claim),
     (actions.FUND, _fund),
     (actions.HEX, _hex),
-    (actions.AMOUNT, _amount),
     (range(actions.TARGET.start, actions.TARGET_NEUTRAL + 1), _target),
     (actions.ADVANCE, _advance),
     (actions.PARTY, _party),

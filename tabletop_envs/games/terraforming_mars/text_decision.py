@@ -4,6 +4,7 @@ from typing import Any
 
 from tabletop_envs.core import seat_after
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
+from tabletop_envs.games.terraforming_mars.config import MarsConfig
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
 from tabletop_envs.games.terraforming_mars.modules.colonies import text as colonies
 from tabletop_envs.games.terraforming_mars.rules.questions import FIRST_BRANCH
@@ -13,7 +14,6 @@ from tabletop_envs.games.terraforming_mars.rules.research import (
     money_to_shop,
 )
 from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo
-from tabletop_envs.games.terraforming_mars.tables import SCRIPT_EFFECTS
 from tabletop_envs.games.terraforming_mars.terms import (
     NO_CARD,
     Colony,
@@ -81,7 +81,7 @@ class _Subject(dict[str, Any]):
         return word(Currency(self["how"]) if key == "currency" else kinds[key](self["what"]))
 
 
-def decision(s: MarsState, seat: int) -> list[str]:
+def decision(s: MarsState, config: MarsConfig, seat: int) -> list[str]:
     task, step = s.task, s.task.step
     question = _QUESTIONS[step.op].format_map(
         _Subject(amount=task.amount, what=step.what, how=step.how)
@@ -92,7 +92,7 @@ def decision(s: MarsState, seat: int) -> list[str]:
     if step.op == Op.CHOOSE:
         for branch in range(step.branches):
             name = ACTIONS.names[FIRST_BRANCH[step.what] + branch]
-            lines.append(f"  {name}: {SCRIPT_EFFECTS[step.script + branch].text or 'nothing'}")
+            lines.append(f"  {name}: {config.effects[step.script + branch].text or 'nothing'}")
     if seat == s.player and step.op == Op.BUY:
         price, money = buying_price(s, seat), money_to_shop(s, seat)
         lines.append(f"  {CARD_NAMES[card_for_sale(s, seat)]}, for {price} of your {money} mc")

@@ -12,7 +12,7 @@ import pytest
 
 import tabletop_envs as te
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES, PROJECTS
-from tabletop_envs.games.terraforming_mars.features import Feature
+from tabletop_envs.games.terraforming_mars.feature_records import Feature
 from tabletop_envs.games.terraforming_mars.rules.interpreter import is_question
 from tabletop_envs.games.terraforming_mars.terms import Op, Resource
 from tabletop_envs.games.terraforming_mars.text_decision import decision
@@ -66,7 +66,7 @@ def test_every_question_can_be_put_in_words():
     every = [op for op in Op if is_question(op)]
     for op in every:
         state.record.task.step.op = op
-        questions.add(decision(state.record, 1)[0])
+        questions.add(decision(state.record, state.setup.config, 1)[0])
     assert len(questions) == len(every)
 
 

@@ -30,11 +30,13 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
     size_of,
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NUMBERS, NUM_CARDS
-from tabletop_envs.games.terraforming_mars.features import FEATURES, NUM_FEATURES
+from tabletop_envs.games.terraforming_mars.feature_records import NUM_FEATURES
+from tabletop_envs.games.terraforming_mars.features import FEATURES
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS, around, around_two
 from tabletop_envs.games.terraforming_mars.modules.colonies.survey import fleets_at_home
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
 from tabletop_envs.games.terraforming_mars.rules import goals
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import cost_of, requirements_of
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, sum_of
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
 from tabletop_envs.games.terraforming_mars.rules.plays import steps_amiss
@@ -300,10 +302,10 @@ def write(s: MarsState, before: MarsState, t: Tables, seat: int, x: Features) ->
     for places in range(s.num_players):
         owner = seat_after(s, seat, places)
         _write_player(s, table, owner, x.players[places])
-        _write_tableau(s, table, owner, x)
+        _write_tableau(s, t, table, owner, x)
         _write_sites(s, table, owner, x.players[places])
     _write_goals(s, table, x)
-    _write_own_cards(s, before, table, x)
+    _write_own_cards(s, before, t, table, x)
     if uses(s, Module.TURMOIL):
         _write_senate(s, seat, x)
     if uses(s, Module.COLONIES):
@@ -406,19 +408,19 @@ def _promised_money(s: MarsState, seat: int) -> int:
     if corporation == NO_CARD:
         return 0
     wanted = size_of(s.cards.wanted, s.cards.at[Zone.OFFER + seat])
-    capital = CARDS[corporation].cost if s.players[seat].corporation == NO_CARD else 0
+    capital = cost_of(s, corporation) if s.players[seat].corporation == NO_CARD else 0
     return capital - wanted * buying_price(s, seat)
 
 
 @compiled
-def _write_tableau(s: MarsState, table: _Table, seat: int, x: Features) -> None:
+def _write_tableau(s: MarsState, t: Tables, table: _Table, seat: int, x: Features) -> None:
     player, early = x.players[seats_from(s, table.seat, seat)], table.horizon
     share, engine = 1 / max(1, s.num_players - 1), _Traits().sums
     for card in played(s, seat, LASTING, Listing()):
         facts, index = CARDS[card], LASTING_INDEX[card]
         is_unused = contains(CAN_ACT, card) and not contains(s.cards.used, card)
         player.unused_actions += is_unused * 0.25
-        _add_traits(engine, card, 2 * early)
+        _add_traits(t, engine, card, 2 * early)
         tokens = min(3.0, s.cards.tokens[card] / 4)
         if seat == table.seat:
             x.early_tableau[index], x.late_tableau[index] = early, max(0.0, 1 - early)
@@ -431,10 +433,16 @@ def _write_tableau(s: MarsState, table: _Table, seat: int, x: Features) -> None:
 
 
 @compiled
-def _add_traits(sums: Array[Input], card: int, factor: float) -> None:
+def _add_traits(t: Tables, sums: Array[Input], card: int, factor: float) -> None:
     term = _Term()
     term.start[0], term.factor[0] = card * LANES, factor
     add_rows(sums, _TRAITS, term.start, term.factor)
+    if t.variant.is_changed:
+        new, old = t.card_features[card], FEATURES[card]
+        for index in range(NUM_FEATURES):
+            sums[index] += factor * (new.recurring[index] - old.recurring[index])
+            sums[NUM_FEATURES + index] += factor * (new.now[index] - old.now[index])
+        sums[2 * NUM_FEATURES + len(new.tags)] += factor * (new.points - old.points)
 
 
 @compiled
@@ -511,19 +519,21 @@ def _known_cards(s: MarsState, seat: int, known: Array[int]) -> None:
 
 
 @compiled
-def _write_own_cards(s: MarsState, before: MarsState, table: _Table, x: Features) -> None:
+def _write_own_cards(
+    s: MarsState, before: MarsState, t: Tables, table: _Table, x: Features
+) -> None:
     seat, hand, known = table.seat, x.hand, Listing().words
     _known_cards(before, seat, known)
     for card in members(s.cards.at[Zone.HAND + seat], EVERY_CARD, Listing()):
         if contains(known, card):
-            _write_card_in_hand(s, table, card, x)
+            _write_card_in_hand(s, t, table, card, x)
         else:
             hand.unknown += 0.5
     for position, card in enumerate(pile(s, Deck.PROJECTS, Zone.OFFER + seat, Listing())):
         if not contains(known, card):
             hand.unknown_on_offer += 0.25
         elif contains(s.cards.wanted, card):
-            _write_card_in_hand(s, table, card, x)
+            _write_card_in_hand(s, t, table, card, x)
             x.players[0].hand_size += 1 / 8
             x.players[0].lasting_hand_size += table.horizon / 8
         elif position >= s.players[seat].considered and s.task.step.op != Op.DRAFT:
@@ -538,7 +548,7 @@ def _write_own_cards(s: MarsState, before: MarsState, table: _Table, x: Features
 
 
 @compiled
-def _write_card_in_hand(s: MarsState, table: _Table, card: int, x: Features) -> None:
+def _write_card_in_hand(s: MarsState, t: Tables, table: _Table, card: int, x: Features) -> None:
     hand, facts, ready = x.hand, CARDS[card], _readiness(s, table.seat, card)
     if ready == 0:
         hand.dead += 0.5
@@ -554,15 +564,14 @@ def _write_card_in_hand(s: MarsState, table: _Table, card: int, x: Features) -> 
     hand.affordable += (ready == 1 and price <= s.players[table.seat].stock[Resource.MC]) / 4
     hand.steel_price += ready * price * min(1, facts.tags[Tag.BUILDING]) / 32
     hand.titanium_price += ready * price * min(1, facts.tags[Tag.SPACE]) / 32
-    _add_traits(hand.traits, card, ready)
+    _add_traits(t, hand.traits, card, ready)
 
 
 @compiled
 def _readiness(s: MarsState, seat: int, card: int) -> float:
     """1 if its requirements are met, 0 if they never can be, and less the further off they are."""
-    facts, wait = CARDS[card], 0.0
-    tags = s.players[seat].tableau.tags
-    for need in facts.requirements[: facts.num_requirements]:
+    tags, wait = s.players[seat].tableau.tags, 0.0
+    for need in requirements_of(s, card):
         if need.measure.count == Count.TAGS:
             wait += 0.6 * max(0, need.limit - sum_of(tags, need.measure.of) - tags[Tag.WILD])
         elif need.measure.count != Count.PARAMETER:

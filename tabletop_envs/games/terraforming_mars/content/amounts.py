@@ -5,7 +5,7 @@ They are written as formulas: `tags(MICROBE) // 2`, `OXYGEN <= 5`, `2 * (CITIES 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from tabletop_envs.core import set_of
@@ -41,6 +41,8 @@ class Amount:
     influence: int = 0
     per: int = 1
     times: int = 1
+    #: What was multiplied or divided to make it.
+    unit: Amount | None = field(default=None, compare=False, repr=False)
 
     @property
     def constant(self) -> int | None:
@@ -53,6 +55,12 @@ class Amount:
     def up_to(self, cap: int) -> Amount:
         return replace(self, text=f"min({cap}, {self.text})", cap=cap)
 
+    def at_rate(self, times: int, per: int) -> Amount:
+        """So many for every `per` of what it counts."""
+        unit = self.unit or self
+        share = unit if per == 1 else unit // per
+        return share if times == 1 else times * share
+
     def __add__(self, other: Amount) -> Amount:
         return self._with(other, 1, "+")
 
@@ -63,10 +71,11 @@ class Amount:
         return as_amount(other) - self
 
     def __floordiv__(self, per: int) -> Amount:
-        return replace(self, text=f"{self._factor()} / {per}", per=per)
+        return replace(self, text=f"{self._factor()} / {per}", per=per, unit=self.unit or self)
 
     def __rmul__(self, times: int) -> Amount:
-        return replace(self, text=f"{times} x {self._factor()}", times=times * self.times)
+        text = f"{times} x {self._factor()}"
+        return replace(self, text=text, times=times * self.times, unit=self.unit or self)
 
     def __neg__(self) -> Amount:
         """The same amount as a loss. Its text stays, since the effect's wording has the sign."""

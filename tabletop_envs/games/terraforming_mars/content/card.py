@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TypedDict, Unpack
 
 from tabletop_envs.games.terraforming_mars.content.amounts import Amount, Condition, as_amount
-from tabletop_envs.games.terraforming_mars.content.effects import NOTHING, Effect
-from tabletop_envs.games.terraforming_mars.content.lasting import Lasting
+from tabletop_envs.games.terraforming_mars.content.effects import NOTHING, Clause, Effect
+from tabletop_envs.games.terraforming_mars.content.lasting import Lasting, Trigger
 from tabletop_envs.games.terraforming_mars.terms import Count, Kind, Op, Tag, Token, word
 
 _PRODUCTION_OPS = (Op.PRODUCE, Op.CUT, Op.MINE)
@@ -26,6 +26,15 @@ class Card:
     first_action: Effect = NOTHING
     lasting: Sequence[Lasting] = ()
     vp: Amount | int = 0
+
+    @property
+    def effects(self) -> list[Effect]:
+        triggered = (part.effect for part in self.lasting if isinstance(part, Trigger))
+        return [self.play, self.first_action, self.action, *triggered]
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [clause for effect in self.effects for clause in effect.every_clause()]
 
     @property
     def production_box(self) -> Effect:

@@ -5,7 +5,10 @@ Effects are joined with `+`, and happen in that order.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial, wraps
+from typing import ParamSpec
 
 from tabletop_envs.core.words import counted
 from tabletop_envs.games.terraforming_mars.content.amounts import Amount, Condition, as_amount
@@ -27,6 +30,19 @@ from tabletop_envs.games.terraforming_mars.terms import (
     word,
 )
 
+_P = ParamSpec("_P")
+
+
+def changeable(make: Callable[_P, Effect]) -> Callable[_P, Effect]:
+    """The effect remembers this call, so that `numbers` can repeat it with other amounts."""
+
+    @wraps(make)
+    def remembered(*args: _P.args, **kwargs: _P.kwargs) -> Effect:
+        effect = make(*args, **kwargs)
+        return Effect(effect.clauses, effect.text, partial(make, *args, **kwargs))
+
+    return remembered
+
 
 @dataclass(frozen=True)
 class Clause:
@@ -43,7 +59,9 @@ class Clause:
 class Effect:
     clauses: tuple[Clause, ...] = ()
     text: str = ""
+    recipe: partial[Effect] | None = field(default=None, compare=False, repr=False)
 
+    @changeable
     def __add__(self, other: Effect) -> Effect:
         return Effect(
             self.clauses + other.clauses, ", ".join(filter(None, (self.text, other.text)))
@@ -53,7 +71,7 @@ class Effect:
         return bool(self.clauses)
 
     def worded(self, text: str) -> Effect:
-        return replace(self, text=text)
+        return Effect(self.clauses, text)
 
     def every_clause(self) -> list[Clause]:
         """Those inside branches too."""
@@ -108,10 +126,12 @@ def _signed(amount: Amount | int) -> str:
 # Stock, production and rating
 
 
+@changeable
 def gain(amount: Amount | int, resource: Resource) -> Effect:
     return step(Op.GAIN, f"gain {_some(amount, resource)}", amount, resource)
 
 
+@changeable
 def spend(amount: Amount | int, resource: Resource) -> Effect:
     return step(Op.SPEND, f"spend {_some(amount, resource)}", amount, resource)
 
@@ -121,12 +141,14 @@ def lose(amount: Amount | int, resource: Resource) -> Effect:
     return step(Op.LOSE, f"lose {_some(amount, resource)}", amount, resource)
 
 
+@changeable
 def pay(mc: int, *, metal: Resource | None = None) -> Effect:
     if metal is None:
         return step(Op.PAY, f"pay {mc} mc", mc)
     return step(Op.PAY, f"pay {mc} mc ({word(metal)} allowed)", mc, 1 << Currency[metal.name])
 
 
+@changeable
 def produce(amount: Amount | int, resource: Resource) -> Effect:
     return step(Op.PRODUCE, f"{_signed(amount)} {word(resource, 1)} production", amount, resource)
 
@@ -135,6 +157,7 @@ def lose_production(resource: Resource) -> Effect:
     return step(Op.LOSE_PRODUCTION, f"-1 {word(resource, 1)} production if above 0", 1, resource)
 
 
+@changeable
 def rating(amount: Amount | int) -> Effect:
     return step(Op.RATING, f"{_signed(amount)} TR", amount)
 
@@ -147,14 +170,17 @@ def _raise(parameter: Parameter, steps: int) -> Effect:
     return step(Op.RAISE, text, steps, parameter)
 
 
+@changeable
 def raise_temperature(steps: int = 1) -> Effect:
     return _raise(Parameter.TEMPERATURE, steps)
 
 
+@changeable
 def raise_oxygen(steps: int = 1) -> Effect:
     return _raise(Parameter.OXYGEN, steps)
 
 
+@changeable
 def raise_venus(steps: int = 1) -> Effect:
     return _raise(Parameter.VENUS, steps)
 
@@ -186,14 +212,17 @@ def mine(site: Site) -> Effect:
 # Resources on cards
 
 
+@changeable
 def add_here(amount: int = 1) -> Effect:
     return step(Op.ADD_HERE, f"add {amount} here", amount)
 
 
+@changeable
 def spend_here(amount: Amount | int) -> Effect:
     return step(Op.SPEND_HERE, f"spend {amount} from here", amount)
 
 
+@changeable
 def add(amount: Amount | int, token: Token, target: Target = Target.ANY) -> Effect:
     cards = "Venus " * (Target.VENUS_TAG in target) + "Jovian " * (Target.JOVIAN_TAG in target)
     held = " that already holds one" if Target.NOT_EMPTY in target else ""
@@ -213,12 +242,14 @@ def spend_from_any(token: Token) -> Effect:
 # Attacks
 
 
+@changeable
 def cut(amount: int, resource: Resource) -> Effect:
     return step(
         Op.CUT, f"a player must lose {amount} {word(resource, 1)} production", amount, resource
     )
 
 
+@changeable
 def remove(most: int, resource: Resource, target: Target = Target.ANY) -> Effect:
     whom = {
         Target.ANY: "a player",
@@ -230,10 +261,12 @@ def remove(most: int, resource: Resource, target: Target = Target.ANY) -> Effect
     )
 
 
+@changeable
 def steal(most: int, resource: Resource) -> Effect:
     return step(Op.STEAL, f"steal up to {_some(most, resource)}", most, resource)
 
 
+@changeable
 def hunt(most: int, token: Token) -> Effect:
     return step(Op.HUNT, f"remove up to {_some(most, token)} from any one card", most, token)
 
@@ -245,14 +278,17 @@ def take(token: Token) -> Effect:
 # Cards
 
 
+@changeable
 def draw(amount: Amount | int) -> Effect:
     return step(Op.DRAW, f"draw {_cards(amount)}", amount)
 
 
+@changeable
 def discard(amount: int) -> Effect:
     return step(Op.DISCARD, f"discard {_cards(amount)}", amount)
 
 
+@changeable
 def look(seen: int, *, keep: int) -> Effect:
     steps = step(Op.LOOK, "", seen) + step(Op.KEEP, "", keep) + step(Op.DISCARD_OFFER, "")
     return steps.worded(f"look at {_cards(seen)} and keep {keep}")
@@ -263,16 +299,19 @@ def look_to_buy() -> Effect:
     return steps.worded("look at 1 card, which you may buy")
 
 
+@changeable
 def dig(amount: int, icon: int) -> Effect:
     wanted = "a floater icon" if icon == FLOATER_ICON else f"a {word(Tag(icon))} tag"
     return step(Op.DIG, f"turn up cards until you can keep {amount} with {wanted}", amount, icon)
 
 
+@changeable
 def turn_up(tag: Tag, then: Effect) -> Effect:
     text = f"turn up and discard 1 card; if it has a {word(tag)} tag, {then.text}"
     return step(Op.TURN_UP, text, 1, tag, branches=(then,))
 
 
+@changeable
 def next_card(perk: Perk, amount: int) -> Effect:
     what = f"costs {amount} mc less" if perk is Perk.DISCOUNT else f"has {amount} steps of leeway"
     return step(Op.NEXT_CARD, f"your next card this generation {what}", amount, perk)
@@ -281,6 +320,7 @@ def next_card(perk: Perk, amount: int) -> Effect:
 # Choices and conditions
 
 
+@changeable
 def choose(*branches: Effect) -> Effect:
     text = " or ".join(f"[{branch.text}]" for branch in branches)
     return step(Op.CHOOSE, text, 1, Labels.NUMBERS, branches=branches)
@@ -291,6 +331,7 @@ def choose_resource(text: str, branches: list[Effect]) -> Effect:
     return step(Op.CHOOSE, text, 1, Labels.RESOURCES, branches=tuple(branches))
 
 
+@changeable
 def may(effect: Effect) -> Effect:
     branches = (effect, NOTHING)
     return step(
@@ -298,10 +339,12 @@ def may(effect: Effect) -> Effect:
     )
 
 
+@changeable
 def pick_x(most: Amount, then: Effect) -> Effect:
     return step(Op.PICK_AMOUNT, f"pick X from 1 to {most}, {then.text}", most, branches=(then,))
 
 
+@changeable
 def when(condition: Condition, then: Effect, otherwise: Effect = NOTHING) -> Effect:
     text = f"if {condition.text} [{then.text}]" + (f" else [{otherwise.text}]" if otherwise else "")
     if condition.is_maximum:

@@ -14,7 +14,12 @@ FUND_FREE = step(Op.FUND_FREE, "fund an award for free")
 PLAY_IGNORING_PARAMETERS = step(
     Op.PLAY_FROM_HAND, "play a card from your hand, ignoring global requirements", 0, True
 )
-PLAY_SPONSORED = step(Op.PLAY_FROM_HAND, "play a card from your hand for 25 mc less", 25)
+
+
+@changeable
+def play_sponsored(mc: int) -> Effect:
+    return step(Op.PLAY_FROM_HAND, f"play a card from your hand for {mc} mc less", mc)
+
 
 PROJECTS = [
     automated("House Printing", 10, BUILDING, play=produce(1, STEEL), vp=1),
@@ -81,7 +86,7 @@ PRELUDES = [
     prelude("Dome Farming", PLANT, BUILDING, play=produce(2, MC) + produce(1, PLANTS)),
     prelude("Donation", play=gain(21, MC)),
     prelude("Early Settlement", BUILDING, CITY, play=produce(1, PLANTS) + city()),
-    prelude("Eccentric Sponsor", play=PLAY_SPONSORED),
+    prelude("Eccentric Sponsor", play=play_sponsored(25)),
     prelude("Ecology Experts", PLANT, MICROBE, play=produce(1, PLANTS) + PLAY_IGNORING_PARAMETERS),
     prelude("Experimental Forest", PLANT, play=greenery() + dig(2, PLANT)),
     prelude("Galilean Mining", JOVIAN, play=produce(2, TITANIUM) + pay(5)),

@@ -7,6 +7,7 @@ from tabletop_envs.core.drawing import Box, Picture
 from tabletop_envs.core.drawing import palette as colours
 from tabletop_envs.games.terraforming_mars import actions, text
 from tabletop_envs.games.terraforming_mars.card_sets import contains
+from tabletop_envs.games.terraforming_mars.config import MarsConfig
 from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG, PROJECTS
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
@@ -44,18 +45,20 @@ _CHIP_HEIGHT = 19
 _NAMED_CHIP_WIDTHS = 128, 102, 84, 63
 
 
-def about_card(s: MarsState, card: int, notes: list[str]) -> str:
+def about_card(card: Card, notes: list[str]) -> str:
     """Its name, where it is, and each part of its text."""
-    facts, *parts = _PART.split(CATALOG[card].description)
-    return "\n".join([f"{CATALOG[card].name} {facts}", *parts, ", ".join(notes).capitalize() + "."])
+    facts, *parts = _PART.split(card.description)
+    return "\n".join([f"{card.name} {facts}", *parts, ", ".join(notes).capitalize() + "."])
 
 
-def about_played(s: MarsState, owner: int, card: int) -> str:
-    _, *notes = _notes(s, owner, card, Zone.TABLE)
-    return about_card(s, card, [f"played by seat {owner}", *notes])
+def about_played(s: MarsState, config: MarsConfig, owner: int, card: int) -> str:
+    _, *notes = _notes(s, config, owner, card, Zone.TABLE)
+    return about_card(config.cards[card], [f"played by seat {owner}", *notes])
 
 
-def draw_played(picture: Picture, box: Box, s: MarsState, owner: int, cards: list[int]) -> None:
+def draw_played(
+    picture: Picture, box: Box, s: MarsState, config: MarsConfig, owner: int, cards: list[int]
+) -> None:
     """A chip for each, with its name if there is room, after the number of tokens on it."""
     rows = max(1, int(box.height // _CHIP_HEIGHT))
     needed = math.ceil(len(cards) / rows)
@@ -63,7 +66,10 @@ def draw_played(picture: Picture, box: Box, s: MarsState, owner: int, cards: lis
     columns = named[0] if named else max(needed, int(box.width // 32))
     cells = box._replace(height=rows * _CHIP_HEIGHT, radius=3).grid(columns, rows, gap=2)
     for card, cell in zip(cards, cells, strict=False):
-        fill, about = colours.tint(_FILLS[CATALOG[card].kind], 0.3), about_played(s, owner, card)
+        fill, about = (
+            colours.tint(_FILLS[CATALOG[card].kind], 0.3),
+            about_played(s, config, owner, card),
+        )
         picture.draw(cell, fill, actions=_clicks(card), about=about)
         name = CATALOG[card].name
         if not named:
@@ -78,7 +84,7 @@ def _clicks(card: int) -> list[int]:
     return [actions.CHOOSE[card], *uses, *([_USES[card]] if card in _USES else [])]
 
 
-def draw_cards(picture: Picture, box: Box, s: MarsState, seat: int) -> None:
+def draw_cards(picture: Picture, box: Box, s: MarsState, config: MarsConfig, seat: int) -> None:
     """Those on offer, those in the hand, and those in play that still act."""
     cards = [
         (card, zone)
@@ -89,15 +95,21 @@ def draw_cards(picture: Picture, box: Box, s: MarsState, seat: int) -> None:
     columns, rows = next(grid for grid in _GRIDS if grid[0] * grid[1] >= len(cards))
     cells = box.grid(columns, rows, gap=6 if rows < 8 else 2)
     for (card, zone), cell in zip(cards, cells, strict=False):
-        _card(picture, cell, s, seat, card, zone)
+        _card(picture, cell, s, config, seat, card, zone)
 
 
-def _card(picture: Picture, box: Box, s: MarsState, seat: int, card: int, zone: Zone) -> None:
+def _card(
+    picture: Picture, box: Box, s: MarsState, config: MarsConfig, seat: int, card: int, zone: Zone
+) -> None:
     """A card that is too low for all of it loses its rules first, and then its notes."""
-    declared, fill = CATALOG[card], _FILLS[CATALOG[card].kind]
+    declared, fill = config.cards[card], _FILLS[CATALOG[card].kind]
     is_for_sale = s.player == seat and s.task.step.op == Op.BUY and card == card_for_sale(s, seat)
-    notes = _notes(s, seat, card, zone)
-    about = about_played(s, seat, card) if zone == Zone.TABLE else about_card(s, card, notes)
+    notes = _notes(s, config, seat, card, zone)
+    about = (
+        about_played(s, config, seat, card)
+        if zone == Zone.TABLE
+        else about_card(config.cards[card], notes)
+    )
     ground = colours.tint(fill, 0.12) if zone == Zone.TABLE else colours.WHITE
     edge = (colours.INK, 4) if is_for_sale else (colours.RULE, 1)
     picture.draw(
@@ -127,8 +139,9 @@ def _rules(card: Card, zone: Zone) -> str:
     return f"[{tags}]" * bool(tags) + card.description.partition(")")[2]
 
 
-def _notes(s: MarsState, seat: int, card: int, zone: Zone) -> list[str]:
-    declared, notes = CATALOG[card], ["to buy" if contains(s.cards.wanted, card) else _ZONES[zone]]
+def _notes(s: MarsState, config: MarsConfig, seat: int, card: int, zone: Zone) -> list[str]:
+    declared = config.cards[card]
+    notes = ["to buy" if contains(s.cards.wanted, card) else _ZONES[zone]]
     if zone == Zone.TABLE:
         count = s.cards.tokens[card]
         notes += [f"{count} {word(declared.holds, count)}"] * bool(declared.holds)

@@ -3,7 +3,13 @@
 from collections.abc import Collection
 
 from tabletop_envs.core import Section, below, clear
-from tabletop_envs.games.terraforming_mars.card_sets import Listing, card_set, cards_of, deck_of
+from tabletop_envs.games.terraforming_mars.card_sets import (
+    Listing,
+    card_set,
+    cards_of,
+    contains,
+    deck_of,
+)
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
     CARD_MODULES,
@@ -47,6 +53,8 @@ class Dealer:
                 typed.refuse(key, f"{name} is a {kind}, which does not belong here")
             if not uses(self.s, module):
                 typed.refuse(key, f"{name} needs {module.name.lower()} = true among the options")
+            if contains(self.s.variant.banned, card):
+                typed.refuse(key, f"{name} is banned by the changes")
             if card in self._named:
                 typed.refuse(key, f"{name} is named twice, but there is one copy")
             if card != BEGINNER_CORPORATION:

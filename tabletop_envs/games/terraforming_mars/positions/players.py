@@ -5,6 +5,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import EVERY_CARD, Listing,
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, CARD_NAMES
 from tabletop_envs.games.terraforming_mars.modules.prelude import waive_first_action
 from tabletop_envs.games.terraforming_mars.positions.cards import Dealer
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import cost_of
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.plays import add_to_tableau
 from tabletop_envs.games.terraforming_mars.rules.tiles import mined_metal
@@ -59,7 +60,7 @@ def play_cards(s: MarsState, seat: int, typed: Section, dealer: Dealer) -> None:
     dealer.place(typed, "preludes", [Deck.PRELUDES], Zone.TABLE + seat)
     cards = tableau(s, seat)
     for card in cards:
-        add_to_tableau(player.tableau, card)
+        add_to_tableau(s, player.tableau, card)
     usable = {CARD_NAMES[card]: card for card in cards if CARDS[card].action}
     for card in typed.names("used", "played card with an action", usable):
         include(s.cards.used, card)
@@ -82,7 +83,7 @@ def set_economy(s: MarsState, seat: int, typed: Section) -> None:
         player.stock[:] = [max(0, amount) for amount in player.production]
         income = player.rating + player.production[Resource.MC]
         player.stock[Resource.MC] = (
-            CARDS[player.corporation].cost if s.generation == 1 else max(0, income)
+            cost_of(s, player.corporation) if s.generation == 1 else max(0, income)
         )
     holders = {CARD_NAMES[c]: len(Resource) + c for c in tableau(s, seat) if CARDS[c].holds}
     stock = typed.section("resources")

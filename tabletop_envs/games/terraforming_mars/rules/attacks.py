@@ -28,6 +28,8 @@ from tabletop_envs.games.terraforming_mars.terms import NEUTRAL, Op
 @compiled
 def offer_victims(s: MarsState, task: Task, answers: Answers) -> None:
     op, seat, what = task.step.op, task.seat, task.step.what
+    if task.amount == 0:
+        return
     if op == Op.HUNT or op == Op.TAKE:
         for card in HOLDERS:
             if is_prey(s, seat, card, what):

@@ -5,6 +5,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import Listing
 from tabletop_envs.games.terraforming_mars.geography import FROM_ROW, NEIGHBOURS, around
 from tabletop_envs.games.terraforming_mars.modules.colonies import survey
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import constant_of, rate_of
 from tabletop_envs.games.terraforming_mars.scripts import Formula
 from tabletop_envs.games.terraforming_mars.state import (
     MarsState,
@@ -34,7 +35,7 @@ from tabletop_envs.games.terraforming_mars.terms import (
 def evaluate(s: MarsState, amount: Formula, seat: int, card: int = NO_CARD, picked: int = 0) -> int:
     """An amount for a seat, as `card` sees it."""
     if amount.count == Count.NOTHING and amount.influence == 0:
-        return amount.times * amount.plus
+        return constant_of(s, amount)
     value = (
         picked if amount.count == Count.PICKED else _count(s, amount.count, amount.of, seat, card)
     )
@@ -44,7 +45,8 @@ def evaluate(s: MarsState, amount: Formula, seat: int, card: int = NO_CARD, pick
         value += amount.influence * politics.influence(s, seat)
     if amount.plus or amount.influence:
         value = max(0, value + amount.plus)
-    return amount.times * (value if amount.per == 1 else value // amount.per)
+    times, per = rate_of(s, amount)
+    return times * (value if per == 1 else value // per)
 
 
 @compiled

@@ -15,6 +15,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
 )
 from tabletop_envs.games.terraforming_mars.modules.colonies import stormcraft, survey
 from tabletop_envs.games.terraforming_mars.modules.turmoil import policies, politics
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import trigger_amount
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, own_tokens
 from tabletop_envs.games.terraforming_mars.rules.money import cash, units_held, worth
 from tabletop_envs.games.terraforming_mars.rules.sites import (
@@ -236,7 +237,9 @@ def _foresee_step(
     elif op == Op.PLACE:
         _foresee_tile(s, ahead, seat, what, step.how)
         if card == IMMIGRANT_CITY:  # what its city triggers comes before its loss
-            ahead.production[Resource.MC] += 1 + owns(s, seat, THARSIS_REPUBLIC)
+            ahead.production[Resource.MC] += trigger_amount(s, IMMIGRANT_CITY)
+            if owns(s, seat, THARSIS_REPUBLIC):
+                ahead.production[Resource.MC] += trigger_amount(s, THARSIS_REPUBLIC)
     elif op == Op.BUILD_COLONY:
         _foresee_colony(s, ahead, seat, step.how)
     elif op == Op.SPEND_TOKEN:
@@ -264,7 +267,7 @@ def _foresee_spending(
     available = s.players[seat].stock[resource] + ahead.credit[resource]
     is_being_played = card != NO_CARD and not owns(s, seat, card)
     if resource == Resource.PLANTS and is_being_played and owns(s, seat, VIRAL_ENHANCERS):
-        available += CARDS[card].tags[Tag.PLANT]
+        available += CARDS[card].tags[Tag.PLANT] * trigger_amount(s, VIRAL_ENHANCERS)
     if resource == Resource.HEAT:
         available += stormcraft.stored_heat(s, seat)
     ahead.spent[resource] += amount

@@ -40,7 +40,7 @@ _ANSWERED_IN_SECRET = Op.BUY, Op.KEEP, Op.DRAFT, Op.DISCARD, Op.SELL
 
 @compiled
 def start(s: MarsState, t: Tables) -> None:
-    set_up(s, t.variant)
+    set_up(s, t)
     carry_on(s, 0)
 
 

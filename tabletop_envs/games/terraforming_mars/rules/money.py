@@ -3,6 +3,7 @@
 from tabletop_envs.core import Array, array_of, compiled
 from tabletop_envs.games.terraforming_mars.content.catalog import DIRIGIBLES, PSYCHROPHILES
 from tabletop_envs.games.terraforming_mars.modules.turmoil import policies
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import cost_of
 from tabletop_envs.games.terraforming_mars.state import MarsState, Quantity, perk
 from tabletop_envs.games.terraforming_mars.tables import CARDS, has_icon
 from tabletop_envs.games.terraforming_mars.terms import Currency, Perk, Resource, Tag
@@ -63,4 +64,4 @@ def card_price(s: MarsState, seat: int, card: int, discount: int = 0) -> int:
     discount += player.next_discount + perk(s, seat, Perk.DISCOUNT)
     for tag in Tag:
         discount += facts.tags[tag] * player.tableau.discounts[tag]
-    return max(0, facts.cost - discount)
+    return max(0, cost_of(s, card) - discount)

@@ -1,18 +1,20 @@
 """Setting up a game."""
 
 from tabletop_envs.core import EVERYONE, compiled, has, lowest_bit, popcount
-from tabletop_envs.games.terraforming_mars.card_sets import include
+from tabletop_envs.games.terraforming_mars.card_sets import cards_of, contains, include
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, NUM_CARDS
 from tabletop_envs.games.terraforming_mars.geography import ALL_HEXES, NEIGHBOURS, RINGS
 from tabletop_envs.games.terraforming_mars.modules import prelude
 from tabletop_envs.games.terraforming_mars.modules.colonies import tiles as colonies
 from tabletop_envs.games.terraforming_mars.modules.turmoil import government
 from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_everyone
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import cost_of
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
 from tabletop_envs.games.terraforming_mars.rules.piles import (
     deal_cards,
     draw_card,
     is_viewer,
+    relocate,
     shuffle_deck,
 )
 from tabletop_envs.games.terraforming_mars.rules.plays import resolve_card
@@ -24,10 +26,12 @@ from tabletop_envs.games.terraforming_mars.scripts import NO_SCRIPT
 from tabletop_envs.games.terraforming_mars.state import (
     ONLOOKER,
     MarsState,
+    Tables,
     Variant,
     Zone,
     in_turn_order,
     is_solo,
+    pile_size,
     uses,
 )
 from tabletop_envs.games.terraforming_mars.tables import CARDS, MILESTONES
@@ -53,9 +57,9 @@ STARTING_CORPORATIONS = 2
 
 
 @compiled
-def lay_out(s: MarsState, variant: Variant) -> None:
+def lay_out(s: MarsState, t: Tables) -> None:
     """An empty board, and every card of the chosen modules in its deck."""
-    s.variant = variant
+    s.variant, s.cards.differences = t.variant, t.differences
     s.generation = 1
     s.temperature = TRACK_STARTS[Parameter.TEMPERATURE]
     s.just_played, s.last_hex = NO_CARD, NO_HEX
@@ -68,28 +72,48 @@ def lay_out(s: MarsState, variant: Variant) -> None:
         player = s.players[seat]
         player.corporation = NO_CARD
         player.rating = SOLO_STARTING_RATING if is_solo(s) else STARTING_RATING
-        player.is_beginner = variant.corporations[seat] == BEGINNER_CORPORATION
+        player.is_beginner = s.variant.corporations[seat] == BEGINNER_CORPORATION
         for resource in Resource:
             player.production[resource] = 0 if uses(s, Module.CORPORATE_ERA) else 1
     for card in range(NUM_CARDS):
         s.cards.place[card], s.cards.hex[card] = _first_place(s, card), NO_HEX
         include(s.cards.at[s.cards.place[card]], card)
+    for deck in Deck:
+        shuffle_deck(s, deck)
+        if s.variant.is_changed:
+            _take_out_banned(s, deck)
     for viewer in range(ONLOOKER + 1):
         if is_viewer(s, viewer):
             s.cards.suspected[viewer] = s.cards.at
-    for deck in Deck:
-        shuffle_deck(s, deck)
+
+
+@compiled
+def _take_out_banned(s: MarsState, deck: int) -> None:
+    """After the shuffle, so that the others lie as they do in the same deal without the ban."""
+    slots, kept = cards_of(deck), 0
+    for slot in slots[: pile_size(s, deck, Zone.DECK)]:
+        card, s.cards.order[slot] = s.cards.order[slot], 0
+        if contains(s.variant.banned, card):
+            relocate(s, card, Zone.OUT)
+        else:
+            s.cards.order[slots[kept]] = card
+            kept += 1
 
 
 @compiled
 def is_in_game(variant: Variant, card: int) -> bool:
+    return is_of_modules(variant, card) and not contains(variant.banned, card)
+
+
+@compiled
+def is_of_modules(variant: Variant, card: int) -> bool:
     """The Beginner Corporation is in no deck, since any number of players can have it."""
     return card != BEGINNER_CORPORATION and variant.modules[CARDS[card].module]
 
 
 @compiled
 def _first_place(s: MarsState, card: int) -> int:
-    if not is_in_game(s.variant, card):
+    if not is_of_modules(s.variant, card):
         return Zone.OUT
     for seat in range(s.num_players):
         if s.variant.corporations[seat] == card:
@@ -98,8 +122,8 @@ def _first_place(s: MarsState, card: int) -> int:
 
 
 @compiled
-def set_up(s: MarsState, variant: Variant) -> None:
-    lay_out(s, variant)
+def set_up(s: MarsState, t: Tables) -> None:
+    lay_out(s, t)
     if is_solo(s):
         settle_neutral_player(s)
     if uses(s, Module.TURMOIL):
@@ -107,7 +131,7 @@ def set_up(s: MarsState, variant: Variant) -> None:
     if uses(s, Module.COLONIES):
         colonies.set_up(s)
     for seat in range(s.num_players):
-        if variant.beginner and variant.corporations[seat] == NO_CARD:
+        if s.variant.beginner and s.variant.corporations[seat] == NO_CARD:
             then(s, Op.BEGINNER, seat)
     then(s, Op.DEAL)
 
@@ -138,7 +162,7 @@ def found_corporation(s: MarsState, seat: int) -> None:
     player, corporation = s.players[seat], chosen_corporation(s, seat)
     player.corporation = corporation
     player.owes_first_action = CARDS[corporation].first_action != NO_SCRIPT
-    gain(s, seat, Resource.MC, CARDS[corporation].cost)
+    gain(s, seat, Resource.MC, cost_of(s, corporation))
     resolve_card(s, seat, corporation)
     then(s, Op.CHECK_OUT, seat)
     prelude.waive_first_action(s)
@@ -156,7 +180,7 @@ def settle_neutral_player(s: MarsState) -> None:
 @compiled
 def _turn_up_index(s: MarsState) -> int:
     """A card of cost n says to take the n-th hex. A cost of 0 counts as 1."""
-    return max(0, CARDS[draw_card(s, Deck.PROJECTS, Zone.DISCARDS, EVERYONE)].cost - 1)
+    return max(0, cost_of(s, draw_card(s, Deck.PROJECTS, Zone.DISCARDS, EVERYONE)) - 1)
 
 
 @compiled

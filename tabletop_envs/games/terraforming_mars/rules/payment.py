@@ -2,7 +2,7 @@
 
 from tabletop_envs.core import compiled, has
 from tabletop_envs.games.terraforming_mars.actions import MOST_UNITS, PAY_NONE, Answers, allow
-from tabletop_envs.games.terraforming_mars.rules.agenda import then
+from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_step
 from tabletop_envs.games.terraforming_mars.rules.economy import gain
 from tabletop_envs.games.terraforming_mars.rules.forecast import (
     Forecast,
@@ -43,20 +43,22 @@ def offer_units(s: MarsState, task: Task, answers: Answers) -> None:
         otherwise = max(0, cash(s, seat) - cash_needed(s, ahead))
         otherwise += covered_by(s, ahead, seat, task.step.what)
     each = worth(s, seat, currency)
-    most = min(
-        spare_units(s, ahead, seat, currency), _units_for(due, each), _most_units(s, currency)
-    )
-    for units in range(_units_for(max(0, due - otherwise), each), most + 1):
+    fewest, largest = _units_for(max(0, due - otherwise), each), _most_units(s, currency)
+    most = min(spare_units(s, ahead, seat, currency), _units_for(due, each), largest)
+    for units in range(min(fewest, largest), most + 1):
         allow(answers, PAY_NONE[currency] + units)
 
 
 @compiled
 def pay_units(s: MarsState, task: Task, action: int) -> None:
+    """A changed card can cost more than the largest payment covers. Then it is asked again."""
     seat, currency = task.seat, task.step.how
     units = action - PAY_NONE[currency]
     purse(s, seat, currency)[0] -= units
     rest = task.amount - units * worth(s, seat, currency)
-    if currency == Currency.HEAT:
+    if rest > 0 and units == _most_units(s, currency):
+        then_step(s, task.step, seat, task.card, rest)
+    elif currency == Currency.HEAT:
         gain(s, seat, Resource.MC, -rest)
     else:
         then(s, Op.PAY, seat, rest, task.step.what, card=task.card)

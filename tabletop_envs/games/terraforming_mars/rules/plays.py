@@ -11,6 +11,13 @@ from tabletop_envs.games.terraforming_mars.rules.agenda import (
     then,
     then_script,
 )
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import (
+    constant_of,
+    cost_of,
+    discount_of,
+    perk_of,
+    requirements_of,
+)
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, parameter_value, sum_of
 from tabletop_envs.games.terraforming_mars.rules.forecast import is_possible
 from tabletop_envs.games.terraforming_mars.rules.money import card_price, currencies_for
@@ -44,9 +51,8 @@ def meets_requirements(
     s: MarsState, seat: int, card: int, ignores_parameters: bool = False
 ) -> bool:
     """Leeway widens the limits on global parameters. Each wild tag fills one gap among the tags."""
-    facts, tags = CARDS[card], s.players[seat].tableau.tags
-    tags_missing = 0
-    for need in facts.requirements[: facts.num_requirements]:
+    tags, tags_missing = s.players[seat].tableau.tags, 0
+    for need in requirements_of(s, card):
         if need.measure.count == Count.TAGS:
             tags_missing += max(0, need.limit - sum_of(tags, need.measure.of))
         elif need.measure.count == Count.PARAMETER:
@@ -96,7 +102,7 @@ def resolve_card(s: MarsState, seat: int, card: int) -> None:
     """Its triggers come before its own effect, unless that opens with a choice."""
     if card != BEGINNER_CORPORATION:
         move_card(s, card, Zone.TABLE + seat, EVERYONE)
-        add_to_tableau(s.players[seat].tableau, card)
+        add_to_tableau(s, s.players[seat].tableau, card)
     s.players[seat].next_discount = s.players[seat].next_leeway = 0
     s.just_played, s.last_hex = card, NO_HEX
     script = CARDS[card].play
@@ -115,29 +121,29 @@ def opens_with_choice(script: int) -> bool:
 
 
 @compiled
-def add_to_tableau(tableau: Tableau, card: int) -> None:
+def add_to_tableau(s: MarsState, tableau: Tableau, card: int) -> None:
     """An event leaves only its points, and its place in the count of events."""
     facts = CARDS[card]
     tableau.kinds[facts.kind] += 1
     if facts.points.count == Count.NOTHING:
-        tableau.fixed_points += facts.points.times * facts.points.plus
+        tableau.fixed_points += constant_of(s, facts.points)
     if facts.kind == Kind.EVENT:
         return
     for tag in Tag:
         tableau.tags[tag] += facts.tags[tag]
-        tableau.discounts[tag] += facts.discounts[tag]
+        tableau.discounts[tag] += discount_of(s, card, tag)
     for which in Perk:
-        tableau.perks[which] += facts.perks[which]
-    tableau.with_requirements += facts.num_requirements > 0
-    tableau.costly += is_project(card) and facts.cost >= COSTLY
+        tableau.perks[which] += perk_of(s, card, which)
+    tableau.with_requirements += len(requirements_of(s, card)) > 0
+    tableau.costly += is_project(card) and cost_of(s, card) >= COSTLY
 
 
 @compiled
 def _announce_card(s: MarsState, seat: int, card: int) -> None:
     facts = CARDS[card]
-    if is_project(card) and facts.cost >= COSTLY:
+    if is_project(card) and cost_of(s, card) >= COSTLY:
         announce(s, Happening.COSTLY_PROJECT, seat)
-    if facts.points.count != Count.NOTHING or facts.points.times * facts.points.plus > 0:
+    if facts.points.count != Count.NOTHING or constant_of(s, facts.points) > 0:
         announce(s, Happening.SCORING_CARD, seat)
     if facts.kind == Kind.EVENT:
         announce(s, Happening.EVENT, seat)

@@ -14,6 +14,7 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION
 from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_everyone
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import cost_of, perk_of
 from tabletop_envs.games.terraforming_mars.rules.money import cash
 from tabletop_envs.games.terraforming_mars.rules.piles import (
     deal_cards,
@@ -29,7 +30,6 @@ from tabletop_envs.games.terraforming_mars.state import (
     pile,
     pile_size,
 )
-from tabletop_envs.games.terraforming_mars.tables import CARDS
 from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck, Op, Perk, Phase
 
 CARD_PRICE = 3
@@ -97,15 +97,15 @@ def chosen_corporation(s: MarsState, seat: int) -> int:
 
 @compiled
 def buying_price(s: MarsState, seat: int) -> int:
-    perks = CARDS[chosen_corporation(s, seat)].perks
-    return CARD_PRICE - perks[Perk.CHEAP_RESEARCH] + perks[Perk.DEAR_RESEARCH]
+    card = chosen_corporation(s, seat)
+    return CARD_PRICE - perk_of(s, card, Perk.CHEAP_RESEARCH) + perk_of(s, card, Perk.DEAR_RESEARCH)
 
 
 @compiled
 def money_to_shop(s: MarsState, seat: int) -> int:
     """What is left after the cards that the seat wants already."""
     is_founded = s.players[seat].corporation != NO_CARD
-    money = cash(s, seat) if is_founded else CARDS[chosen_corporation(s, seat)].cost
+    money = cash(s, seat) if is_founded else cost_of(s, chosen_corporation(s, seat))
     wanted = size_of(s.cards.wanted, s.cards.at[Zone.OFFER + seat])
     return money - wanted * buying_price(s, seat)
 

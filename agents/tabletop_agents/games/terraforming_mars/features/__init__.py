@@ -48,7 +48,7 @@ def encode(
         elif action == BUY:
             candidate.kind = FIRST_PURCHASE + for_sale
             view.is_purchase, view.is_playable = 1, o.in_view[0].meets_requirements
-            describe_card(o, for_sale, view)
+            describe_card(o, t, for_sale, view)
         else:
             describe(o, t, summary, action, view)
     return len(candidates)

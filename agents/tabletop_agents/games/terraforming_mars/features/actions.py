@@ -18,7 +18,6 @@ from tabletop_envs.games.terraforming_mars.actions import (
     TRADE,
     USE,
 )
-from tabletop_envs.games.terraforming_mars.features import FEATURES
 from tabletop_envs.games.terraforming_mars.observation import Observation
 from tabletop_envs.games.terraforming_mars.rules.goals import VENUS_GOAL
 from tabletop_envs.games.terraforming_mars.state import Tables
@@ -30,14 +29,14 @@ from tabletop_envs.games.terraforming_mars.terms import Currency
 def describe(o: Observation, t: Tables, summary: Summary, action: int, view: ActionView) -> None:
     if action in PLAY:
         view.is_play = 1
-        describe_card(o, action - PLAY.start, view)
+        describe_card(o, t, action - PLAY.start, view)
     elif action in CHOOSE:
         view.is_choice = 1
         view.is_theirs = o.played_by[t.card_index[action - CHOOSE.start]] < 0
-        describe_card(o, action - CHOOSE.start, view)
+        describe_card(o, t, action - CHOOSE.start, view)
     elif action in USE:
         view.is_use = 1
-        add(view.card.now, FEATURES[ACTION_CARDS[action - USE.start]].recurring, 2.0)
+        add(view.card.now, t.card_features[ACTION_CARDS[action - USE.start]].recurring, 2.0)
     elif action in OPTION:
         add(view.card.now, o.decision.options[action - OPTION.start], 2.0)
     elif action in FUND:

@@ -11,12 +11,8 @@ from tabletop_agents.games.terraforming_mars.features.views import (
 from tabletop_envs.core import Array, compiled
 from tabletop_envs.games.terraforming_mars.card_sets import is_project
 from tabletop_envs.games.terraforming_mars.content.catalog import NUM_CARDS
-from tabletop_envs.games.terraforming_mars.features import (
-    FEATURES,
-    HIGHEST_COST,
-    NUM_FEATURES,
-    CardFeatures,
-)
+from tabletop_envs.games.terraforming_mars.content.numbers import HIGHEST_COST
+from tabletop_envs.games.terraforming_mars.feature_records import NUM_FEATURES, CardFeatures
 from tabletop_envs.games.terraforming_mars.observation import ON_OFFER, WANTED, Observation
 from tabletop_envs.games.terraforming_mars.rules.opening import is_in_game
 from tabletop_envs.games.terraforming_mars.state import Tables
@@ -33,8 +29,8 @@ def summarise_cards(o: Observation, t: Tables, summary: Summary) -> int:
             continue
         if place >= WANTED:
             summary.wanted += (place == WANTED) / 3
-            add_card(o, FEATURES[card], 0.25 if is_project(card) else 1.0, summary.hand)
-        elif is_alike(FEATURES[card], o.in_view[0].features):
+            add_card(o, t.card_features[card], 0.25 if is_project(card) else 1.0, summary.hand)
+        elif is_alike(t.card_features[card], o.in_view[0].features):
             for_sale = card
     return for_sale
 
@@ -87,7 +83,7 @@ def add_card(o: Observation, card: CardFeatures, weight: float, view: CardView) 
 
 
 @compiled
-def describe_card(o: Observation, card: int, view: ActionView) -> None:
-    add_card(o, FEATURES[card], 1.0, view.card)
+def describe_card(o: Observation, t: Tables, card: int, view: ActionView) -> None:
+    add_card(o, t.card_features[card], 1.0, view.card)
     price = (view.card.cost - view.card.in_metals) * MC_UNIT
     view.share = min(price / (stock_of(o.players[0], Resource.MC) + 1), 2.0)

@@ -2,7 +2,8 @@
 
 from tabletop_agents.games.terraforming_mars.features.views import ActionView
 from tabletop_envs.core import compiled
-from tabletop_envs.games.terraforming_mars.features import NUM_FEATURES, SCRIPT_FEATURES
+from tabletop_envs.games.terraforming_mars.feature_records import NUM_FEATURES
+from tabletop_envs.games.terraforming_mars.features import SCRIPT_FEATURES
 from tabletop_envs.games.terraforming_mars.modules.colonies.observation import ColoniesView
 from tabletop_envs.games.terraforming_mars.modules.colonies.state import TRACK_END
 from tabletop_envs.games.terraforming_mars.tables import COLONIES

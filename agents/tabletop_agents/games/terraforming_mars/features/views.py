@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tabletop_envs.core import Array, Float32, Record
-from tabletop_envs.games.terraforming_mars.features import NUM_FEATURES
+from tabletop_envs.games.terraforming_mars.feature_records import NUM_FEATURES
 from tabletop_envs.games.terraforming_mars.observation import MOST_GOALS_IN_PLAY
 from tabletop_envs.games.terraforming_mars.terms import Parameter, Resource, Tag
 

@@ -50,6 +50,7 @@ from tabletop_envs.games.terraforming_mars.actions import (
 )
 from tabletop_envs.games.terraforming_mars.card_sets import Listing, contains, deck_of
 from tabletop_envs.games.terraforming_mars.modules import prelude
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import cost_of
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.goals import (
     AWARD_COSTS,
@@ -265,12 +266,12 @@ def _rate_purchase(s: MarsState, p: Prices) -> float:
     """The more there is to pay for already, the better a card must be."""
     backlog = 0
     for card in hand(s, p.seat, Listing()):
-        backlog += CARDS[card].cost
+        backlog += cost_of(s, card)
     for card in pile(s, Deck.PROJECTS, Zone.OFFER + p.seat, Listing()):
-        backlog += CARDS[card].cost * contains(s.cards.wanted, card)
+        backlog += cost_of(s, card) * contains(s.cards.wanted, card)
     player = s.players[p.seat]
     income = player.rating + player.production[Resource.MC]
     means = money_to_shop(s, p.seat) + min(2.0, p.horizon) * income
     card = card_for_sale(s, p.seat)
-    strain = max(0.0, backlog + CARDS[card].cost - means) / 10
+    strain = max(0.0, backlog + cost_of(s, card) - means) / 10
     return promise(s, p, card) - buying_price(s, p.seat) - p.w.margin - strain

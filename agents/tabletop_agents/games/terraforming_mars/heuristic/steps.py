@@ -4,6 +4,7 @@ from tabletop_agents.games.terraforming_mars.heuristic.places import best_delega
 from tabletop_agents.games.terraforming_mars.heuristic.prices import PATIENCE, Prices
 from tabletop_envs.core import compiled, seat_after
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NUMBERS, STORMCRAFT
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import rate_of
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.targets import (
     can_be_raided,
@@ -89,7 +90,8 @@ def token_value(s: MarsState, p: Prices, card: int) -> float:
     points = CARDS[card].points
     if points.count == Count.HERE:
         is_full = points.cap > 0 and s.cards.tokens[card] >= points.cap
-        return 0.0 if is_full else p.point * points.times / points.per
+        times, per = rate_of(s, points)
+        return 0.0 if is_full else p.point * times / per
     if card in (
         ATMO_COLLECTORS,
         FLOATING_STATION,

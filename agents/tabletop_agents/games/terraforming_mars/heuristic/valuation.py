@@ -5,6 +5,12 @@ from tabletop_agents.games.terraforming_mars.heuristic.prices import PATIENCE, P
 from tabletop_agents.games.terraforming_mars.heuristic.steps import GUESS, plain_value, step_value
 from tabletop_envs.core import Array, array_of, compiled
 from tabletop_envs.games.terraforming_mars.card_sets import is_project
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import (
+    cost_of,
+    discount_of,
+    perk_of,
+    requirements_of,
+)
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
 from tabletop_envs.games.terraforming_mars.rules.forecast import Forecast, covered_by, is_possible
 from tabletop_envs.games.terraforming_mars.rules.money import card_price, currencies_for
@@ -22,6 +28,7 @@ from tabletop_envs.games.terraforming_mars.terms import (
     Module,
     Op,
     Perk,
+    Tag,
 )
 
 #: How often a trigger fires in a generation, by what it waits for.
@@ -128,9 +135,11 @@ def lasting_value(s: MarsState, p: Prices, card: int) -> float:
     """Production that comes later is worth half as much, on average."""
     facts, later = CARDS[card], Prices()
     set_prices(s, p.w, p.horizon / 2, later)
-    income = TAG_FREQUENCY * sum(facts.discounts)
+    income = 0.0
+    for tag in Tag:
+        income += TAG_FREQUENCY * discount_of(s, card, tag)
     for which in Perk:
-        income += PERK_INCOME[which] * facts.perks[which]
+        income += PERK_INCOME[which] * perk_of(s, card, which)
     for trigger in TRIGGERS:
         if trigger.card == card:
             income += FREQUENCY[trigger.happening] * script_value(s, later, card, trigger.script)
@@ -154,9 +163,9 @@ def net_price(s: MarsState, p: Prices, card: int) -> float:
 def promise(s: MarsState, p: Prices, card: int) -> float:
     """What having a card in hand will bring, by the time that it can be played."""
     if CARDS[card].kind == Kind.CORPORATION:
-        return CARDS[card].cost + card_value(s, p, card)
+        return cost_of(s, card) + card_value(s, p, card)
     facts, wait = CARDS[card], 0.0
-    for need in facts.requirements[: facts.num_requirements]:
+    for need in requirements_of(s, card):
         if need.measure.count != Count.PARAMETER:
             if need.is_maximum and shortfall(s, p.seat, need) > 0:
                 return -GUESS

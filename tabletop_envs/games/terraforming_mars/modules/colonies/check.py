@@ -5,17 +5,18 @@ from tabletop_envs.games.terraforming_mars.content.catalog import STORMCRAFT
 from tabletop_envs.games.terraforming_mars.modules.colonies.state import Colonies, TileState
 from tabletop_envs.games.terraforming_mars.modules.colonies.survey import fleets_at_home
 from tabletop_envs.games.terraforming_mars.modules.colonies.tiles import is_in_demand
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import constant_of
 from tabletop_envs.games.terraforming_mars.state import MarsState, Task, owns, uses
 from tabletop_envs.games.terraforming_mars.tables import INSTRUCTIONS
 from tabletop_envs.games.terraforming_mars.terms import Colony, Module, Op, Phase, Resource
 
 #: The steps whose `what` is a tile.
 ABOUT_A_TILE = Op.BOOST_TRACK, Op.TRADE_INCOME, Op.LOWER_TRACK
-_HEAT_PRICES = {
-    line.amount.plus
+_HEAT_PRICES = [
+    line.amount
     for line in INSTRUCTIONS
     if (line.step.op, line.step.what) == (Op.SPEND, Resource.HEAT)
-}
+]
 
 
 def check_colonies(s: MarsState) -> None:
@@ -52,5 +53,6 @@ def check_task(s: MarsState, task: Task) -> None:
         is_untouched = not any(tile.colonies or tile.has_fleet for tile in s.colonies.tiles)
         require(s.phase == Phase.SETUP and is_untouched, "a colony tile is dropped at set-up")
     elif op == Op.HEAT_WITH_FLOATERS:
-        is_due = owns(s, task.seat, STORMCRAFT) and task.amount in _HEAT_PRICES
+        prices = {constant_of(s, price) for price in _HEAT_PRICES}
+        is_due = owns(s, task.seat, STORMCRAFT) and task.amount in prices
         require(is_due, "only Stormcraft Incorporated spends floaters for a price in heat")

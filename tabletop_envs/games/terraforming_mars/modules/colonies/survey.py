@@ -8,6 +8,7 @@ from tabletop_envs.games.terraforming_mars.modules.colonies.state import (
     TRACK_END,
     TileState,
 )
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import trigger_amount
 from tabletop_envs.games.terraforming_mars.state import MarsState, owns, played
 from tabletop_envs.games.terraforming_mars.tables import CARDS, COLONIES, instructions
 from tabletop_envs.games.terraforming_mars.terms import (
@@ -90,7 +91,7 @@ def mc_production_from(s: MarsState, seat: int, sites: int) -> int:
         bonus = instructions(COLONIES[colony].placement)[0]
         if has(sites, colony) and bonus.step.op == Op.PRODUCE and bonus.step.what == Resource.MC:
             most = max(most, bonus.amount.plus)
-    return most + owns(s, seat, POSEIDON)
+    return most + (trigger_amount(s, POSEIDON) if owns(s, seat, POSEIDON) else 0)
 
 
 @compiled

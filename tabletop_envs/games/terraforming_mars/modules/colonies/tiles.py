@@ -4,6 +4,7 @@ from tabletop_envs.core import Array, array_of, below, clear, compiled, popcount
 from tabletop_envs.games.terraforming_mars.card_sets import is_project
 from tabletop_envs.games.terraforming_mars.modules.colonies.state import TRACK_END, TRACK_START
 from tabletop_envs.games.terraforming_mars.rules.agenda import announce
+from tabletop_envs.games.terraforming_mars.rules.card_numbers import cost_of
 from tabletop_envs.games.terraforming_mars.state import MarsState, is_solo, owner_of
 from tabletop_envs.games.terraforming_mars.tables import CARDS, COLONIES, COSTLY, HOLDERS
 from tabletop_envs.games.terraforming_mars.terms import (
@@ -76,7 +77,7 @@ def notice_card(s: MarsState, seat: int, card: int) -> None:
     facts = CARDS[card]
     if facts.holds:
         _activate_tiles(s)
-    if is_project(card) and facts.cost >= COSTLY:
+    if is_project(card) and cost_of(s, card) >= COSTLY:
         announce(s, Happening.COSTLY_CARD, seat)
     if facts.kind != Kind.EVENT:
         for tag in range(Tag.WILD):
