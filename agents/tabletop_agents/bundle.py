@@ -35,6 +35,8 @@ class Bundle:
     search: Mapping[str, float] = field(default_factory=dict)
     #: The folder of the agent `ppo`, with a file `<game>-<players>p.npz` for each player count.
     weights: Path | None = None
+    #: The weights file of the agent `champion`, which is a value network.
+    champion: Path | None = None
 
     def __post_init__(self) -> None:
         for part in (self.heuristic, self.features, self.evaluator, self.value_features):

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tabletop_agents.bundle import bundle_of
 from tabletop_agents.heuristic import HeuristicAgent
 from tabletop_agents.policy import Policy, weights_at
 from tabletop_agents.random import RandomAgent
@@ -25,6 +26,14 @@ def _perfect(setup: Setup) -> Agent:
     return PerfectAgent()
 
 
+def _champion(setup: Setup, /, **settings: Any) -> Agent:
+    if (file := bundle_of(setup.name).champion) is None:
+        raise ValueError(
+            f"{setup.name} has no champion: make one with tabletop train --algorithm value"
+        )
+    return ValueAgent.load(file, **settings)
+
+
 #: Each makes an agent from the setup and the settings.
 NAMED: dict[str, Callable[..., Agent]] = {
     "random": lambda setup: RandomAgent(),
@@ -32,6 +41,7 @@ NAMED: dict[str, Callable[..., Agent]] = {
     "greedy": lambda setup: GreedyAgent(),
     "ismcts": lambda setup, /, **settings: SearchAgent(**settings),
     "ppo": shipped_policy,
+    "champion": _champion,
     "perfect": _perfect,
 }
 
@@ -54,9 +64,11 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
     return agent
 
 
-def weights_named(spec: str) -> Path | None:
-    """The file of the user's that `make_agent` would read, if there is one."""
+def weights_named(spec: str, setup: Setup) -> Path | None:
+    """The file that `make_agent` would read, if there is one that may ever change."""
     name, _ = _split(spec)
+    if name == "champion":
+        return bundle_of(setup.name).champion
     return weights_at(name) if name not in NAMED and _is_path(name) else None
 
 
@@ -86,7 +98,7 @@ def _split(spec: str) -> tuple[str, dict[str, Any]]:
     name, rest = found.groups() if found else spec.rpartition(":")[::2]
     if _is_path(spec) or not name or ("=" not in rest and name not in NAMED):
         return spec, {}
-    if name == "ismcts" and "=" not in rest.partition(",")[0]:
+    if name in ("ismcts", "champion") and "=" not in rest.partition(",")[0]:
         rest = f"simulations={rest}"
     settings: dict[str, Any] = {}
     for pair in rest.split(","):

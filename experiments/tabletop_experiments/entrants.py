@@ -42,7 +42,7 @@ def sources_of(setup: Setup, agents: Mapping[str, Agent], network: str = "") -> 
     dependencies.watch(roots)
     modules = dependencies.modules_of(roots)
     files = {spec: modules.get(type(agent).__module__) for spec, agent in agents.items()}
-    files |= {spec: file for spec in agents if (file := weights_named(spec))}
+    files |= {spec: file for spec in agents if (file := weights_named(spec, setup))}
     return {FILE + spec: digest(file) for spec, file in files.items() if file} | {
         MODULE + name: digest(file) for name, file in modules.items()
     }

@@ -335,11 +335,14 @@ def allocate(size: int) -> memoryview:
     return memoryview(bytearray(max(size, 1)))[:size]
 
 
-def array_of(item: Any, values: Sequence[Any]) -> Array[Any]:
+def array_of(item: Any, values: Sequence[Any] | np.ndarray) -> Array[Any]:
     """A new array. As a global, it is a constant table that compiled rules can read."""
     kind = kind_of(item)
     array: Array[Any] = Array(kind, len(values), allocate(kind.size * len(values)), 0)
-    array[:] = values
+    if isinstance(values, np.ndarray) and _dtype_of(kind).base.kind == "f":
+        np.frombuffer(bytes_of(array), _dtype_of(kind))[:] = values  # floats have no range to check
+    else:
+        array[:] = values
     return array
 
 

@@ -12,17 +12,25 @@ from tabletop_agents.value.learner import TDLearner, untrained, variants_of
 from tabletop_agents.value.network import ValueNetwork, room_to_choose
 from tabletop_agents.value.program import PROGRAM
 from tabletop_agents.value.self_play import Experience, self_play
+from tabletop_envs import tectonica_v0
 from tabletop_envs.core.records import bytes_of, numpy_dtype
 from tabletop_experiments.match import play_match
 
 MARS = {"num_players": 3, "prelude": True, "venus": True, "turmoil": True, "draft": True}
 MARS |= {"colonies": True}
 WITH_FEATURES = [
+    ("tectonica_v0", {}),
     ("unearth_v0", {"num_players": 3}),
     ("terra_v0", {"num_players": 3}),
     ("terakh_v0", {"num_players": 3}),
     ("terraforming_mars_v0", MARS),
 ]
+
+
+@pytest.fixture
+def bare(add_game):
+    """A game that has no features of its own."""
+    return add_game(tectonica_v0.GAME, name="bare_v0")
 
 
 def scrambled(setup, **settings):
@@ -52,8 +60,8 @@ def choices_in(world, agent, finishes=0):
     return np.sort(choices[:count], order="action")
 
 
-def test_compiled_code_gives_what_the_layers_say():
-    batch = te.make_batch("tectonica_v0", 8)
+def test_compiled_code_gives_what_the_layers_say(bare):
+    batch = te.make_batch(bare, 8)
     turns, agent = batch.turns(batch.reset(0)), scrambled(batch.setup)
     units = np.zeros((8, agent.network.sizes[0]))
     units[:, : batch.setup.observation_size] = turns.observation
@@ -147,10 +155,10 @@ def test_a_saved_network_is_an_agent_for_every_player_count(tmp_path):
         make_agent(tmp_path / "mine.npz", te.Setup("terra_v0", {}))
 
 
-def test_a_network_on_the_observation_is_refused_for_other_options():
-    agent = scrambled(te.Setup("tectonica_v0", {}))
+def test_a_network_on_the_observation_is_refused_for_other_options(bare):
+    agent = scrambled(te.Setup(bare, {}))
     with pytest.raises(ValueError, match="middle"):
-        agent.check(te.Setup("tectonica_v0", {"middle": 9}))
+        agent.check(te.Setup(bare, {"middle": 9}))
 
 
 def test_variants_that_change_the_observation_are_refused(add_game):

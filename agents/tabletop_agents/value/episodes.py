@@ -1,7 +1,8 @@
 """One game of self-play, as positions with their TD(λ) targets.
 
 Each seat learns from its own sequence of positions. Another seat's estimate would not do as a
-target, since it leaves out what only this seat knows.
+target, since it leaves out what only this seat knows. What an exploring move gives away is handed
+back, as in Q(λ), so the targets are those of the best play that the network knows.
 """
 
 from typing import Annotated
@@ -10,9 +11,11 @@ from tabletop_agents.value.evaluation import (
     Evaluator,
     Values,
     evaluate,
+    move_towards,
     read_result,
-    write_features,
+    start_afresh,
 )
+from tabletop_agents.value.features import NO_MOVE
 from tabletop_agents.value.lookahead import Choice, Style, choose
 from tabletop_envs.core import (
     MAX_SEATS,
@@ -28,8 +31,8 @@ from tabletop_envs.core import (
     compiled,
     is_over,
     lowest_bit,
-    random_bits,
     seat_after,
+    seats_from,
     uniform,
 )
 from tabletop_envs.core.compiler import LANES, bits_above, view_as, wrapping_add
@@ -42,7 +45,9 @@ class Episode(Record):
     seed: int
     number: int
     td_lambda: float
-    #: The chance that the position after a decision is kept: in the mover's view, and another's.
+    corrects: bool
+    #: The chance that the position after a decision is kept in the mover's view. The second
+    #: is for another seat's view of it, and for the position before the decision.
     keep: float
     keep_other: float
     decisions: int
@@ -57,6 +62,8 @@ class Position(Record):
     stop: int
     #: The network's estimate while the game goes on, and then the target.
     values: Values
+    #: What the best move was worth beyond the one that was taken, to explore.
+    forgone: Values
 
 
 class Entry(Record):
@@ -68,6 +75,7 @@ class Entry(Record):
 
 class _Returns(Record):
     by_seat: Annotated[Array[Values], MAX_SEATS]
+    values: Values
 
 
 @compiled
@@ -89,23 +97,31 @@ def play_episode(
     kernels.deal(rules, memory, episode.seed, episode.number, 0)
     style.rng = combine(kernels.episode_key(episode.seed, episode.number, 0), Stream.AGENT)
     episode.positions = episode.entries = 0
+    start_afresh(ev, weights)
     while not is_over(s):
         seat = s.player
+        if uniform(style) < episode.keep_other:
+            evaluate(rules, ev, weights, s, s, NO_MOVE, seat, positions[episode.positions].values)
+            _add_position(ev, episode, positions, entries, seat, False, True)
         states[:size] = memory
-        kernels.resample(rules, world, seat, random_bits(style))
         count = choose(rules, ev, weights, style, states, mask, choices)
-        states[:size] = memory
-        kernels.advance(rules, s, choices[0].action)
+        action, states[: ev.live_size] = choices[0].action, memory[: ev.live_size]
+        kernels.advance(rules, s, action)
         if count > 1 and (ev.judges_endings or not is_over(s)):
-            evaluate(rules, ev, weights, s, world, seat, positions[episode.positions].values)
+            values = positions[episode.positions].values
+            evaluate(rules, ev, weights, s, world, action, seat, values)
+            _write_forgone(
+                choices[: count if episode.corrects else 1], positions[episode.positions].forgone
+            )
             _add_position(
                 ev, episode, positions, entries, seat, True, uniform(style) < episode.keep
             )
             if s.num_players > 1 and uniform(style) < episode.keep_other:
                 other = seat_after(s, seat, 1 + below(style, s.num_players - 1))
-                write_features(rules, ev, s, world, other)
+                values = positions[episode.positions].values
+                evaluate(rules, ev, weights, s, world, action, other, values)
                 _add_position(ev, episode, positions, entries, other, False, True)
-        if max(episode.positions, s.steps) + 2 > len(positions) and not is_over(s):
+        if max(episode.positions, s.steps) + 3 > len(positions) and not is_over(s):
             s.status = Status.TRUNCATED
     episode.decisions = s.steps
     _set_targets(rules, ev, s, episode.td_lambda, positions[: episode.positions])
@@ -144,20 +160,29 @@ def _set_targets(
     rules: Rules, ev: Evaluator, s: Header, td_lambda: float, positions: Array[Position]
 ) -> None:
     """From the result backwards. A position's target is the λ-return from the seat's next one."""
-    returns = _Returns().by_seat
+    held = _Returns()
+    returns = held.by_seat
     for seat in range(s.num_players):
         read_result(rules, ev, s, seat, returns[seat])
     for index in range(len(positions) - 1, -1, -1):
         position = positions[index]
-        values, later = position.values, returns[position.seat]
-        share = 1 - td_lambda if position.is_own_move else 0.0
-        _hand_back(values.wins, later.wins, share)
-        _hand_back(values.leads, later.leads, share)
+        held.values = position.values
+        position.values = returns[position.seat]
+        if position.is_own_move:
+            move_towards(returns[position.seat], held.values, 1 - td_lambda)
+            for seat, later in enumerate(returns[: s.num_players]):
+                for places in range(s.num_players):
+                    place = seats_from(s, position.seat, seat_after(s, seat, places))
+                    later.wins[places] += position.forgone.wins[place]
+                    later.leads[places] += position.forgone.leads[place]
 
 
 @compiled
-def _hand_back(estimates: Array[float], returns: Array[float], share: float) -> None:
-    """The returns replace the estimates, and then take in a share of them."""
-    for place in range(len(returns)):
-        estimate, estimates[place] = estimates[place], returns[place]
-        returns[place] += share * (estimate - returns[place])
+def _write_forgone(choices: Array[Choice], forgone: Values) -> None:
+    best = taken = choices[0]
+    for choice in choices:
+        if choice.utility > best.utility and (not choice.has_luck or choice.worlds >= taken.worlds):
+            best = choice
+    for place in range(MAX_SEATS):
+        forgone.wins[place] = best.values.wins[place] - taken.values.wins[place]
+        forgone.leads[place] = best.values.leads[place] - taken.values.leads[place]

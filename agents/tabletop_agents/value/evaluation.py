@@ -7,6 +7,7 @@ kept from one evaluation to the next, and only the features that changed are add
 import math
 from typing import Annotated
 
+from tabletop_agents.value.features import NO_MOVE
 from tabletop_envs.core import (
     MAX_SEATS,
     Array,
@@ -67,7 +68,19 @@ class Evaluator(Record):
     write: int
     is_mid_move: int
     has_luck: int
+    narrow: int
+    #: The address of the tables that those get.
+    tables: int
     judges_endings: bool
+    #: The first bytes of a state, which are all that trying a move needs.
+    live_size: int
+
+
+@compiled
+def move_towards(values: Values, goal: Values, share: float) -> None:
+    for place in range(MAX_SEATS):
+        values.wins[place] += share * (goal.wins[place] - values.wins[place])
+        values.leads[place] += share * (goal.leads[place] - values.leads[place])
 
 
 @compiled
@@ -79,22 +92,13 @@ def start_afresh(ev: Evaluator, weights: Array[Float32]) -> None:
 
 
 @compiled
-def write_features(rules: Rules, ev: Evaluator, s: Header, before: Header, seat: int) -> None:
-    features = ev.features[: ev.sizes[0]]
-    if ev.write == NONE:
-        kernels.observe(rules, s, features, seat)
-    else:
-        clear(features)
-        call(ev.write, s, before, rules.tables, seat, address_of(features))
-
-
-@compiled
 def evaluate(
     rules: Rules,
     ev: Evaluator,
     weights: Array[Float32],
     s: Header,
     before: Header,
+    action: int,
     seat: int,
     values: Values,
 ) -> None:
@@ -102,7 +106,12 @@ def evaluate(
     if is_over(s) and not ev.judges_endings:
         read_result(rules, ev, s, seat, values)
         return
-    write_features(rules, ev, s, before, seat)
+    features = ev.features[: ev.sizes[0]]
+    if ev.write == NONE:
+        kernels.observe(rules, s, features, seat)
+    else:
+        clear(features)
+        call(ev.write, s, before, action, ev.tables, seat, address_of(features))
     _update_sums(ev, weights)
     _run_later_layers(ev, weights)
     peak = ev.units[NOBODY]
@@ -125,22 +134,15 @@ def evaluate_each(
     for row, own in enumerate(values):
         s = view_as(Header, states[row * rules.state_size :])
         start_afresh(ev, weights)
-        evaluate(rules, ev, weights, s, s, s.player, own)
+        evaluate(rules, ev, weights, s, s, NO_MOVE, s.player, own)
 
 
 @compiled
 def read_result(rules: Rules, ev: Evaluator, s: Header, seat: int, values: Values) -> None:
     """In a solo game the lead is the score."""
-    scores = Values().leads
     for place in range(s.num_players):
         values.wins[place] = kernels.win_share(s, seat_after(s, seat, place))
-        scores[place] = kernels.score(rules, s, seat_after(s, seat, place))
-    for place in range(s.num_players):
-        rival = -math.inf if s.num_players > 1 else 0.0
-        for other in range(s.num_players):
-            if other != place:
-                rival = max(rival, scores[other])
-        values.leads[place] = (scores[place] - rival) / ev.lead_scale
+        values.leads[place] = kernels.lead(rules, s, seat_after(s, seat, place)) / ev.lead_scale
 
 
 @compiled

@@ -5,12 +5,24 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tabletop_envs.core import Float32, ObservationLayout, Record
+from tabletop_envs.core import Array, Float32, Header, ObservationLayout, Record, compiled
 from tabletop_envs.core.compiler import Program
 
 USUAL_GAMES = 20_000
+#: The `action` of a position that is shown as it stands.
+NO_MOVE = -1
 #: A feature. Learning is quickest if its usual size is about 1.
 Input = Float32
+
+
+@compiled
+def never(s: Header, before: Header) -> bool:
+    return False
+
+
+@compiled
+def _keep_all(s: Header, tables: Record, mask: Array[bool]) -> None:
+    pass
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -26,16 +38,25 @@ class ValueFeatures:
     version: int
     #: Fields and arrays of `Input`, with one shape for all options and player counts.
     record: type[Record]
-    #: `(s, before, tables, seat, features)` fills in a cleared record with what the seat knows.
-    write: Callable[[Any, Any, Any, int, Any], None]
+    #: From the game's `Config`, a record that the functions get in place of its tables.
+    tables: Callable[[Any], Record] | None = None
+    #: `(s, before, action, tables, seat, features)` fills in a cleared record with what the seat
+    #: knows. The move began with `action`. With `NO_MOVE` there, `before` is `s` itself.
+    write: Callable[[Any, Any, int, Any, int, Any], None]
     #: `(s, before)`: whether the mover is in the middle of a move, such as a card not yet paid for.
     #: Such a move is finished before it is judged.
-    is_mid_move: Callable[[Any, Any], bool]
+    is_mid_move: Callable[[Any, Any], bool] = never
     #: `(s, before)`: whether the features might have come out otherwise in another sampled world.
     #: Such a move is tried in several.
     has_luck: Callable[[Any, Any], bool]
+    #: `(s, tables, mask)` takes hopeless actions out of the mask, by what the mover knows, so that
+    #: they are not tried. It leaves at least one.
+    narrow: Callable[[Any, Any, Any], None] = _keep_all
     #: Whether a move that ends the game is judged by the network too, and not by its result.
     judges_endings: bool = False
+    #: The names that lead to a field of the state. From there on it holds only notes for
+    #: `resample`, which are not copied to try a move.
+    notes_from: tuple[str, ...] = ()
     #: The game's own defaults for the games of a training run, and for its `ValueSettings`.
     games: int = USUAL_GAMES
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -46,5 +67,5 @@ class ValueFeatures:
 
     @cached_property
     def program(self) -> Program:
-        entries = self.write, self.is_mid_move, self.has_luck
+        entries = self.write, self.is_mid_move, self.has_luck, self.narrow
         return Program(f"the value features of {self.game}", *entries)

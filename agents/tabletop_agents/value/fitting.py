@@ -22,6 +22,8 @@ _MOMENTUM = 0.9
 _WHITENED = 384
 #: Added to second moments, so that what hardly varies is not blown up.
 _DAMPING = 1e-3
+#: The same for the inputs that are only scaled. It is larger, since a rare one is mostly noise.
+_RARE = 3e-2
 #: The positions that second moments are measured on.
 _SAMPLE = 3000
 #: The weight of the newest round in a feature's mean square, and of the newest step in a unit's.
@@ -44,6 +46,7 @@ class Fitter:
         #: All that it remembers. The counts are of rounds and of steps.
         self.arrays: dict[str, NDArray[Any]] = {
             "counts": np.zeros(2, np.int64),
+            "fitted": network.weights,
             "momentum": np.zeros_like(network.weights),
             "feature_squares": np.zeros(network.sizes[0] + 1),
             **{f"unit_squares{n}": np.zeros(size) for n, size in enumerate(network.sizes[1:])},
@@ -91,7 +94,7 @@ class Fitter:
         squares += max(_PER_ROUND, 1 / self.arrays["counts"][0]) * (fresh - squares)
         by_frequency = np.argsort(-np.bincount(features.indices, minlength=size), kind="stable")
         frequent = np.sort(by_frequency[:_WHITENED])
-        scales = ((squares[:, None] + _DAMPING) ** -0.5).astype(np.float32)
+        scales = ((squares[:, None] + _RARE) ** -0.5).astype(np.float32)
         return [_Whitening(frequent, _whitener(features[:, frequent].toarray()), scales)] + [
             _Whitening(np.arange(units.shape[1]), _whitener(units), np.ones(1, np.float32))
             for units in self._forward(features)[0][1:]

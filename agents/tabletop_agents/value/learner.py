@@ -1,6 +1,7 @@
 """TD(λ) by self-play, as in TD-Gammon. Each round plays some games, and learns from them once."""
 
 from collections.abc import Mapping
+from copy import copy
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from tabletop_agents.value.self_play import Experience
 from tabletop_agents.value.settings import ValueSettings
 from tabletop_envs import Setup
 
-_FIRST_SPREAD = 0.03
+#: It is small, since a feature that seldom comes up keeps its first weights.
+_FIRST_SPREAD = 0.005
 _LAST_RATE = 0.05
 
 
@@ -43,8 +45,9 @@ class TDLearner:
     def __init__(
         self, network: ValueNetwork, settings: ValueSettings, games: int, seed: int
     ) -> None:
+        #: It plays by a running mean of the fitter's weights, which evens out their noise.
         self.network, self.settings, self.seed = network, settings, seed
-        self.fitter, self._total = Fitter(network), games
+        self.fitter, self._total = Fitter(copy(network)), games
         #: Those that it has learned from.
         self.games = 0
 
@@ -61,4 +64,6 @@ class TDLearner:
         errors = (
             self.fitter.fit(seen, self.settings.batch_size, rate, rng) if len(seen.wins) else {}
         )
+        change = self.fitter.network.weights - self.network.weights
+        self.network.weights += change / np.float32(self.settings.averaging)
         return {**errors, "decisions": float(seen.decisions.mean())}

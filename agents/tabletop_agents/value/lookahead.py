@@ -6,7 +6,14 @@ was luckiest there, so moves that involve luck are averaged over more, by sequen
 
 import math
 
-from tabletop_agents.value.evaluation import NONE, Evaluator, Values, evaluate, start_afresh
+from tabletop_agents.value.evaluation import (
+    NONE,
+    Evaluator,
+    Values,
+    evaluate,
+    move_towards,
+    start_afresh,
+)
 from tabletop_envs.core import (
     Array,
     Byte,
@@ -50,10 +57,15 @@ class Choice(Record):
     action: int
     #: The mean over `worlds` worlds.
     utility: float
+    values: Values
     worlds: int
     noise: float
     has_luck: bool
     is_mid_move: bool
+
+
+class _Holder(Record):
+    choice: Choice
 
 
 @compiled
@@ -66,9 +78,14 @@ def choose(
     mask: Array[bool],
     choices: Array[Choice],
 ) -> int:
-    """`states` begins with a sampled world. Leaves the choices best first, and counts them."""
+    """`states` begins with a position. Leaves the choices best first, and counts them.
+
+    It redraws that position's secrets before they can count.
+    """
     world = view_as(Header, states)
     kernels.fill_mask(rules, world, mask)
+    if ev.narrow != NONE:
+        call(ev.narrow, world, ev.tables, mask)
     count = 0
     for action, is_legal in enumerate(mask):
         if is_legal:
@@ -83,13 +100,14 @@ def choose(
         _try(rules, ev, weights, style, states, mask, choice, False)
         choice.is_mid_move = _is_mid_move(ev, view_as(Header, states[rules.state_size :]), world)
     _sort(choices[:count])
-    left = count
-    for rank, choice in enumerate(choices[:count]):
-        choice.is_mid_move &= rank < style.finishes
-        if choice.is_mid_move:
-            choice.worlds = 0
-            _try(rules, ev, weights, style, states, mask, choice, True)
+    left, rank = count, 0
+    for choice in choices[:count]:
+        choice.is_mid_move &= rank < style.finishes or (choice.has_luck and style.finishes > 0)
+        rank += not choice.has_luck
         choice.worlds = 0  # a further world would upset the balance of the rounds
+        if choice.is_mid_move and not choice.has_luck:
+            _try(rules, ev, weights, style, states, mask, choice, True)
+            choice.worlds = 0
     while left > 1:
         for part in range(style.worlds if _any_luck(choices[:left]) else 0):
             kernels.resample(rules, world, world.player, random_bits(style))
@@ -116,7 +134,7 @@ def judge_leaves(
     utilities: Array[Float32],
 ) -> None:
     """The evaluator for search. Each seat's utility is its own view of the mover's best move."""
-    size, seats = rules.state_size, rules.num_players
+    size, seats, values = rules.state_size, rules.num_players, Values()
     world, line = view_as(Header, states), view_as(Header, states[size:])
     for row in range(len(leaves) // size):
         states[:size] = leaves[row * size : (row + 1) * size]
@@ -132,7 +150,8 @@ def judge_leaves(
         utilities[row * seats] = best.utility
         for places in range(1, seats):
             seat = seat_after(world, world.player, places)
-            utilities[row * seats + places] = _utility(rules, ev, weights, style, line, world, seat)
+            evaluate(rules, ev, weights, line, world, best.action, seat, values)
+            utilities[row * seats + places] = _utility(style, values)
 
 
 @compiled
@@ -159,22 +178,22 @@ def _try(
     finishes: bool,
 ) -> None:
     """Add the present world to a choice's mean."""
-    size = rules.state_size
+    size, values = rules.state_size, Values()
     world, line = view_as(Header, states), view_as(Header, states[size:])
-    states[size : 2 * size] = states[:size]
+    states[size : size + ev.live_size] = states[: ev.live_size]
     kernels.advance(rules, line, choice.action)
-    utility = _utility(rules, ev, weights, style, line, world, world.player)
+    evaluate(rules, ev, weights, line, world, choice.action, world.player, values)
     for _ in range(_LONGEST_MOVE if finishes else 0):
         if not _is_mid_move(ev, line, world):
             break
-        action, reached = _best_step(rules, ev, weights, style, states, mask)
+        action = _best_step(rules, ev, weights, style, states, mask, choice.action, values)
         if action == NONE:
             break
         kernels.advance(rules, line, action)
-        utility = reached
     choice.has_luck |= _has_luck(ev, line, world)
     choice.worlds += 1
-    choice.utility += (utility - choice.utility) / choice.worlds
+    move_towards(choice.values, values, 1 / choice.worlds)
+    choice.utility = _utility(style, choice.values)
 
 
 @compiled
@@ -185,37 +204,30 @@ def _best_step(
     style: Style,
     states: Array[Byte],
     mask: Array[bool],
-) -> tuple[int, float]:
+    opening: int,
+    reached: Values,
+) -> int:
     """The best way for the line to go on. There is none if picking one would foresee luck."""
-    size = rules.state_size
+    size, values, best = rules.state_size, Values(), Choice()
     world, line = view_as(Header, states), view_as(Header, states[size:])
     trial = view_as(Header, states[2 * size :])
     kernels.fill_mask(rules, line, mask)
-    chosen, best = NONE, -math.inf
+    best.action, best.utility = NONE, -math.inf
     for action, is_legal in enumerate(mask):
         if is_legal:
-            states[2 * size : 3 * size] = states[size : 2 * size]
+            states[2 * size : 2 * size + ev.live_size] = states[size : size + ev.live_size]
             kernels.advance(rules, trial, action)
             if _has_luck(ev, trial, line):
-                return NONE, best
-            utility = _utility(rules, ev, weights, style, trial, world, world.player)
-            if utility > best:
-                chosen, best = action, utility
-    return chosen, best
+                return NONE
+            evaluate(rules, ev, weights, trial, world, opening, world.player, values)
+            if _utility(style, values) > best.utility:
+                best.action, best.utility, best.values = action, _utility(style, values), values
+    move_towards(reached, best.values, 1.0)
+    return best.action
 
 
 @compiled
-def _utility(
-    rules: Rules,
-    ev: Evaluator,
-    weights: Array[Float32],
-    style: Style,
-    s: Header,
-    world: Header,
-    seat: int,
-) -> float:
-    values = Values()
-    evaluate(rules, ev, weights, s, world, seat, values)
+def _utility(style: Style, values: Values) -> float:
     return values.wins[0] + style.margin * values.leads[0]
 
 
@@ -241,20 +253,15 @@ def _any_luck(choices: Array[Choice]) -> bool:
 
 @compiled
 def _sort(choices: Array[Choice]) -> None:
-    held = Choice()
+    holder = _Holder()
     for index in range(1, len(choices)):
-        _copy(held, choices[index])
+        holder.choice = choices[index]
+        held = holder.choice
         place = index
         while place and _appeal(choices[place - 1]) < _appeal(held):
             choices[place] = choices[place - 1]
             place -= 1
         choices[place] = held
-
-
-@compiled
-def _copy(to: Choice, of: Choice) -> None:
-    to.action, to.utility, to.worlds, to.noise = of.action, of.utility, of.worlds, of.noise
-    to.has_luck, to.is_mid_move = of.has_luck, of.is_mid_move
 
 
 @compiled

@@ -18,7 +18,7 @@ from tabletop_agents.value.evaluation import (
     Evaluator,
 )
 from tabletop_envs import Setup
-from tabletop_envs.core import numpy_dtype
+from tabletop_envs.core import bytes_of, numpy_dtype
 from tabletop_envs.core.compiler import LANES
 
 Floats = NDArray[np.float32]
@@ -101,18 +101,34 @@ class ValueNetwork:
         """Each thread needs one of its own."""
         if self.features != feature_sizes(setup):
             raise ValueError(f"this network does not read the features of {setup.name}")
-        memory = aligned(numpy_dtype(Evaluator).itemsize, np.uint8)
+        features, size = (
+            bundle_of(setup.name).value_features,
+            padded(numpy_dtype(Evaluator).itemsize),
+        )
+        own = bytes_of(features.tables(setup.config)) if features and features.tables else b""
+        memory = aligned(size + len(own), np.uint8)  # the tables live as long as the evaluator
+        memory.data[size:] = own
         ev: Evaluator = Evaluator._kind.get(memory.data, 0)
         ev.sizes[: len(self.sizes)] = self.sizes
         ev.layers, ev.lead_scale = len(self.sizes) - 1, self.lead_scale
-        ev.write = ev.is_mid_move = ev.has_luck = NONE
-        if features := bundle_of(setup.name).value_features:
+        ev.write = ev.is_mid_move = ev.has_luck = ev.narrow = NONE
+        ev.live_size = setup.state_size
+        ev.tables = memory.ctypes.data + size if own else setup.rules.tables
+        if features:
+            if features.notes_from:
+                ev.live_size = _offset_of(numpy_dtype(setup.game.state), features.notes_from)
             functions = features.program.load(setup.mode)
             ev.judges_endings = features.judges_endings
             ev.write = functions[features.write].address
             ev.is_mid_move = functions[features.is_mid_move].address
             ev.has_luck = functions[features.has_luck].address
+            ev.narrow = functions[features.narrow].address
         return ev
+
+
+def _offset_of(record: Any, names: Sequence[str]) -> int:
+    field, offset = record.fields[names[0]]
+    return int(offset) + (_offset_of(field, names[1:]) if names[1:] else 0)
 
 
 def room_to_choose(setup: Setup) -> tuple[NDArray[Any], ...]:

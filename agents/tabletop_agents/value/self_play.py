@@ -1,6 +1,7 @@
 """Games of self-play, as the positions that the network learns from."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,8 +16,8 @@ from tabletop_agents.value.settings import ValueSettings
 from tabletop_envs import Setup
 from tabletop_envs.core import numpy_dtype
 
-#: Positions in a waiting seat's view, for each in the mover's. Search and analysis ask for those.
-_OTHER_VIEWS = 0.15
+#: Positions of each other kind, for each that a choice reads. Search and analysis ask for those.
+_OTHER_VIEWS = 0.1
 #: Room for the features of one game's positions that are not zero. Later ones are not kept.
 _MOST_ENTRIES = 2**21
 
@@ -50,14 +51,15 @@ def self_play(
     )
     episode = episodes.Episode(seed=seed, td_lambda=settings.td_lambda, keep=settings.keep)
     episode.keep_other = settings.keep * _OTHER_VIEWS
+    episode.corrects = settings.corrects
     positions = np.zeros(settings.longest_game, numpy_dtype(episodes.Position))
     entries, parts = np.empty(_MOST_ENTRIES, numpy_dtype(episodes.Entry)), []
-    ev = network.evaluator(setups[0])
+    evaluator = cache(network.evaluator)
     for game in games:
         setup, episode.number = setups[game % len(setups)], game
         room = np.empty(setup.state_size, np.uint8), *room_to_choose(setup), positions, entries
         play = PROGRAM.load(setup.mode)[episodes.play_episode]
-        play(setup.rules, ev, network.weights, style, episode, *room)
+        play(setup.rules, evaluator(setup), network.weights, style, episode, *room)
         edges = np.unique(np.append(0, positions["stop"][: episode.positions])).astype(np.int32)
         is_kept = np.diff(positions["stop"][: episode.positions], prepend=0) > 0
         targets, found = positions["values"][: episode.positions][is_kept], entries[: edges[-1]]

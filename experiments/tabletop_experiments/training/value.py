@@ -33,7 +33,8 @@ class ValueLearner:
 
     def start_from(self, agent: Agent, steps: int) -> None:
         assert isinstance(agent, ValueAgent)
-        self._learner.network.weights[:] = agent.network_for(self._setup).weights
+        for network in (self._learner.network, self._learner.fitter.network):
+            network.weights[:] = agent.network_for(self._setup).weights
         self._learner.games, self._deals = steps, combine(self._deals, steps) % 2**63
 
     @property

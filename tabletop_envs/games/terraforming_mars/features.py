@@ -100,10 +100,16 @@ def _add_up(totals: list[float], effect: Effect, share: float) -> None:
             )
 
 
-def effect_features(*effects: Effect) -> list[float]:
+def totals_of(*effects: Effect) -> list[float]:
+    """By `Feature`."""
     totals = [0.0] * NUM_FEATURES
     for effect in effects:
         _add_up(totals, effect, 1)
+    return totals
+
+
+def effect_features(*effects: Effect) -> list[float]:
+    totals = totals_of(*effects)
     return [squashed(total, 8 if i == Feature.STOCK else 2) for i, total in enumerate(totals)]
 
 

@@ -146,7 +146,9 @@ class _Elders(Record):
 
 
 @compiled
-def write(s: TerakhState, before: TerakhState, t: Tables, seat: int, x: Features) -> None:
+def write(
+    s: TerakhState, before: TerakhState, action: int, t: Tables, seat: int, x: Features
+) -> None:
     x.phase[s.phase] = x.effect[s.deed.effect] = 1
     x.is_set_up, x.round = s.round == 0, min(s.round, 40) / 16
     count_up(x.rounds_left, 3 - (t.max_rounds - s.round))

@@ -33,6 +33,7 @@ from tabletop_envs.games.terra.state import (
     NEAR_POINTS,
     QUESTIONS,
     Placed,
+    Player,
     Tables,
     TerraState,
 )
@@ -216,15 +217,19 @@ def chance_that_a_miss_hurts(s: TerraState, odds: Odds) -> float:
     """The first marker in the pool comes back for free, and so do those needed to hold 3."""
     if s.cards_scored == CARDS_PER_GAME - 1:
         return 0.0
-    player = s.players[s.player]
     chances = Pool().chances
+    weigh_pool(s.players[s.player], odds, chances)
+    return sum(chances[1 : MARKERS - FEWEST_MARKERS + 1])
+
+
+@compiled
+def weigh_pool(player: Player, odds: Odds, chances: Array[float]) -> None:
     chances[player.in_pool] = 1.0
     for spot in player.placed.spots[: player.placed.count]:
         for lost in range(MARKERS - 1, -1, -1):
             moved = chances[lost] * chance_of_miss(odds, spot)
             chances[lost] -= moved
             chances[lost + 1] += moved
-    return sum(chances[1 : MARKERS - FEWEST_MARKERS + 1])
 
 
 HEURISTIC = Heuristic(

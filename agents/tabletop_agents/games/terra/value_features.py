@@ -8,13 +8,15 @@ from typing import Annotated
 
 from tabletop_agents.games.terra.heuristic import (
     Odds,
+    Pool,
     Settings,
     chance_of_miss,
     first_marker,
     weigh_bar,
     weigh_map,
+    weigh_pool,
 )
-from tabletop_agents.value.features import Input, ValueFeatures
+from tabletop_agents.value.features import Input, ValueFeatures, never
 from tabletop_envs.core import MAX_SEATS, Array, Record, compiled, count_up, seat_after
 from tabletop_envs.games.terra.bars import SPACES
 from tabletop_envs.games.terra.cards import MAX_CORRECT_AREAS, Difficulty
@@ -25,14 +27,14 @@ from tabletop_envs.games.terra.state import (
     MARKERS,
     NEAR_POINTS,
     QUESTIONS,
-    Placed,
+    Player,
     Tables,
     TerraState,
 )
 
 #: The map, and the card's two bars.
 _PARTS = 1 + QUESTIONS
-_BEST = 3
+_BEST, _TRIED = 3, 4
 ByPart = Annotated[Array[Input], _PARTS]
 ByMarkers = Annotated[Array[Input], MARKERS]
 
@@ -75,8 +77,8 @@ class Features(Record):
     players: Annotated[Array[PlayerFeatures], MAX_SEATS]
 
 
-class _Chances(Record):
-    by_losses: Annotated[Array[float], 2 * MARKERS + 1]
+class _Ranking(Record):
+    points: Annotated[Array[Input], _TRIED]
 
 
 class _Copy(Record):
@@ -84,7 +86,9 @@ class _Copy(Record):
 
 
 @compiled
-def write(s: TerraState, before: TerraState, t: Tables, seat: int, x: Features) -> None:
+def write(
+    s: TerraState, before: TerraState, action: int, t: Tables, seat: int, x: Features
+) -> None:
     copy = _Copy()
     x.is_closed = s.cards_scored > before.cards_scored
     copy.state = before if x.is_closed else s
@@ -96,12 +100,8 @@ def write(s: TerraState, before: TerraState, t: Tables, seat: int, x: Features) 
                 0,
                 True,
             )
-    card.player = seat
-    odds, trust = Odds(), Settings()
-    trust.trust, trust.experience = 0.9, 1.0
-    weigh_map(card, t, trust, odds)
-    for question in range(QUESTIONS):
-        weigh_bar(card, t, trust, question, odds)
+    card.player, odds = seat, Odds()
+    _weigh(card, t, odds)
     count_up(x.cards_left, CARDS_PER_GAME - 1 - card.cards_scored)
     for places, view in enumerate(x.players[: s.num_players]):
         _write_player(card, t, odds, seat, places, view)
@@ -115,6 +115,31 @@ def write(s: TerraState, before: TerraState, t: Tables, seat: int, x: Features) 
     for view in x.players[: s.num_players]:
         view.lead -= own
         view.late_lead = view.lead / (CARDS_PER_GAME - card.cards_scored) ** 0.5
+
+
+@compiled
+def _weigh(s: TerraState, t: Tables, odds: Odds) -> None:
+    """As the mover sees them."""
+    trust = Settings()
+    trust.trust, trust.experience = 0.9, 1.0
+    weigh_map(s, t, trust, odds)
+    for question in range(QUESTIONS):
+        weigh_bar(s, t, trust, question, odds)
+
+
+@compiled
+def narrow(s: TerraState, t: Tables, mask: Array[bool]) -> None:
+    """To the best few spots of each part."""
+    odds = Odds()
+    _weigh(s, t, odds)
+    for part in range(_PARTS):
+        first, stop = _part(s, part)
+        best = _Ranking().points
+        for spot in range(first, stop):
+            if mask[spot] and _points(odds, spot) > best[_TRIED - 1]:
+                _insert(best, _points(odds, spot))
+        for spot in range(first, stop):
+            mask[spot] &= _points(odds, spot) >= 0.999 * best[_TRIED - 1]
 
 
 @compiled
@@ -147,19 +172,15 @@ def _write_player(
             x.points[part] += _points(odds, spot) * (first <= spot < stop)
         x.lead += x.points[part]
     if not is_last:
-        _write_losses(odds, player.placed, player.in_pool, x)
+        _write_losses(odds, player, x)
 
 
 @compiled
-def _write_losses(odds: Odds, placed: Placed, in_pool: int, x: PlayerFeatures) -> None:
-    chances = _Chances().by_losses
-    chances[in_pool] = 1.0
-    for spot in placed.spots[: placed.count]:
+def _write_losses(odds: Odds, player: Player, x: PlayerFeatures) -> None:
+    chances = Pool().chances
+    weigh_pool(player, odds, chances)
+    for spot in player.placed.spots[: player.placed.count]:
         x.misses += chance_of_miss(odds, spot)
-        for lost in range(MARKERS - 1, -1, -1):
-            moved = chances[lost] * chance_of_miss(odds, spot)
-            chances[lost] -= moved
-            chances[lost + 1] += moved
     for lost in range(MARKERS + 1):
         x.short[min(2, max(0, lost - 1))] += chances[lost]
 
@@ -211,18 +232,13 @@ def _write_prospects(s: TerraState, observer: int, x: Features) -> None:
                 rank += 1
 
 
-@compiled
-def is_never(s: TerraState, before: TerraState) -> bool:
-    return False
-
-
 VALUE_FEATURES = ValueFeatures(
     game="terra_v0",
     version=1,
     record=Features,
     write=write,
-    is_mid_move=is_never,
-    has_luck=is_never,
+    has_luck=never,
+    narrow=narrow,
     judges_endings=True,
     settings={"games": 32, "lead_scale": 15, "keep": 1, "td_lambda": 0.6, "width": 64},
 )

@@ -6,6 +6,18 @@ Much is worth more the longer the game will last, and is shown multiplied by tha
 
 from typing import Annotated
 
+from tabletop_agents.games.terraforming_mars.card_traits import (
+    GROWTH,
+    POINTS,
+    RECURRING,
+    UNIT,
+    CardTables,
+    Room,
+    Traits,
+    add_traits,
+    appraise,
+    card_tables,
+)
 from tabletop_agents.games.terraforming_mars.heuristic.prices import generations_left
 from tabletop_agents.value.features import Input, ValueFeatures
 from tabletop_envs.core import (
@@ -19,7 +31,6 @@ from tabletop_envs.core import (
     seat_after,
     seats_from,
 )
-from tabletop_envs.core.compiler import LANES, add_rows
 from tabletop_envs.games.terraforming_mars.card_sets import (
     EVERY_CARD,
     WORDS,
@@ -30,8 +41,6 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
     size_of,
 )
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NUMBERS, NUM_CARDS
-from tabletop_envs.games.terraforming_mars.feature_records import NUM_FEATURES
-from tabletop_envs.games.terraforming_mars.features import FEATURES
 from tabletop_envs.games.terraforming_mars.geography import NEIGHBOURS, around, around_two
 from tabletop_envs.games.terraforming_mars.modules.colonies.survey import fleets_at_home
 from tabletop_envs.games.terraforming_mars.modules.turmoil import politics
@@ -47,7 +56,6 @@ from tabletop_envs.games.terraforming_mars.rules.tracks import mars_steps_left, 
 from tabletop_envs.games.terraforming_mars.rules.turn import plants_per_greenery
 from tabletop_envs.games.terraforming_mars.state import (
     MarsState,
-    Tables,
     Zone,
     hand_size,
     owns,
@@ -94,7 +102,6 @@ ByParty = Annotated[Array[Input], len(Party)]
 ByColony = Annotated[Array[Input], len(Colony)]
 ByGoal = Annotated[Array[Input], len(MILESTONES)]
 ByCard = Annotated[Array[Input], NUM_CARDS]
-Effects = Annotated[Array[Input], NUM_FEATURES]
 
 #: Cards that still do something once they are played, beyond what their tags and points show.
 _lasting = [
@@ -116,22 +123,6 @@ _LONG = 10.0
 _STOCK: Array[float] = array_of(float, [1 / usual for usual in (25, 6, 5, 6, 5, 8)])
 _PRODUCTION: Array[float] = array_of(float, [1 / usual for usual in (10, 3, 3, 3, 4, 5)])
 _PICKS_CARDS = Op.BUY, Op.KEEP, Op.DRAFT, Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND
-
-
-#: A row of `LANES` values for each card: its recurring effects, those of its play, and its tags.
-_TRAITS: Array[float] = array_of(
-    Input,
-    [v for f in FEATURES for v in [*f.recurring, *f.now, *f.tags, f.points, *[0] * LANES][:LANES]],
-)
-
-
-class _Term(Record):
-    start: Annotated[Array[int], 1]
-    factor: Annotated[Array[Input], 1]
-
-
-class _Traits(Record):
-    sums: Annotated[Array[Input], LANES]
 
 
 class PlayerFeatures(Record):
@@ -162,7 +153,8 @@ class PlayerFeatures(Record):
     lasting_tags: ByTag
     discounts: ByTag
     perks: Annotated[Array[Input], len(Perk)]
-    engine: Effects
+    #: The traits of its played cards that recur.
+    engine: Annotated[Array[Input], GROWTH + 1 - RECURRING]
     unused_actions: Input
     hand_size: Input
     lasting_hand_size: Input
@@ -218,7 +210,20 @@ class HandFeatures(Record):
     #: What the metals in stock and of the next generation could pay of those two.
     steel_used: Input
     titanium_used: Input
-    traits: Annotated[Array[Input], LANES]
+    #: What the cards roughly bring beyond their prices.
+    gain: Input
+    ready_gain: Input
+    best_gain: Input
+    likely: Input
+    lasting_price: Input
+    #: The prices that the money in stock does not cover, against the time that is left.
+    backlog: Input
+    picked: Input
+    on_offer: Input
+    offered_gain: Input
+    offered_tags: ByTag
+    traits: Traits
+    lasting_traits: Traits
 
 
 class Pending(Record):
@@ -272,8 +277,6 @@ class Features(Record):
     players: Annotated[Array[PlayerFeatures], MAX_SEATS]
     early_hand: ByCard
     late_hand: ByCard
-    waiting_hand: ByCard
-    on_offer: ByCard
     early_tableau: ByLastingCard
     late_tableau: ByLastingCard
     rival_tableau: ByLastingCard
@@ -293,7 +296,26 @@ class _Table(Record):
 
 
 @compiled
-def write(s: MarsState, before: MarsState, t: Tables, seat: int, x: Features) -> None:
+def write(
+    s: MarsState, before: MarsState, action: int, t: CardTables, seat: int, x: Features
+) -> None:
+    """A pass that ends the generation is shown before production, like the moves that it is
+    compared with.
+    """
+    if (
+        before.phase == Phase.ACTION
+        and action == t.pass_action
+        and s.generation != before.generation
+    ):
+        _write_position(before, before, t, seat, x)
+        mover = x.players[seats_from(s, seat, before.player)]
+        mover.has_passed, mover.is_deciding = 1, 0
+    else:
+        _write_position(s, before, t, seat, x)
+
+
+@compiled
+def _write_position(s: MarsState, before: MarsState, t: CardTables, seat: int, x: Features) -> None:
     table = _Table()
     table.seat, table.horizon = seat, min(1.3, generations_left(s) / _LONG)
     table.by_oceans = around(s.board.tiles[Tile.OCEAN])
@@ -413,14 +435,14 @@ def _promised_money(s: MarsState, seat: int) -> int:
 
 
 @compiled
-def _write_tableau(s: MarsState, t: Tables, table: _Table, seat: int, x: Features) -> None:
+def _write_tableau(s: MarsState, t: CardTables, table: _Table, seat: int, x: Features) -> None:
     player, early = x.players[seats_from(s, table.seat, seat)], table.horizon
-    share, engine = 1 / max(1, s.num_players - 1), _Traits().sums
+    share, engine = 1 / max(1, s.num_players - 1), Room().traits
     for card in played(s, seat, LASTING, Listing()):
         facts, index = CARDS[card], LASTING_INDEX[card]
         is_unused = contains(CAN_ACT, card) and not contains(s.cards.used, card)
         player.unused_actions += is_unused * 0.25
-        _add_traits(t, engine, card, 2 * early)
+        add_traits(t, engine, card, 4 * early)
         tokens = min(3.0, s.cards.tokens[card] / 4)
         if seat == table.seat:
             x.early_tableau[index], x.late_tableau[index] = early, max(0.0, 1 - early)
@@ -429,20 +451,8 @@ def _write_tableau(s: MarsState, t: Tables, table: _Table, seat: int, x: Feature
         else:
             x.rival_tableau[index] = (0.1 + early) * share
             x.rival_tokens[HOLDER_INDEX[card]] += tokens * share
-    player.engine = engine[:NUM_FEATURES]
-
-
-@compiled
-def _add_traits(t: Tables, sums: Array[Input], card: int, factor: float) -> None:
-    term = _Term()
-    term.start[0], term.factor[0] = card * LANES, factor
-    add_rows(sums, _TRAITS, term.start, term.factor)
-    if t.variant.is_changed:
-        new, old = t.card_features[card], FEATURES[card]
-        for index in range(NUM_FEATURES):
-            sums[index] += factor * (new.recurring[index] - old.recurring[index])
-            sums[NUM_FEATURES + index] += factor * (new.now[index] - old.now[index])
-        sums[2 * NUM_FEATURES + len(new.tags)] += factor * (new.points - old.points)
+    engine[POINTS] = 0
+    player.engine = engine[RECURRING : GROWTH + 1]
 
 
 @compiled
@@ -520,9 +530,10 @@ def _known_cards(s: MarsState, seat: int, known: Array[int]) -> None:
 
 @compiled
 def _write_own_cards(
-    s: MarsState, before: MarsState, t: Tables, table: _Table, x: Features
+    s: MarsState, before: MarsState, t: CardTables, table: _Table, x: Features
 ) -> None:
-    seat, hand, known = table.seat, x.hand, Listing().words
+    """The picks of a draft, and the cards that are being bought, count as in the hand."""
+    seat, hand, known, coming = table.seat, x.hand, Listing().words, 0
     _known_cards(before, seat, known)
     for card in members(s.cards.at[Zone.HAND + seat], EVERY_CARD, Listing()):
         if contains(known, card):
@@ -534,37 +545,55 @@ def _write_own_cards(
             hand.unknown_on_offer += 0.25
         elif contains(s.cards.wanted, card):
             _write_card_in_hand(s, t, table, card, x)
-            x.players[0].hand_size += 1 / 8
-            x.players[0].lasting_hand_size += table.horizon / 8
+            coming += 1
         elif position >= s.players[seat].considered and s.task.step.op != Op.DRAFT:
-            x.on_offer[card] = _readiness(s, seat, card) * (0.2 + table.horizon)
+            gain = appraise(s, t, seat, card, table.horizon * _LONG, Room().traits)
+            gain -= (card_price(s, seat, card) + 3) / UNIT
+            hand.on_offer += 0.25
+            hand.offered_gain += max(0.0, gain) * _readiness(s, seat, card)
+            for tag in Tag:
+                hand.offered_tags[tag] += CARDS[card].tags[tag] * (gain > 0) / 2
     for card in members(s.cards.at[Zone.ASIDE + seat], known, Listing()):
-        x.on_offer[card] = _readiness(s, seat, card) * (0.2 + table.horizon)
+        _write_card_in_hand(s, t, table, card, x)
+        hand.picked += 0.5
+    x.players[0].hand_size += coming / 8
+    x.players[0].lasting_hand_size += coming * table.horizon / 8
     player = s.players[seat]
     steel = 2 * (player.stock[Resource.STEEL] + player.production[Resource.STEEL])
     titanium = 3 * (player.stock[Resource.TITANIUM] + player.production[Resource.TITANIUM])
     hand.steel_used = min(hand.steel_price, steel / 32) * 2
     hand.titanium_used = min(hand.titanium_price, titanium / 32) * 2
+    hand.lasting_price = hand.price * table.horizon
+    hand.backlog = max(0.0, hand.price - player.stock[Resource.MC] / 64) / (0.3 + table.horizon)
 
 
 @compiled
-def _write_card_in_hand(s: MarsState, t: Tables, table: _Table, card: int, x: Features) -> None:
+def _write_card_in_hand(s: MarsState, t: CardTables, table: _Table, card: int, x: Features) -> None:
+    """A card counts the more, the likelier it is to be played."""
     hand, facts, ready = x.hand, CARDS[card], _readiness(s, table.seat, card)
     if ready == 0:
         hand.dead += 0.5
         return
+    early, more = max(0.0, table.horizon - (1 / ready - 1) * 0.15), Room().traits
     x.early_hand[card], x.late_hand[card] = ready * table.horizon, ready * (1.3 - table.horizon)
-    x.waiting_hand[card] = (ready < 1) * min(1.0, 3 * table.horizon)
     hand.ready += (ready == 1) / 4
     hand.waiting += (ready < 1) / 4
-    if facts.kind == Kind.CORPORATION or facts.kind == Kind.PRELUDE:
-        return
-    price = card_price(s, table.seat, card)
-    hand.price += ready * price / 64
+    is_free = facts.kind == Kind.CORPORATION or facts.kind == Kind.PRELUDE
+    price = 0 if is_free else card_price(s, table.seat, card)
+    gain = appraise(s, t, table.seat, card, early * _LONG, more) - price / UNIT
+    share = (0.5 + 0.5 * ready) * min(1.0, max(0.1, 0.7 + gain))
+    hand.gain += max(0.0, gain) / 2
+    hand.ready_gain += max(0.0, gain) * ready * ready / 2
+    hand.best_gain = max(hand.best_gain, gain * ready)
+    hand.likely += share / 4
+    hand.price += share * price / 64
     hand.affordable += (ready == 1 and price <= s.players[table.seat].stock[Resource.MC]) / 4
-    hand.steel_price += ready * price * min(1, facts.tags[Tag.BUILDING]) / 32
-    hand.titanium_price += ready * price * min(1, facts.tags[Tag.SPACE]) / 32
-    _add_traits(t, hand.traits, card, ready)
+    hand.steel_price += share * price * min(1, facts.tags[Tag.BUILDING]) / 32
+    hand.titanium_price += share * price * min(1, facts.tags[Tag.SPACE]) / 32
+    add_traits(t, more, card, 1.0)
+    for index, trait in enumerate(more):
+        hand.traits[index] += trait * share
+        hand.lasting_traits[index] += trait * share * 4 * early
 
 
 @compiled
@@ -653,9 +682,11 @@ VALUE_FEATURES = ValueFeatures(
     game="terraforming_mars_v0",
     version=1,
     record=Features,
+    tables=card_tables,
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
+    notes_from=("cards", "suspected"),
     games=12_000,
     settings={"games": 32, "lead_scale": 20, "margin": 0.5, "worlds": 2},
 )

@@ -15,4 +15,5 @@ BUNDLE = Bundle(
     evaluator=EVALUATOR,
     value_features=VALUE_FEATURES,
     weights=Path(__file__).parent / "weights",
+    champion=Path(__file__).parent / "weights" / "champion.npz",
 )

@@ -155,7 +155,9 @@ class _Table(Record):
 
 
 @compiled
-def write(s: UnearthState, before: UnearthState, t: Tables, seat: int, x: Features) -> None:
+def write(
+    s: UnearthState, before: UnearthState, action: int, t: Tables, seat: int, x: Features
+) -> None:
     table, left = _Table(), popcount(s.ruins_deck) + popcount(claims.open_sites(s))
     table.seat, table.horizon = seat, left / 14
     count_up(x.ruins_left, left)
@@ -353,5 +355,6 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
+    notes_from=("num_card_moves",),
     settings={"games": 32, "learning_rate": 2e-3, "td_lambda": 0.8},
 )
