@@ -185,8 +185,10 @@ class State:
     def sample_world(self, seat: int, seed: int | None = None) -> "State":
         """A copy with all that `seat` cannot know drawn afresh, future dice too."""
         seat = self.setup.checked_seat(seat)
-        world = self.copy()
-        world._log = self._log.of_world(seat, as_seen_by(seat, self._log), self._bytes())
+        content = self._bytes()
+        world = State(self.setup, content)
+        world._sound = self._sound
+        world._log = self._log.of_world(seat, as_seen_by(seat, self._log), content)
         world._change(kernels.resample, seat, checked_seed(seed))
         return world
 

@@ -29,6 +29,7 @@ BUILT_IN = ("random", "greedy", "heuristic", "ismcts:8", "ppo", "perfect")
 #: Edits that are tried on one position. Each that is accepted stays.
 _TRIES = 12
 _PER_GAME = 10
+_DECISIONS_TOLD = 12
 
 
 def fuzz(
@@ -166,6 +167,8 @@ def _look(state: State, rng: Random) -> None:
     state.check()
     assert state.describe(seat)
     assert state.picture(seat)
+    assert state.is_over or (state.question() and all(state.labels().values()))
+    assert all(state.events(seat, since=max(0, len(state.history(seat)) - _DECISIONS_TOLD)))
     json.dumps([state.summary(seat), state.history(seat), state.scores(), state.returns()])
     world = state.sample_world(seat, rng.getrandbits(32))
     world.check()

@@ -144,8 +144,8 @@ class _Teller:
                 deed = f"rotated panel {at[0]} {actions.ACTIONS.names[action]}"
                 yield self._did(s, deed, *range(first, first + PANEL_TILES))
             case Phase.ORB if s.deed.effect == Effect.BORROW:
-                clan = title(Clan(action - actions.ORB.start))
-                yield self._did(s, f"had the Shade borrow the actions of the {clan}", origin)
+                model = title(Clan(action - actions.ORB.start))
+                yield self._did(s, f"had the Shade borrow the actions of the {model}", origin)
             case Phase.ORB:
                 yield self._acquired(s, origin, after)
             case Phase.ANSWER:

@@ -253,19 +253,22 @@ def _amount(s: MarsState, config: MarsConfig, index: int) -> str:
     if op == Op.BOOST_TRACK:
         income = _income(s, Colony(task.step.what), count)
         return f"raise it {counted(count, 'step')}, for this income: {income}"
-    victim = owner_name(task.step.how, s.player)
+    victim = _victim(s, task.step.how)
     units = _units(Resource, task.step.what, count)
     return f"{'steal' if op == Op.LOOT else 'remove'} {units} from {victim}"
 
 
+def _victim(s: MarsState, owner: int) -> str:
+    return "yourself" if owner == s.player else owner_name(owner, s.player)
+
+
 def _target(s: MarsState, places: int) -> str:
     owner = actions.target_of(s, actions.TARGET.start + places)
-    op, what, name = s.task.step.op, s.task.step.what, owner_name(owner, s.player)
+    op, what, name = s.task.step.op, s.task.step.what, _victim(s, owner)
     if op == Op.BAN_FROM:
         return f"ban a delegate of {'yours' if owner == s.player else name}"
     if op == Op.TAKE:
         return "take it from the neutral side, which costs you nothing"
-    name = "yourself" if owner == s.player else name
     if op == Op.CUT:
         cut = f"take {s.task.amount} {word(Resource(what), 1)} production from {name}"
         return cut if owner == NEUTRAL else f"{cut}, out of {s.players[owner].production[what]}"

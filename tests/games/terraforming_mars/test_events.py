@@ -78,6 +78,22 @@ def test_each_step_between_generations_is_told_apart():
     ]
 
 
+def test_a_banned_delegate_is_named_by_its_owner():
+    parties = {"Unity": [1, 1, 0, "neutral"], "Reds": ["neutral", 1]}
+    turmoil = senate(chairman=0, parties=parties)
+    state = game(player(hand=["Banned Delegate"]), player(), turmoil=turmoil)
+    play(state, "play Banned Delegate", "party Unity")
+    assert state.question() == "Banned Delegate: Whose delegate will leave Unity?"
+    assert labels(state) == {
+        "target self": "Ban a delegate of yours.",
+        "target +1": "Ban a delegate of seat 1.",
+        "target neutral": "Ban a delegate of the neutral side.",
+    }
+    assert play(state, "target +1").events(1) == [
+        "Seat 0 played Banned Delegate: seat 0 banned one of your delegates from Unity."
+    ]
+
+
 @pytest.mark.parametrize("seats", [1, 3])
 def test_stepping_through_a_decision_is_applying_it(seats):
     state = te.new_game("terraforming_mars_v0", seats, num_players=seats, **EVERYTHING)
