@@ -85,7 +85,7 @@ class Changes:
             printed = self.numbers(name)[key].default
             if key == "banned":
                 return key
-            return f"{key.replace('_', ' ')} {value} instead of {printed}"
+            return f"{key.replace('_', ' ')} {value} instead of {printed}".lower()
 
         return [
             f"{name}: {', '.join(phrase(name, *pair) for pair in values.items())}."

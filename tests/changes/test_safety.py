@@ -15,6 +15,7 @@ from tabletop_envs.games.terraforming_mars.rules.opening import is_of_modules
 from tests.changes.random_changes import accepted_setup, random_changes
 
 MARS = "terraforming_mars_v0"
+CHANGEABLE = MARS, "unearth_v0", "terakh_v0"
 GAMES = 12
 #: Players who seldom do these play many cards, and take any loop that there is.
 _SELDOM = "pass", "end turn", "sell patents", "decline"
@@ -35,13 +36,22 @@ def mars_setup(rng):
     return accepted_setup(MARS, rng, changes_for)
 
 
-SETUPS = {MARS: mars_setup}
+def setup_of(game, rng):
+    if game == MARS:
+        return mars_setup(rng)
+
+    def changes_for(option, setup):
+        share = rng.choice([0.3, 1])
+        return random_changes(option, [n for n in option.names if rng.random() < share], rng)
+
+    fixed = {"house": {}, "max_rounds": 20} if game == "terakh_v0" else {}
+    return accepted_setup(game, rng, changes_for, **fixed)
 
 
 def play_with_checks(game, seed):
     rng = Random(seed)
     with running(Mode.CHECKED):
-        setup = SETUPS[game](rng)
+        setup = setup_of(game, rng)
         batch = te.make_batch(game, GAMES, auto_reset=False, **setup.options)
     batch.reset(seed)
     draws, weights = np.random.default_rng(seed), np.ones(setup.num_actions, np.float32)
@@ -68,6 +78,6 @@ def play_with_checks(game, seed):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("game", SETUPS)
+@pytest.mark.parametrize("game", CHANGEABLE)
 def test_random_changes_are_safe(game, seed):
     play_with_checks(game, seed)

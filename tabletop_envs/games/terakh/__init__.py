@@ -15,6 +15,7 @@ from tabletop_envs.games.terakh import (
     text_choices,
 )
 from tabletop_envs.games.terakh.actions import ACTIONS, ON_TILE, VERBS
+from tabletop_envs.games.terakh.changes import CHANGES
 from tabletop_envs.games.terakh.check import check
 from tabletop_envs.games.terakh.house import read_house
 from tabletop_envs.games.terakh.layouts import read_layout
@@ -67,8 +68,9 @@ GAME = Game(
             "replacements for the house-ruled numbers",
             examples=({"Elder": [0, -2], "Shade: borrow": [0, 1], "Terakh Crisis": [4, None]},),
         ),
+        "changes": CHANGES,
     },
-    transferable=("layout", "clans", "max_rounds", "house"),
+    transferable=("layout", "clans", "max_rounds", "house", "changes"),
     saving=SAVING,
     arrange=arrange,
     dealt=dealt.DEALT,

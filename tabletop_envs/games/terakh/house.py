@@ -1,6 +1,6 @@
 """The game's numbers. docs/games/terakh.md says which are published, and which are ours.
 
-The `house` option replaces rows of the three tables.
+The `house` option, or `changes`, replaces rows of the three tables.
 """
 
 from collections.abc import Mapping
@@ -80,7 +80,7 @@ SHIELD_COVERS_PANEL_WITH = 3
 RUNE_TILES = 2, 14, 10
 
 ROWS: dict[str, tuple[Any, Any]] = {**COMBAT, **IDOL_COSTS, **DECK}
-_LARGEST_MODIFIER = 8
+LARGEST_MODIFIER = 8
 
 
 def read_house(value: Any) -> dict[str, list[Any]]:
@@ -109,8 +109,8 @@ def _check_row(name: str, first: Any, second: Any) -> None:
             raise ValueError(f"the {what} of {name} must be a whole number from {low} to {high}")
 
     if name in COMBAT:
-        number(first, "attack", -_LARGEST_MODIFIER, _LARGEST_MODIFIER)
-        number(second, "defence", -_LARGEST_MODIFIER, _LARGEST_MODIFIER)
+        number(first, "attack", -LARGEST_MODIFIER, LARGEST_MODIFIER)
+        number(second, "defence", -LARGEST_MODIFIER, LARGEST_MODIFIER)
     elif name in IDOL_COSTS:
         number(first, "Mods", 0, MOST_MODS)
         number(second, "mana", 1, MANA)

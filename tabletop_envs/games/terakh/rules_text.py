@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tabletop_envs.games.terakh.changes import CHANGES, replaced_rows
 from tabletop_envs.games.terakh.house import COMBAT, ROWS
 
 
 def write_rules(options: Mapping[str, Any]) -> str:
-    rows = ROWS | options["house"]
+    rows = ROWS | dict(replaced_rows(options))
     elder, ready, guard, mod = (f"{rows[name][0]:+}/{rows[name][1]:+}" for name in COMBAT)
     crisis = "When Terakh Crisis is drawn, every Elder loses a hit point.\n"
     return f"""\
@@ -31,4 +32,4 @@ panel. The Shade moves past units and borrows other Orbs' actions, the Guardian 
 defence once a turn, and the Keeper draws, shoves and heals.
 {crisis if rows["Terakh Crisis"][0] else ""}\
 A move comes in steps: "move A3" or "attack with A3" picks the unit, and then "A7" picks the \
-tile."""
+tile.{CHANGES.paragraph(options["changes"])}"""

@@ -14,6 +14,7 @@ from tabletop_envs.core.options import unknown
 from tabletop_envs.core.records import bytes_of
 from tabletop_envs.core.words import title
 from tabletop_envs.games.terakh import house
+from tabletop_envs.games.terakh.changes import replaced_rows
 from tabletop_envs.games.terakh.layouts import Cells, cells_around, shapes_of, tile_cells
 from tabletop_envs.games.terakh.powers import POWER_NAMES
 from tabletop_envs.games.terakh.state import (
@@ -104,8 +105,8 @@ def read_clans(value: Any) -> str | list[str]:
 
 def tables_of(options: Mapping[str, Any]) -> tuple[Tables, tuple[Cells, ...]]:
     """The tables, and their boards' shapes. Being large, they are shared by like games."""
-    keys = "num_players", "layout", "clans", "max_rounds", "house"
-    return _tables_of(json.dumps([options[key] for key in keys]))
+    keys = "num_players", "layout", "clans", "max_rounds"
+    return _tables_of(json.dumps([*(options[key] for key in keys), replaced_rows(options)]))
 
 
 @lru_cache(maxsize=16)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tabletop_envs.core import Choice, Config, Game
+from tabletop_envs.core import Choice, Config, Game, RulesText
 from tabletop_envs.games.unearth import (
     events,
     hidden,
@@ -14,12 +14,13 @@ from tabletop_envs.games.unearth import (
     text_choices,
 )
 from tabletop_envs.games.unearth.actions import ACTIONS
+from tabletop_envs.games.unearth.changes import CHANGES, numbers_under
 from tabletop_envs.games.unearth.check import check
 from tabletop_envs.games.unearth.components import MOST_PLAYERS
 from tabletop_envs.games.unearth.dealt import DEALT
 from tabletop_envs.games.unearth.picture import draw
 from tabletop_envs.games.unearth.positions import arrange
-from tabletop_envs.games.unearth.rules_text import RULES_TEXT
+from tabletop_envs.games.unearth.rules_text import write_rules
 from tabletop_envs.games.unearth.saving import SAVING
 from tabletop_envs.games.unearth.state import Tables, UnearthState
 
@@ -27,7 +28,8 @@ from tabletop_envs.games.unearth.state import Tables, UnearthState
 def configure(options: Mapping[str, Any]) -> Config[Tables]:
     players = options["num_players"]
     tableaus = players if options["tableaus"] == "all" else 1
-    return Config(tables=Tables(), sections={"players": players, "tableaus": tableaus})
+    tables = Tables(numbers=numbers_under(options["changes"], players))
+    return Config(tables=tables, sections={"players": players, "tableaus": tableaus})
 
 
 GAME = Game(
@@ -38,7 +40,11 @@ GAME = Game(
     state=UnearthState,
     observation=observation.Observation,
     actions=ACTIONS,
-    options={"tableaus": Choice(("own", "all"), "whose tableaus are observed hex by hex")},
+    options={
+        "tableaus": Choice(("own", "all"), "whose tableaus are observed hex by hex"),
+        "changes": CHANGES,
+    },
+    transferable=("changes",),
     inert_options=lambda _: ["tableaus"],  # it changes only the observation
     saving=SAVING,
     arrange=arrange,
@@ -60,5 +66,5 @@ GAME = Game(
     is_mid_move=events.is_mid_move,
     question=text_choices.question,
     label=text_choices.label,
-    rules_text=RULES_TEXT,
+    rules_text=RulesText(write_rules),
 )

@@ -9,12 +9,10 @@ from tabletop_envs.games.unearth.cards import ON_ONE_DIE
 from tabletop_envs.games.unearth.claims import open_sites, strength
 from tabletop_envs.games.unearth.components import (
     ALL_RUINS,
-    CARD_COPIES,
     CITY_OF_ASH,
     CITY_OF_GOLD,
     DICE,
     FACES,
-    STONES_ON,
     STONES_PER_COLOUR,
     TOKEN_COPIES,
     EndOfAge,
@@ -49,6 +47,7 @@ _BUILDING = Phase.CHOOSE_RING, Phase.BUILD_WONDER, Phase.TAKE_RUIN
 
 def check(s: UnearthState, config: Config[Tables]) -> None:
     players = list(s.players[: s.num_players])
+    require(s.numbers == config.tables.numbers, "the numbers are those of the options")
     require(s.active < s.num_players, "it is a player's turn")
     require(all(p == Player() for p in s.players[s.num_players :]), "an empty seat has nothing")
     _check_piles(s, players)
@@ -79,7 +78,7 @@ def _check_piles(s: UnearthState, players: list[Player]) -> None:
     most_drawn = LIBRARY_STONES if s.phase == Phase.TAKE_STONE else 0
     require(sum(s.roll.drawn) <= most_drawn, "drawn stones are kept or put back at once")
     cards = _totals([s.deck, s.discards, *(player.hand for player in players)])
-    require(cards == list(CARD_COPIES), "every Delver card is in one place")
+    require(cards == list(s.numbers.copies), "every Delver card is in one place")
     for player in players:
         limits = zip(s.deck, player.deck_limit, strict=True)
         require(all(count <= limit for count, limit in limits), "the deck holds what was shuffled")
@@ -112,7 +111,7 @@ def _check_ruins(s: UnearthState, players: list[Player]) -> None:
     for die in (die for player in players for die in player.returned):
         require(not die.value or has(gone, die.ruin), "dice come home from a Ruin that has gone")
     for site in s.sites:
-        most = 0 if site.ruin == NO_RUIN else STONES_ON[site.ruin]
+        most = 0 if site.ruin == NO_RUIN else s.numbers.stones[site.ruin]
         require(sum(site.stones) <= most, "a Ruin has no more stones than it came with")
 
 
@@ -120,6 +119,7 @@ def _check_wonders(s: UnearthState, players: list[Player]) -> None:
     rule = "players + 2 Named Wonders are on display or built"
     named = _union([s.display, *(player.wonders for player in players)], rule)
     require(named.bit_count() == s.num_players + rules.EXTRA_WONDERS, rule)
+    require(named & ~s.numbers.wonders == 0, "a banned Wonder is not in the game")
     both = is_built(s, Wonder.BLACKENED_CENOTAPH) and is_built(s, Wonder.CRUMBLING_MEMORIAL)
     require(both or not s.cenotaph_after_memorial, "only built Wonders have an order")
     for seat, player in enumerate(players):

@@ -4,11 +4,9 @@ from tabletop_envs.core import clear, compiled, finish, has, lowest_bit, seat_af
 from tabletop_envs.games.unearth.components import (
     CITY_OF_ASH,
     CITY_OF_GOLD,
-    CLAIM_VALUE,
     DICE,
     SIZE_OF,
     SIZES,
-    STONES_ON,
     EndOfAge,
     Wonder,
 )
@@ -70,7 +68,7 @@ def check_claims(s: UnearthState) -> None:
     """In table order. The game ends as soon as no Ruin is left."""
     is_first = True
     for number, site in enumerate(s.sites):
-        if site.ruin != NO_RUIN and site.contest.total >= CLAIM_VALUE[site.ruin]:
+        if site.ruin != NO_RUIN and site.contest.total >= s.numbers.claim_values[site.ruin]:
             if is_first:
                 for player in s.players:
                     clear(player.returned)
@@ -113,7 +111,7 @@ def turn_up(s: UnearthState, site: Site) -> None:
     elif not s.age_has_ended:
         end_the_age(s, site)
     if site.ruin != NO_RUIN:
-        deal(s, s.bag, site.stones, STONES_ON[site.ruin])
+        deal(s, s.bag, site.stones, s.numbers.stones[site.ruin])
 
 
 @compiled

@@ -1,4 +1,7 @@
-"""What comes in the box. A set of Ruins or of Named Wonders has bit `1 << member` for each."""
+"""What comes in the box. A set of Ruins or of Named Wonders has bit `1 << member` for each.
+
+These are the printed numbers. For those that a designer can change, rules read `Numbers`.
+"""
 
 from enum import IntEnum
 from typing import Annotated
@@ -36,7 +39,9 @@ CITY_OF_GOLD, CITY_OF_ASH = RUINS, RUINS + 1
 ALL_RUINS = (1 << RUINS) - 1
 CLAIM_VALUE: Array[int] = array_of(_Small, [*RANKS * COLOURS, 21, 17])
 STONES_ON: Array[int] = array_of(_Small, [*(2, 2, 2, 3, 3) * COLOURS, 5, 3])
-GOLD_POINTS, ASH_POINTS = 7, -4
+CITY_POINTS = 7, -4
+SET_POINTS = 5
+BUILDER_WONDERS, BUILDER_POINTS = 3, 5
 RUIN_NAMES = (
     *(f"{colour} {rank}" for colour in RUIN_COLOURS for rank in RANKS),
     "City of Gold",
@@ -85,6 +90,9 @@ class Wonder(IntEnum):
 
 
 ALL_WONDERS = (1 << len(Wonder)) - 1
+#: The Temples, the Tomb and the Fountain have their points for each stone, colour or set of four.
+WONDER_POINTS = 2, 2, 2, 1, 1, 1, 1, 1, 1, 2, 6, 0, 0, 2, 2
+COUNTING_WONDERS = range(Wonder.TEMPLE_OF_FLAMES, Wonder.PALACE_OF_RELICS)
 
 
 class EndOfAge(IntEnum):

@@ -10,12 +10,10 @@ from tabletop_envs.games.unearth.actions import FIRST_ACTION, NO_MORE_CARDS, TOK
 from tabletop_envs.games.unearth.cards import SHIFT
 from tabletop_envs.games.unearth.components import (
     CITY_OF_GOLD,
-    CLAIM_VALUE,
     DICE,
     FACES,
     GREATER,
     RUIN_NAMES,
-    TOKEN_POINTS,
     Card,
     Stone,
     Wonder,
@@ -23,7 +21,7 @@ from tabletop_envs.games.unearth.components import (
 from tabletop_envs.games.unearth.grid import HEX_NAMES
 from tabletop_envs.games.unearth.rolls import held, rolled_die
 from tabletop_envs.games.unearth.state import NO_RUIN, Phase, Tables, UnearthState
-from tabletop_envs.games.unearth.text import AGE_EFFECTS, CARD_EFFECTS, WONDER_EFFECTS
+from tabletop_envs.games.unearth.text import CARD_EFFECTS, age_effect, wonder_effect
 
 
 def is_mid_move(s: UnearthState) -> bool:
@@ -73,7 +71,7 @@ def stones(counts: Array[int]) -> str:
 
 def _total(s: UnearthState, site: int, change: int) -> str:
     there = s.sites[site]
-    return f"its dice total {there.contest.total + change} of {CLAIM_VALUE[there.ruin]}"
+    return f"its dice total {there.contest.total + change} of {s.numbers.claim_values[there.ruin]}"
 
 
 def _choice(s: UnearthState, choice: int, after: UnearthState, seat: int) -> Iterator[str]:
@@ -127,12 +125,12 @@ def _target(s: UnearthState, choice: int, seat: int) -> str:
 def _wonder(s: UnearthState, choice: int, after: UnearthState, seat: int) -> Iterator[str]:
     old, new, mover = s.players[s.player], after.players[s.player], who(s.player, seat)
     if choice != TOKEN:
-        wonder = f"the {title(Wonder(choice))} ({WONDER_EFFECTS[Wonder(choice)]})"
+        wonder = f"the {title(Wonder(choice))} ({wonder_effect(s, Wonder(choice))})"
     else:
         kinds = [kind for kind, count in enumerate(new.tokens) if count > old.tokens[kind]]
         wonder = "a Wonder, for which no token was left"
         for kind in kinds:
-            worth = f", worth {TOKEN_POINTS[kind]} points" * (s.player == seat)
+            worth = f", worth {s.numbers.token_points[kind]} points" * (s.player == seat)
             wonder = f"a {'Greater' if kind in GREATER else 'Lesser'} Wonder{worth}"
     spot = s.roll.wonder_hex
     deed = f"{mover} closed a ring around {HEX_NAMES[spot]}, and built {wonder}"
@@ -157,7 +155,9 @@ def _claims(s: UnearthState, after: UnearthState, seat: int) -> Iterator[str]:
             yield sentence(f"the best dice on {ruin_at(s, site)} were equal, so nobody got it")
     if after.age_has_ended and not s.age_has_ended:
         age = after.end_of_age
-        yield sentence(f"the End of Age card came up, and it was {title(age)}", [AGE_EFFECTS[age]])
+        yield sentence(
+            f"the End of Age card came up, and it was {title(age)}", [age_effect(s, age)]
+        )
     for other in players if sites else ():
         old, new = s.players[other].hand, after.players[other].hand
         drawn = [title(card) for card in Card for _ in range(new[card] - old[card])]
@@ -180,13 +180,16 @@ def _scores(s: UnearthState, seat: int) -> Iterator[str]:
         secret = [ruin_name(r) for r in range(len(RUIN_NAMES)) if has(ruins & ~player.claimed, r)]
         parts = {
             "Ruins by colour": scoring.colour_points(ruins),
-            "sets of all colours": scoring.set_points(ruins),
-            "a City": scoring.city_points(ruins),
-            "Wonder tokens": scoring.token_points(player),
-            "Named Wonders": scoring.named_points(player),
-            "three Wonders or more": scoring.builder_points(player),
+            "sets of all colours": scoring.set_points(s.numbers, ruins),
+            "a City": scoring.city_points(s.numbers, ruins),
+            "Wonder tokens": scoring.token_points(s.numbers, player),
+            "Named Wonders": scoring.named_points(s.numbers, player),
+            "three Wonders or more": scoring.builder_points(s.numbers, player),
         }
-        deed = f"showed {joined(secret)}, and " * bool(secret) + f"scored {scoring.points(player)}"
+        deed = (
+            f"showed {joined(secret)}, and " * bool(secret)
+            + f"scored {scoring.points(s.numbers, player)}"
+        )
         yield sentence(
             f"{who(owner, seat)} {deed} points",
             [joined((f"{points} for {part}" for part, points in parts.items() if points), "none")],

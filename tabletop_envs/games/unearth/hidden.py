@@ -4,7 +4,6 @@ from typing import Annotated
 
 from tabletop_envs.core import EVERYONE, Array, Record, Status, below, compiled, has, popcount
 from tabletop_envs.games.unearth.components import (
-    CARD_COPIES,
     GREATER,
     LESSER,
     MOST_PLAYERS,
@@ -117,7 +116,7 @@ def forget_draws(s: UnearthState, seat: int) -> None:
     for other, player in enumerate(s.players[: s.num_players]):
         if other != seat:
             for card in Card:
-                player.deck_limit[card] = CARD_COPIES[card]
+                player.deck_limit[card] = s.numbers.copies[card]
     for move in s.card_moves[: s.num_card_moves]:
         if move.seat != seat and not move.is_played:
             move.card = UNSEEN

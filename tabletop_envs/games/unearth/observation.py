@@ -53,6 +53,7 @@ from tabletop_envs.games.unearth.state import (
     NO_RUIN,
     SITES,
     Content,
+    Numbers,
     Phase,
     Player,
     Tableau,
@@ -66,14 +67,14 @@ from tabletop_envs.games.unearth.tableau import chosen_ring, hexes_on_offer, tok
 POINTS_UNIT = 50
 GAIN_UNIT = 10
 HAND_UNIT = 10
-DECK = sum(CARD_COPIES)
+MOST_UNITS = 8
 MOST_COPIES = max(CARD_COPIES)
 MOST_TOKENS = max(TOKEN_COPIES)
 MOST_STONES = max(STONES_ON)
 HIGHEST_CLAIM = max(CLAIM_VALUE)
 
 #: A scaled count that passes 1 only in an unusual game.
-Amount = Annotated[float, Range(-1, 8)]
+Amount = Annotated[float, Range(-1, MOST_UNITS)]
 PerStone = Annotated[Array[Fraction], len(Stone)]
 PerCard = Annotated[Array[Fraction], len(Card)]
 PerHex = Annotated[Array[Fraction], HEXES]
@@ -199,7 +200,7 @@ def observe(s: UnearthState, t: Tables, seat: int, o: Observation) -> None:
     for places, view in enumerate(o.players):
         other = seat_after(s, seat, places)
         view.is_active, view.is_deciding = other == s.active, other == s.player
-        observe_player(s.players[other], other == seat, view)
+        observe_player(s.numbers, s.players[other], other == seat, view)
     for number, site in enumerate(s.sites):
         first = leader(site.contest)
         o.players[seats_from(s, seat, max(first, 0))].leads[number] = first != NOBODY
@@ -244,7 +245,7 @@ def observe_decision(s: UnearthState, o: Observation) -> None:
 @compiled
 def observe_supply(s: UnearthState, o: Observation) -> None:
     scale(s.discards, MOST_COPIES, o.discards)
-    o.deck = sum(s.deck) * (1 / DECK)
+    o.deck = sum(s.deck) * (1 / max(1, sum(s.numbers.copies)))
     scale(s.bag, STONES_PER_COLOUR, o.bag)
     mark(s.display, o.display)
     o.ruins_deck = popcount(s.ruins_deck) * (1 / RUINS)
@@ -259,10 +260,10 @@ def observe_sites(s: UnearthState, mine: int, views: Array[SiteView]) -> None:
             continue
         if ruin < CITY_OF_GOLD:
             view.colour[ruin // PER_COLOUR] = 1
-        view.claim_value = CLAIM_VALUE[ruin] * (1 / HIGHEST_CLAIM)
-        missing = max(CLAIM_VALUE[ruin] - site.contest.total, 0)
+        view.claim_value = s.numbers.claim_values[ruin] * (1 / HIGHEST_CLAIM)
+        missing = max(s.numbers.claim_values[ruin] - site.contest.total, 0)
         view.missing = missing * (1 / HIGHEST_CLAIM)
-        view.gain = gain_of(mine, ruin) * (1 / GAIN_UNIT)
+        view.gain = gain_of(s.numbers, mine, ruin) * (1 / GAIN_UNIT)
         scale(site.stones, MOST_STONES, view.stones)
 
 
@@ -290,9 +291,10 @@ def observe_offer(s: UnearthState, tableau: Tableau, view: OfferView) -> None:
 
 
 @compiled
-def observe_player(player: Player, is_me: bool, view: PlayerView) -> None:
+def observe_player(numbers: Numbers, player: Player, is_me: bool, view: PlayerView) -> None:
     ruins, tableau = ruins_of(player) if is_me else player.claimed, player.tableau
-    view.points = (points(player) if is_me else public_points(player)) * (1 / POINTS_UNIT)
+    known = points(numbers, player) if is_me else public_points(numbers, player)
+    view.points = min(known, MOST_UNITS * POINTS_UNIT) * (1 / POINTS_UNIT)
     view.hand_size = sum(player.hand) * (1 / HAND_UNIT)
     for colour in range(COLOURS):
         view.colours[colour] = of_colour(ruins, colour) * (1 / PER_COLOUR)

@@ -8,7 +8,7 @@ is matched with one of its earlier draws, and the draws that are left get what t
 from typing import Annotated
 
 from tabletop_envs.core import Array, Range, Record, below, clear, compiled
-from tabletop_envs.games.unearth.components import CARD_COPIES, MOST_PLAYERS, Card
+from tabletop_envs.games.unearth.components import MOST_PLAYERS, Card
 from tabletop_envs.games.unearth.state import MOST_CARD_MOVES, UNSEEN, Cards, UnearthState
 from tabletop_envs.games.unearth.supply import draw, pour
 
@@ -70,16 +70,15 @@ def redeal_by_draws(s: UnearthState, seat: int) -> bool:
 
 @compiled
 def _read_log(s: UnearthState, seat: int, past: _Past) -> bool:
-    table, left = _Table(), sum(CARD_COPIES)
-    for card, copies in enumerate(CARD_COPIES):
-        past.decks[0][card] = copies
+    table, left = _Table(), sum(s.numbers.copies)
+    past.decks[0] = s.numbers.copies
     for index, move in enumerate(s.card_moves[: s.num_card_moves]):
         entry, card, is_own = past.entries[index], move.card, move.seat == seat
         if card == UNSEEN and (is_own or move.is_played):
             return False
         if move.is_played:
             can_hold = table.own_hand[card] if is_own else table.hand_sizes[move.seat]
-            if not can_hold or table.discards[card] == CARD_COPIES[card]:
+            if not can_hold or table.discards[card] == s.numbers.copies[card]:
                 return False
             table.discards[card] += 1
             table.own_hand[card] -= is_own
@@ -95,7 +94,10 @@ def _read_log(s: UnearthState, seat: int, past: _Past) -> bool:
                 return False
             pour(table.discards, past.decks[past.last_deck])
         if is_own:
-            if not past.decks[past.last_deck][card] or table.own_hand[card] == CARD_COPIES[card]:
+            if (
+                not past.decks[past.last_deck][card]
+                or table.own_hand[card] == s.numbers.copies[card]
+            ):
                 return False
             past.decks[past.last_deck][card] -= 1
             table.own_hand[card] += 1

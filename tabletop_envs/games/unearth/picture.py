@@ -14,7 +14,6 @@ from tabletop_envs.games.unearth.claims import NOBODY, leader
 from tabletop_envs.games.unearth.components import (
     CITY_OF_ASH,
     CITY_OF_GOLD,
-    CLAIM_VALUE,
     DICE,
     GREATER,
     LESSER,
@@ -23,7 +22,6 @@ from tabletop_envs.games.unearth.components import (
     RUIN_NAMES,
     SIZE_OF,
     SIZES,
-    TOKEN_POINTS,
     Card,
     Stone,
     Wonder,
@@ -87,7 +85,7 @@ def _offer(s: UnearthState, choices: dict[Phase, Iterable[int]]) -> list[int] | 
 def _supply(picture: Picture, s: UnearthState) -> None:
     age = f"Ruins to come: {s.ruins_deck.bit_count()}"
     if s.age_has_ended:
-        age = f"End of Age: {title(s.end_of_age)} ({text.AGE_EFFECTS[s.end_of_age]})"
+        age = f"End of Age: {title(s.end_of_age)} ({text.age_effect(s, s.end_of_age)})"
     picture.write(age, (12, 21), 16, bold=True, width=690)
     lesser, greater = (sum(tokens_of(s.tokens, kinds)) for kinds in (LESSER, GREATER))
     piles = f"Delver deck {sum(s.deck)} · {lesser} Lesser and {greater} Greater tokens · Bag"
@@ -101,25 +99,26 @@ def _ruin_fill(ruin: int) -> str:
     return _CITY_FILLS.get(ruin) or _RUIN_FILLS[ruin // PER_COLOUR]
 
 
-def _about_ruin(ruin: int) -> str:
+def _about_ruin(s: UnearthState, ruin: int) -> str:
     if ruin in _CITY_FILLS:
-        return f"It is worth {scoring.city_points(1 << ruin)} points, and has no colour."
+        return f"It is worth {scoring.city_points(s.numbers, 1 << ruin)} points, and has no colour."
     worths = listed(scoring.colour_points((1 << count) - 1) for count in range(1, PER_COLOUR + 1))
     return (
         f"1 to {PER_COLOUR} {_kind(ruin)} Ruins are worth {worths} points, and each set of all the"
-        f" colours {scoring.SET_POINTS} more."
+        f" colours {s.numbers.set_points} more."
     )
 
 
 def _about_site(s: UnearthState, number: int) -> str:
     site = s.sites[number]
     first, total = leader(site.contest), site.contest.total
+    needed = s.numbers.claim_values[site.ruin]
     stones = (f"{n} {stone.name.lower()}" for stone, n in zip(Stone, site.stones, strict=True) if n)
     return (
         f"Ruin {RUIN_NAMES[site.ruin]}, on site {number + 1}\n"
-        f"Its dice total {total}, and at {CLAIM_VALUE[site.ruin]} the highest die takes it."
+        f"Its dice total {total}, and at {needed} the highest die takes it."
         + f" Seat {first} leads." * (first != NOBODY)
-        + f"\nStones: {listed(stones, 'none')}.\n{_about_ruin(site.ruin)}"
+        + f"\nStones: {listed(stones, 'none')}.\n{_about_ruin(s, site.ruin)}"
     )
 
 
@@ -151,7 +150,9 @@ def _site(picture: Picture, box: Box, s: UnearthState, site: int) -> None:
             for index, number in enumerate(dice):
                 _die(picture, (box.x + 54 + 38 * index, level), s, owner, number)
             level += 27
-    picture.write(f"{total} of {CLAIM_VALUE[ruin]}", (box.right - 12, box.y + 54), 18, align="end")
+    picture.write(
+        f"{total} of {s.numbers.claim_values[ruin]}", (box.right - 12, box.y + 54), 18, align="end"
+    )
 
 
 def _die(picture: Picture, at: Point, s: UnearthState, owner: int, number: int) -> None:
@@ -207,7 +208,7 @@ def _display(picture: Picture, s: UnearthState) -> None:
     for wonder, box in zip(
         wonders, DISPLAY.grid(s.num_players + EXTRA_WONDERS, gap=8), strict=False
     ):
-        effect = f"Needs {FORMULAS[wonder][0]}.\n{text.WONDER_EFFECTS[wonder]}"
+        effect = f"Needs {FORMULAS[wonder][0]}.\n{text.wonder_effect(s, wonder)}"
         actions = _offer(s, {Phase.BUILD_WONDER: [wonder]})
         _card(picture, box, title(wonder), effect, _WONDER_FILL, actions)
 
@@ -230,7 +231,9 @@ def _player(picture: Picture, box: Box, s: UnearthState, owner: int, seat: int) 
     places = seats_from(s, seat, owner)
     who = f"Seat {owner} ({f'player +{places}' if places else 'you'})"
     picture.write(who, (box.x + 39, box.y + 20), 15)
-    points = scoring.points(player) if is_open else scoring.public_points(player)
+    points = (
+        scoring.points(s.numbers, player) if is_open else scoring.public_points(s.numbers, player)
+    )
     score = counted(points, "point") if is_open else f"{points} in the open"
     picture.write(score, (box.right - 10, box.y + 20), 15, bold=True, align="end")
     free = [number for number, die in enumerate(player.dice) if die.site == HOME]
@@ -239,8 +242,8 @@ def _player(picture: Picture, box: Box, s: UnearthState, owner: int, seat: int) 
     cards = f"cards: {sum(player.hand)}"
     picture.write(cards, (box.right - 10, box.y + 52), 14, colours.MUTED, align="end")
     row = Box(left, box.y + 72, box.width - 20, 20, 4)
-    top = _chips(picture, row, 58, owner, _ruins(player, is_open))
-    top = _chips(picture, row._replace(y=top), 90, owner, _wonders(player, is_open))
+    top = _chips(picture, row, 58, owner, _ruins(s, player, is_open))
+    top = _chips(picture, row._replace(y=top), 90, owner, _wonders(s, player, is_open))
     _tableau(picture, Box(left, top + 2, box.width - 20, box.bottom - top - 10), s, owner)
 
 
@@ -256,15 +259,15 @@ def _chips(picture: Picture, row: Box, width: float, owner: int, chips: list[_Ch
     return block.bottom + 2
 
 
-def _ruins(player: Player, is_open: bool) -> list[_Chip]:
+def _ruins(s: UnearthState, player: Player, is_open: bool) -> list[_Chip]:
     """A secret one has a star."""
     secret = scoring.ruins_of(player) & ~player.claimed
     shown = player.claimed | secret * is_open
     chips = [
         _Chip(
-            f"{_kind(ruin)} {CLAIM_VALUE[ruin]}{'*' * has(secret, ruin)}",
+            f"{_kind(ruin)} {s.numbers.claim_values[ruin]}{'*' * has(secret, ruin)}",
             _ruin_fill(ruin),
-            f"{'secret ' * has(secret, ruin)}Ruin {name}\n{_about_ruin(ruin)}",
+            f"{'secret ' * has(secret, ruin)}Ruin {name}\n{_about_ruin(s, ruin)}",
         )
         for ruin, name in enumerate(RUIN_NAMES)
         if has(shown, ruin)
@@ -277,17 +280,18 @@ def _kind(ruin: int) -> str:
     return RUIN_NAMES[ruin].split()[-1] if ruin in _CITY_FILLS else RUIN_COLOURS[ruin // PER_COLOUR]
 
 
-def _wonders(player: Player, is_open: bool) -> list[_Chip]:
+def _wonders(s: UnearthState, player: Player, is_open: bool) -> list[_Chip]:
     chips = [
-        _Chip(title(wonder), _WONDER_FILL, f"{title(wonder)}\n{text.WONDER_EFFECTS[wonder]}")
+        _Chip(title(wonder), _WONDER_FILL, f"{title(wonder)}\n{text.wonder_effect(s, wonder)}")
         for wonder in Wonder
         if has(player.wonders, wonder)
     ]
     for name, kinds in (("Lesser", LESSER), ("Greater", GREATER)):
-        span = f"{TOKEN_POINTS[kinds[0]]} to {TOKEN_POINTS[kinds[-1]]}"
+        span = text.token_span(s.numbers, kinds)
         for kind in kinds:
-            about = f"{name} Wonder\nIt is worth {TOKEN_POINTS[kind] if is_open else span} points."
-            label = name + f" ({TOKEN_POINTS[kind]})" * is_open
+            points = s.numbers.token_points[kind]
+            about = f"{name} Wonder\nIt is worth {points if is_open else span} points."
+            label = name + f" ({points})" * is_open
             chips += [_Chip(label, _WONDER_FILL, about)] * player.tokens[kind]
     return chips
 

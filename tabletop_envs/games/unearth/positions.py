@@ -7,13 +7,10 @@ from tabletop_envs.games.unearth.actions import NO_MORE_CARDS
 from tabletop_envs.games.unearth.claims import set_value
 from tabletop_envs.games.unearth.components import (
     ALL_RUINS,
-    ALL_WONDERS,
     CITY_OF_ASH,
     CITY_OF_GOLD,
-    CLAIM_VALUE,
     FACES,
     RUIN_NAMES,
-    STONES_ON,
     Card,
     EndOfAge,
     Wonder,
@@ -61,7 +58,7 @@ def arrange(s: UnearthState, config: Config[Tables], position: Position) -> None
     _fill_sites(s, table)
     _set_secret_ruins(s, position, box)
     missing = s.num_players + rules.EXTRA_WONDERS - box.named["Named Wonder"].bit_count()
-    s.display |= pick(s, ALL_WONDERS & ~box.named["Named Wonder"], max(missing, 0))
+    s.display |= pick(s, s.numbers.wonders & ~box.named["Named Wonder"], max(missing, 0))
 
 
 def _put_all_back(s: UnearthState) -> None:
@@ -88,7 +85,7 @@ def _set_sites(s: UnearthState, table: Section, box: _Box) -> None:
         site.ruin = ruin
     stones = table.section("stones")
     for site, key in stones.keys("Ruin on the table", _open_ruins(s)).items():
-        colours, most = take_stones(s, stones, key), STONES_ON[s.sites[site].ruin]
+        colours, most = take_stones(s, stones, key), s.numbers.stones[s.sites[site].ruin]
         if len(colours) > most:
             stones.refuse(key, f"that Ruin comes with {most} stones")
         for colour in colours:
@@ -102,10 +99,10 @@ def _fill_sites(s: UnearthState, table: Section) -> None:
     for number in {*_open_ruins(s).values()} - typed.keys():
         site = s.sites[number]
         taken = sum(die.site == number and die.value <= _HIGHEST_FOR_A_STONE for die in dice)
-        deal(s, s.bag, site.stones, max(0, STONES_ON[site.ruin] - taken))
+        deal(s, s.bag, site.stones, max(0, s.numbers.stones[site.ruin] - taken))
     for name, number in _open_ruins(s).items():
         site = s.sites[number]
-        if s.phase != Phase.PLACE_STONE and site.contest.total >= CLAIM_VALUE[site.ruin]:
+        if s.phase != Phase.PLACE_STONE and site.contest.total >= s.numbers.claim_values[site.ruin]:
             table.refuse("sites", f"the dice on {name} reach its value, so it has been claimed")
 
 

@@ -3,7 +3,7 @@
 from itertools import product
 
 from tabletop_envs.core import Section, has
-from tabletop_envs.games.unearth.components import GREATER, TOKEN_POINTS, Stone, Wonder
+from tabletop_envs.games.unearth.components import GREATER, Stone, Wonder
 from tabletop_envs.games.unearth.grid import CENTRE, HEX_NAMES, NEIGHBOURS, NUMBERS, PLACES, SIDES
 from tabletop_envs.games.unearth.rings import RINGS, Ring
 from tabletop_envs.games.unearth.state import Player, Tableau, UnearthState
@@ -48,11 +48,13 @@ def set_tableau(s: UnearthState, seat: int, typed: Section, *, is_own: bool) -> 
     for spot in closed:
         put_wonder(tableau, spot)
     survey(tableau)
-    points = {str(worth): kind for kind, worth in enumerate(TOKEN_POINTS)}
+    points = {str(worth): kind for kind, worth in enumerate(s.numbers.token_points)}
     for kind in typed.names("tokens", "token", points) if is_own else ():
         fitting = [n for n, ring in enumerate(rings) if ring.is_one_colour == (kind in GREATER)]
         if not fitting or not s.tokens[kind]:
-            typed.refuse("tokens", f"no closed ring is left that can bring a {TOKEN_POINTS[kind]}")
+            typed.refuse(
+                "tokens", f"no closed ring is left that can bring a {s.numbers.token_points[kind]}"
+            )
         del rings[fitting[0]]
         s.tokens[kind] -= 1
         player.tokens[kind] += 1

@@ -6,11 +6,8 @@ from tabletop_envs.games.unearth.actions import FIRST_ACTION, PLACE
 from tabletop_envs.games.unearth.claims import open_sites, turn_up
 from tabletop_envs.games.unearth.components import (
     ALL_RUINS,
-    ALL_WONDERS,
-    CARD_COPIES,
     STONES_PER_COLOUR,
     TOKEN_COPIES,
-    Card,
     EndOfAge,
     Stone,
 )
@@ -27,12 +24,12 @@ NOT_FORCED = -1
 
 @compiled
 def start(s: UnearthState, t: Tables) -> None:
+    s.numbers = t.numbers
     for colour in Stone:
         s.bag[colour] = STONES_PER_COLOUR
     for kind, copies in enumerate(TOKEN_COPIES):
         s.tokens[kind] = copies
-    for card in Card:
-        s.deck[card] = CARD_COPIES[card]
+    s.deck = s.numbers.copies
     s.ruins_deck = ALL_RUINS
     for player in s.players[: s.num_players]:
         player.deck_limit = s.deck
@@ -49,7 +46,7 @@ def start(s: UnearthState, t: Tables) -> None:
         site.ruin = NO_RUIN
         if number < (SITES_FOR_TWO if s.num_players == 2 else SITES):
             turn_up(s, site)
-    s.display = pick(s, ALL_WONDERS, s.num_players + EXTRA_WONDERS)
+    s.display = pick(s, s.numbers.wonders, s.num_players + EXTRA_WONDERS)
     turns.begin_turn(s, below(s, s.num_players))
 
 

@@ -1,6 +1,6 @@
 """Unearth in stored files."""
 
-from tabletop_envs.core import clear, require
+from tabletop_envs.core import Config, clear, require
 from tabletop_envs.core.saving import Derived, Forms, Members, Names, Rows, Saving
 from tabletop_envs.games.unearth.claims import strength
 from tabletop_envs.games.unearth.components import RUIN_NAMES, Card, Wonder
@@ -13,6 +13,7 @@ from tabletop_envs.games.unearth.state import (
     Phase,
     Ruins,
     Tableau,
+    Tables,
     UnearthState,
     Wonders,
 )
@@ -34,10 +35,12 @@ FORMS: Forms = {
     "ReturnedDie.ruin": _RUINS,
     "Tableau.hexes": Rows(_HEXES),
     "UnearthState.in_force": _BY_CARD,
+    "UnearthState.numbers": Derived(),
 }
 
 
-def derive(s: UnearthState, config: object) -> None:
+def derive(s: UnearthState, config: Config[Tables]) -> None:
+    s.numbers = config.tables.numbers
     for seat, player in enumerate(s.players):
         _lay_again(player.tableau, is_building=seat == s.player and s.phase in _BUILDING)
         for number, die in enumerate(player.dice):

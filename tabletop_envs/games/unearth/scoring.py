@@ -12,25 +12,21 @@ from tabletop_envs.core import (
     set_of,
 )
 from tabletop_envs.games.unearth.components import (
-    ASH_POINTS,
+    BUILDER_WONDERS,
     CITY_OF_ASH,
     CITY_OF_GOLD,
     CLAIM_VALUE,
     COLOURS,
-    GOLD_POINTS,
     PER_COLOUR,
-    TOKEN_POINTS,
+    TOKEN_COPIES,
     Stone,
     Wonder,
 )
-from tabletop_envs.games.unearth.state import Player, Tables, UnearthState
+from tabletop_envs.games.unearth.state import Numbers, Player, Tables, UnearthState
 from tabletop_envs.games.unearth.supply import kinds_in
 
-SET_POINTS = 5
-BUILDER_WONDERS, BUILDER_POINTS = 3, 5
-
 _VALUES = sorted(set(CLAIM_VALUE))
-#: For each claim value, lowest first, the Ruins that have it.
+#: For each printed claim value, lowest first, the Ruins that have it.
 RUINS_OF_VALUE: Array[int] = array_of(
     int, [set_of(ruin for ruin, v in enumerate(CLAIM_VALUE) if v == value) for value in _VALUES]
 )
@@ -58,90 +54,101 @@ def colour_points(ruins: int) -> int:
 
 
 @compiled
-def set_points(ruins: int) -> int:
+def set_points(numbers: Numbers, ruins: int) -> int:
     sets = PER_COLOUR
     for colour in range(COLOURS):
         sets = min(sets, of_colour(ruins, colour))
-    return sets * SET_POINTS
+    return sets * numbers.set_points
 
 
 @compiled
-def city_points(ruins: int) -> int:
-    return has(ruins, CITY_OF_GOLD) * GOLD_POINTS + has(ruins, CITY_OF_ASH) * ASH_POINTS
+def city_points(numbers: Numbers, ruins: int) -> int:
+    gold, ash = numbers.city_points[0], numbers.city_points[1]
+    return has(ruins, CITY_OF_GOLD) * gold + has(ruins, CITY_OF_ASH) * ash
 
 
 @compiled
-def ruin_points(ruins: int) -> int:
-    return colour_points(ruins) + set_points(ruins) + city_points(ruins)
+def ruin_points(numbers: Numbers, ruins: int) -> int:
+    return colour_points(ruins) + set_points(numbers, ruins) + city_points(numbers, ruins)
 
 
 @compiled
-def gain_of(ruins: int, ruin: int) -> int:
+def gain_of(numbers: Numbers, ruins: int, ruin: int) -> int:
     """What one more Ruin adds to `ruin_points`."""
     if ruin >= CITY_OF_GOLD:
-        return city_points(1 << ruin)
+        return city_points(numbers, 1 << ruin)
     cards, as_scarce = of_colour(ruins, ruin // PER_COLOUR), 0
     for colour in range(COLOURS):
         as_scarce += of_colour(ruins, colour) <= cards
-    return 2 * (cards + 1) + SET_POINTS * (as_scarce == 1)
+    return 2 * (cards + 1) + numbers.set_points * (as_scarce == 1)
 
 
 @compiled
-def token_points(player: Player) -> int:
+def token_points(numbers: Numbers, player: Player) -> int:
     points = 0
     for kind, count in enumerate(player.tokens):
-        points += count * TOKEN_POINTS[kind]
+        points += count * numbers.token_points[kind]
     return points
 
 
 @compiled
-def points_of(wonder: int, stones: Array[int]) -> int:
+def points_of(numbers: Numbers, wonder: int, stones: Array[int]) -> int:
     """What a Named Wonder is worth to the owner of these stones."""
+    each = numbers.wonder_points[wonder]
     if Wonder.TEMPLE_OF_FLAMES <= wonder <= Wonder.TEMPLE_OF_FATE:
-        return stones[Stone.RED + wonder - Wonder.TEMPLE_OF_FLAMES]
-    match wonder:
-        case Wonder.TOMB_OF_THE_LAST_AGE:
-            return popcount(kinds_in(stones))
-        case Wonder.FOUNTAIN_OF_REFLECTION:
-            return 2 * min(stones)
-        case Wonder.PALACE_OF_RELICS:
-            return 6
-        case Wonder.ETERNAL_FLAME:
-            return 1
-        case Wonder.BLACKENED_CENOTAPH | Wonder.CRUMBLING_MEMORIAL:
-            return 0
-    return 2
+        return each * stones[Stone.RED + wonder - Wonder.TEMPLE_OF_FLAMES]
+    if wonder == Wonder.TOMB_OF_THE_LAST_AGE:
+        return each * popcount(kinds_in(stones))
+    return each * min(stones) if wonder == Wonder.FOUNTAIN_OF_REFLECTION else each
 
 
 @compiled
-def named_points(player: Player) -> int:
+def mean_token(numbers: Numbers, kinds: range) -> float:
+    """The points of a Lesser or of a Greater token, on average."""
+    points = tokens = 0
+    for kind in kinds:
+        points += TOKEN_COPIES[kind] * numbers.token_points[kind]
+        tokens += TOKEN_COPIES[kind]
+    return points / tokens
+
+
+@compiled
+def named_points(numbers: Numbers, player: Player) -> int:
     points, wonders = 0, player.wonders
     while wonders:
-        points += points_of(lowest_bit(wonders), player.tableau.stones)
+        points += points_of(numbers, lowest_bit(wonders), player.tableau.stones)
         wonders &= wonders - 1
     return points
 
 
 @compiled
-def builder_points(player: Player) -> int:
-    return BUILDER_POINTS if player.tableau.wonders_built >= BUILDER_WONDERS else 0
+def builder_points(numbers: Numbers, player: Player) -> int:
+    return numbers.builder_points if player.tableau.wonders_built >= BUILDER_WONDERS else 0
 
 
 @compiled
-def public_points(player: Player) -> int:
+def public_points(numbers: Numbers, player: Player) -> int:
     """The score without secret Ruins and tokens."""
-    return ruin_points(player.claimed) + named_points(player) + builder_points(player)
+    return (
+        ruin_points(numbers, player.claimed)
+        + named_points(numbers, player)
+        + builder_points(numbers, player)
+    )
 
 
 @compiled
 def score(s: UnearthState, t: Tables, seat: int) -> int:
-    return points(s.players[seat])
+    return points(s.numbers, s.players[seat])
 
 
 @compiled
-def points(player: Player) -> int:
-    wonders = token_points(player) + named_points(player) + builder_points(player)
-    return ruin_points(ruins_of(player)) + wonders
+def points(numbers: Numbers, player: Player) -> int:
+    wonders = (
+        token_points(numbers, player)
+        + named_points(numbers, player)
+        + builder_points(numbers, player)
+    )
+    return ruin_points(numbers, ruins_of(player)) + wonders
 
 
 @compiled
@@ -158,5 +165,5 @@ def winners(s: UnearthState) -> int:
     """Most points win, then the best claim values. If all is equal the win is shared."""
     best = Leaders()
     for seat, player in enumerate(s.players[: s.num_players]):
-        compete(best, seat, points(player), tie_break(player))
+        compete(best, seat, points(s.numbers, player), tie_break(player))
     return best.seats

@@ -17,6 +17,7 @@ from tabletop_envs.games.unearth.components import (
     Card,
     EndOfAge,
     Stone,
+    Wonder,
 )
 from tabletop_envs.games.unearth.grid import HEXES, INNER_HEXES, SIDES, Hex
 from tabletop_envs.games.unearth.rings import RingNumber
@@ -74,8 +75,23 @@ class Content(IntEnum):
     WONDER = 5
 
 
+class Numbers(Record):
+    """Those that a designer can change."""
+
+    claim_values: Annotated[Array[Byte], CITY_OF_ASH + 1]
+    stones: Annotated[Array[Byte], CITY_OF_ASH + 1]
+    city_points: Annotated[Array[Annotated[int, Range(-128, 127)]], 2]
+    wonder_points: Annotated[Array[Byte], len(Wonder)]
+    token_points: Annotated[Array[Byte], len(TOKEN_COPIES)]
+    set_points: Byte
+    builder_points: Byte
+    copies: Cards
+    #: Those that are not banned.
+    wonders: Wonders
+
+
 class Tables(Record):
-    """No rule depends on an option but the number of players."""
+    numbers: Numbers
 
 
 class Die(Record):
@@ -186,6 +202,8 @@ class UnearthState(Header):
     deck: Cards
     discards: Cards
     tokens: Tokens
+    #: As in the tables, which most rules are not given.
+    numbers: Numbers
     players: Annotated[Array[Player], MOST_PLAYERS]
     #: Oldest first, and only with more than two players. No rule reads them but `resample`.
     num_card_moves: Annotated[int, Range(0, MOST_CARD_MOVES)]

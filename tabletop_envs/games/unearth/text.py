@@ -9,11 +9,9 @@ from tabletop_envs.games.unearth import scoring
 from tabletop_envs.games.unearth.actions import DIE_NAMES, OWNERS
 from tabletop_envs.games.unearth.claims import NOBODY, leader
 from tabletop_envs.games.unearth.components import (
-    CLAIM_VALUE,
     GREATER,
     LESSER,
     RUIN_NAMES,
-    TOKEN_POINTS,
     Card,
     EndOfAge,
     Stone,
@@ -27,6 +25,7 @@ from tabletop_envs.games.unearth.state import (
     HOME,
     NO_RUIN,
     Content,
+    Numbers,
     Phase,
     Player,
     Tableau,
@@ -47,34 +46,51 @@ CARD_EFFECTS = {
     Card.BAND_OF_DELVERS: "one more excavation in this turn",
     Card.RESTORATION: "re-roll your placed dice",
 }
-WONDER_EFFECTS = {
-    Wonder.COLLEGE_OF_THE_OVERSEERS: "2 points, optional +1 on the d8",
-    Wonder.HARMONIOUS_COLUMNS: "2 points, optional -1 on any roll",
-    Wonder.SHATTERED_EDIFICE: "2 points, optional second throw after a 4 or a 5",
-    Wonder.ETERNAL_FLAME: "1 point, a card whenever a Ruin goes without your dice",
-    Wonder.TEMPLE_OF_FLAMES: "1 point per red stone",
-    Wonder.TEMPLE_OF_PROSPERITY: "1 point per yellow stone",
-    Wonder.TEMPLE_OF_CLARITY: "1 point per blue stone",
-    Wonder.TEMPLE_OF_FATE: "1 point per black stone",
-    Wonder.TOMB_OF_THE_LAST_AGE: "4 points",
-    Wonder.FOUNTAIN_OF_REFLECTION: "2 points per stone of your scarcest colour",
-    Wonder.PALACE_OF_RELICS: "6 points",
-    Wonder.BLACKENED_CENOTAPH: "a random removed Ruin",
-    Wonder.CRUMBLING_MEMORIAL: "a removed Ruin of your choice",
-    Wonder.UNDERGROUND_LIBRARY: "2 points, a choice of two stones from the bag",
-    Wonder.SANCTUARY_OF_THE_BUILDERS: "2 points, optional +1 or -1 on matching a die there",
+#: The braces are for its points.
+_WONDER_EFFECTS = {
+    Wonder.COLLEGE_OF_THE_OVERSEERS: "{}, optional +1 on the d8",
+    Wonder.HARMONIOUS_COLUMNS: "{}, optional -1 on any roll",
+    Wonder.SHATTERED_EDIFICE: "{}, optional second throw after a 4 or a 5",
+    Wonder.ETERNAL_FLAME: "{}, a card whenever a Ruin goes without your dice",
+    Wonder.TEMPLE_OF_FLAMES: "{} per red stone",
+    Wonder.TEMPLE_OF_PROSPERITY: "{} per yellow stone",
+    Wonder.TEMPLE_OF_CLARITY: "{} per blue stone",
+    Wonder.TEMPLE_OF_FATE: "{} per black stone",
+    Wonder.TOMB_OF_THE_LAST_AGE: "{}",
+    Wonder.FOUNTAIN_OF_REFLECTION: "{} per stone of your scarcest colour",
+    Wonder.PALACE_OF_RELICS: "{}",
+    Wonder.BLACKENED_CENOTAPH: "{}, a random removed Ruin",
+    Wonder.CRUMBLING_MEMORIAL: "{}, a removed Ruin of your choice",
+    Wonder.UNDERGROUND_LIBRARY: "{}, a choice of two stones from the bag",
+    Wonder.SANCTUARY_OF_THE_BUILDERS: "{}, optional +1 or -1 on matching a die there",
 }
-AGE_EFFECTS = {
+_AGE_EFFECTS = {
     EndOfAge.DAY_OF_REST: "everyone drew 3 cards",
     EndOfAge.THE_GATHERING: "-1 on every roll",
     EndOfAge.FESTIVAL_OF_RECLAMATION: "+1 on every roll",
-    EndOfAge.CITY_OF_GOLD: "a Ruin worth 7",
-    EndOfAge.CITY_OF_ASH: "a Ruin worth -4",
+    EndOfAge.CITY_OF_GOLD: "a Ruin worth {0}",
+    EndOfAge.CITY_OF_ASH: "a Ruin worth {1}",
 }
 _COLOURS = [colour.name.lower() for colour in Stone]
 _CARDS = [title(card) for card in Card]
 _SYMBOLS = dict(zip(Content, ".RYBK*", strict=True))
 _HEX_WIDTH = 4
+
+
+def wonder_effect(s: UnearthState, wonder: Wonder) -> str:
+    """The Tomb's ring has every colour, so its owner does."""
+    times = len(Stone) if wonder == Wonder.TOMB_OF_THE_LAST_AGE else 1
+    points = counted(times * s.numbers.wonder_points[wonder], "point")
+    return _WONDER_EFFECTS[wonder].format(points).removeprefix("0 points, ")
+
+
+def age_effect(s: UnearthState, age: EndOfAge) -> str:
+    return _AGE_EFFECTS[age].format(*s.numbers.city_points)
+
+
+def token_span(numbers: Numbers, kinds: range) -> str:
+    points = [numbers.token_points[kind] for kind in kinds]
+    return f"{min(points)} to {max(points)}"
 
 
 def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
@@ -83,8 +99,8 @@ def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
         lines += _player(s, other, seat)
     if s.status == Status.FINISHED:
         for other, player in enumerate(s.players[: s.num_players]):
-            parts = ", ".join(f"{part} {points}" for part, points in _breakdown(player).items())
-            lines.append(f"Seat {other} scores {scoring.points(player)}: {parts}.")
+            parts = ", ".join(f"{part} {points}" for part, points in _breakdown(s, player).items())
+            lines.append(f"Seat {other} scores {scoring.points(s.numbers, player)}: {parts}.")
     elif not is_over(s):
         turn = f"It is seat {s.active}'s turn."
         lines.append(
@@ -97,7 +113,7 @@ def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
 def summary(s: UnearthState, config: Config[Tables], seat: int) -> dict[str, Any]:
     player = s.players[seat]
     return {
-        **{f"{part}_points": points for part, points in _breakdown(player).items()},
+        **{f"{part}_points": points for part, points in _breakdown(s, player).items()},
         "ruins": scoring.ruins_of(player).bit_count(),
         "stones": sum(player.tableau.stones),
         "wonders": player.tableau.wonders_built,
@@ -108,15 +124,15 @@ def summary(s: UnearthState, config: Config[Tables], seat: int) -> dict[str, Any
     }
 
 
-def _breakdown(player: Player) -> dict[str, int]:
+def _breakdown(s: UnearthState, player: Player) -> dict[str, int]:
     ruins = scoring.ruins_of(player)
     return {
         "colour": scoring.colour_points(ruins),
-        "set": scoring.set_points(ruins),
-        "city": scoring.city_points(ruins),
-        "token": scoring.token_points(player),
-        "named": scoring.named_points(player),
-        "builder": scoring.builder_points(player),
+        "set": scoring.set_points(s.numbers, ruins),
+        "city": scoring.city_points(s.numbers, ruins),
+        "token": scoring.token_points(s.numbers, player),
+        "named": scoring.named_points(s.numbers, player),
+        "builder": scoring.builder_points(s.numbers, player),
     }
 
 
@@ -134,7 +150,7 @@ def _wonders(wonders: int) -> list[Wonder]:
 
 def _supply(s: UnearthState) -> Iterator[str]:
     if s.age_has_ended:
-        yield f"Unearth. End of Age: {title(s.end_of_age)} ({AGE_EFFECTS[s.end_of_age]})."
+        yield f"Unearth. End of Age: {title(s.end_of_age)} ({age_effect(s, s.end_of_age)})."
     else:
         yield f"Unearth. Ruins to come before the End of Age: {s.ruins_deck.bit_count()}."
     if s.boxed:
@@ -144,7 +160,7 @@ def _supply(s: UnearthState) -> Iterator[str]:
     yield f"Delver deck: {sum(s.deck)}. Discards: {_tallied(s.discards, _CARDS)}."
     yield "Named Wonders on display:" if s.display else "No Named Wonder is left."
     for wonder in _wonders(s.display):
-        yield f"  {title(wonder)} ({FORMULAS[wonder][0]}): {WONDER_EFFECTS[wonder]}"
+        yield f"  {title(wonder)} ({FORMULAS[wonder][0]}): {wonder_effect(s, wonder)}"
 
 
 def _latest_claims(s: UnearthState) -> Iterator[str]:
@@ -171,7 +187,8 @@ def _sites(s: UnearthState, observer: int) -> Iterator[str]:
         lead = "" if leader(contest) == NOBODY else f", seat {leader(contest)} leads"
         yield (
             f"Site {number + 1}: {RUIN_NAMES[site.ruin]}, at {contest.total} of"
-            f" {CLAIM_VALUE[site.ruin]}{lead}. Stones: {_tallied(site.stones, _COLOURS)}."
+            f" {s.numbers.claim_values[site.ruin]}{lead}."
+            f" Stones: {_tallied(site.stones, _COLOURS)}."
         )
         for seat, player in enumerate(s.players[: s.num_players]):
             dice = [
@@ -187,13 +204,13 @@ def _player(s: UnearthState, seat: int, observer: int) -> Iterator[str]:
     player = s.players[seat]
     secret = scoring.ruins_of(player) & ~player.claimed
     if seat == observer:
-        yield f"Seat {seat} (you): {counted(scoring.points(player), 'point')}."
+        yield f"Seat {seat} (you): {counted(scoring.points(s.numbers, player), 'point')}."
         yield f"  Ruins: {_ruins(player.claimed)}. Secret: {_ruins(secret)}."
         if seen := seen_among_removed(s, seat):
             yield f"  Seen among the removed Ruins: {_ruins(seen)}."
-        tokens = _tallied(player.tokens, [f"worth {points}" for points in TOKEN_POINTS])
+        tokens = _tallied(player.tokens, [f"worth {points}" for points in s.numbers.token_points])
     else:
-        places, points = seats_from(s, observer, seat), scoring.public_points(player)
+        places, points = seats_from(s, observer, seat), scoring.public_points(s.numbers, player)
         yield f"Seat {seat} (player +{places}): {counted(points, 'point')} in the open."
         yield f"  Ruins: {_ruins(player.claimed)}. Secret: {secret.bit_count()}."
         lesser, greater = (sum(tokens_of(player.tokens, kinds)) for kinds in (LESSER, GREATER))
@@ -207,7 +224,7 @@ def _player(s: UnearthState, seat: int, observer: int) -> Iterator[str]:
     if player.tableau.wonders_built:
         yield f"  Wonders: {player.tableau.wonders_built}. Tokens: {tokens}."
     for wonder in _wonders(player.wonders):
-        yield f"    {title(wonder)}: {WONDER_EFFECTS[wonder]}"
+        yield f"    {title(wonder)}: {wonder_effect(s, wonder)}"
     if any(player.tableau.stones):
         yield "  Tableau (Red, Yellow, Blue, blacK, * Wonder):"
         is_asked = seat == s.player == observer and s.phase >= Phase.PLACE_STONE

@@ -12,11 +12,9 @@ from tabletop_envs.games.unearth.actions import (
     Throw,
 )
 from tabletop_envs.games.unearth.components import (
-    CLAIM_VALUE,
     DICE,
     FACES,
     GREATER,
-    TOKEN_POINTS,
     Card,
     Stone,
     Wonder,
@@ -26,7 +24,7 @@ from tabletop_envs.games.unearth.grid import HEX_NAMES, NEIGHBOURS, SIDES
 from tabletop_envs.games.unearth.rings import RINGS
 from tabletop_envs.games.unearth.rolls import HIGHEST_FOR_A_STONE, rolled_die
 from tabletop_envs.games.unearth.state import HOME, SITES, Phase, Tables, UnearthState
-from tabletop_envs.games.unearth.text import CARD_EFFECTS, WONDER_EFFECTS
+from tabletop_envs.games.unearth.text import CARD_EFFECTS, token_span, wonder_effect
 from tabletop_envs.games.unearth.turns import free_die
 
 
@@ -93,7 +91,7 @@ def _label(s: UnearthState, choice: int) -> str:
         case Phase.MODIFY:
             site, value = s.sites[rolled_die(s).site], choice + 1
             stone = ", which earns a stone" * (value <= HIGHEST_FOR_A_STONE)
-            total = f"{site.contest.total + value} of {CLAIM_VALUE[site.ruin]}"
+            total = f"{site.contest.total + value} of {s.numbers.claim_values[site.ruin]}"
             return f"make it {value}{stone}: the dice there then total {total}"
         case Phase.TAKE_STONE:
             held = player.tableau.stones[choice]
@@ -106,19 +104,19 @@ def _label(s: UnearthState, choice: int) -> str:
             return f"fill {HEX_NAMES[spot]}, in a ring of {ring}"
         case Phase.BUILD_WONDER if choice == TOKEN:
             kinds = tableau.token_for(s, tableau.chosen_ring(s))
-            worth = f"{TOKEN_POINTS[kinds[0]]} to {TOKEN_POINTS[kinds[-1]]} points"
+            worth = f"{token_span(s.numbers, kinds)} points"
             if not any(tableau.tokens_of(s.tokens, kinds)):
                 return "build a plain Wonder, for which no token is left"
             return (
                 f"take a secret {'Greater' if kinds == GREATER else 'Lesser'} token, worth {worth}"
             )
         case Phase.BUILD_WONDER:
-            return f"build the {title(Wonder(choice))}: {WONDER_EFFECTS[Wonder(choice)]}"
+            return f"build the {title(Wonder(choice))}: {wonder_effect(s, Wonder(choice))}"
     return f"take {ruin_name(choice)}, worth {_worth(s, choice)} to you"
 
 
 def _worth(s: UnearthState, ruin: int) -> str:
-    return counted(scoring.gain_of(scoring.ruins_of(s.players[s.player]), ruin), "point")
+    return counted(scoring.gain_of(s.numbers, scoring.ruins_of(s.players[s.player]), ruin), "point")
 
 
 def _die(s: UnearthState, owner: int, number: int) -> str:
@@ -130,8 +128,9 @@ def _die(s: UnearthState, owner: int, number: int) -> str:
 def _site(s: UnearthState, number: int) -> str:
     site = s.sites[number]
     return (
-        f"{ruin_at(s, number)}: it is at {site.contest.total} of {CLAIM_VALUE[site.ruin]},"
-        f" holds {stones(site.stones)}, and is worth {_worth(s, site.ruin)} to you"
+        f"{ruin_at(s, number)}: it is at {site.contest.total} of"
+        f" {s.numbers.claim_values[site.ruin]}, holds {stones(site.stones)},"
+        f" and is worth {_worth(s, site.ruin)} to you"
     )
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from tabletop_envs.core.words import title
 from tabletop_envs.games.unearth import scoring
+from tabletop_envs.games.unearth.changes import numbers_under
 from tabletop_envs.games.unearth.components import Wonder
 from tabletop_envs.games.unearth.grid import HEX_NAMES
 from tabletop_envs.games.unearth.rings import RING_NUMBERS, RINGS
@@ -14,6 +15,7 @@ from tabletop_envs.games.unearth.state import Content, UnearthState
 from tests.games.unearth.positions import RING, Table, close_ring, ruins, take
 
 TOKEN = "take a token"
+PRINTED = numbers_under(None, 2)
 
 
 def test_the_first_stone_goes_in_the_centre_and_the_next_beside_it():
@@ -217,15 +219,15 @@ def test_crumbling_memorial_takes_a_chosen_removed_ruin():
 @pytest.mark.parametrize(("cards", "points"), list(enumerate([0, 2, 6, 12, 20, 30])))
 def test_ruins_of_one_colour(cards, points):
     names = [f"peach {value}" for value in (17, 9, 13, 11, 15)]
-    assert scoring.ruin_points(ruins(*names[:cards])) == points
+    assert scoring.ruin_points(PRINTED, ruins(*names[:cards])) == points
 
 
 def test_a_card_counts_for_its_colour_and_for_a_set():
     nines = [f"{colour} 9" for colour in ("green", "purple", "peach", "grey", "teal")]
     elevens = [name.replace("9", "11") for name in nines]
-    assert scoring.ruin_points(ruins(*nines[1:], "City of Gold")) == 8 + 7
-    assert scoring.ruin_points(ruins(*nines, *elevens[1:])) == 2 + 4 * 6 + 5
-    assert scoring.ruin_points(ruins(*nines, *elevens)) == 5 * 6 + 10
+    assert scoring.ruin_points(PRINTED, ruins(*nines[1:], "City of Gold")) == 8 + 7
+    assert scoring.ruin_points(PRINTED, ruins(*nines, *elevens[1:])) == 2 + 4 * 6 + 5
+    assert scoring.ruin_points(PRINTED, ruins(*nines, *elevens)) == 5 * 6 + 10
 
 
 def test_the_gain_of_a_ruin_is_the_change_in_points():
@@ -233,20 +235,20 @@ def test_the_gain_of_a_ruin_is_the_change_in_points():
     for _ in range(300):
         held, ruin = rng.getrandbits(27), rng.randrange(27)
         before, after = held & ~(1 << ruin), held | 1 << ruin
-        gain = scoring.ruin_points(after) - scoring.ruin_points(before)
-        assert scoring.gain_of(before, ruin) == gain
+        gain = scoring.ruin_points(PRINTED, after) - scoring.ruin_points(PRINTED, before)
+        assert scoring.gain_of(PRINTED, before, ruin) == gain
 
 
 def winners(*holdings):
     """Each holding is a secret Ruin, then claimed ones. Tokens make the scores equal."""
-    s = UnearthState()
+    s = UnearthState(numbers=PRINTED)
     s.num_players = len(holdings)
     for player, (secret, *claimed) in zip(s.players, holdings, strict=False):
         player.dealt, player.claimed = ruins(secret), ruins(*claimed)
-    top = max(scoring.points(player) for player in s.players)
+    top = max(scoring.points(PRINTED, player) for player in s.players)
     for player in s.players[: len(holdings)]:
-        player.tokens[0] = (top - scoring.points(player)) // 2
-        assert scoring.points(player) == top
+        player.tokens[0] = (top - scoring.points(PRINTED, player)) // 2
+        assert scoring.points(PRINTED, player) == top
     return [seat for seat in range(len(holdings)) if scoring.winners(s) >> seat & 1]
 
 

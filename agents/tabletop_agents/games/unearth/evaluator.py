@@ -11,7 +11,7 @@ from tabletop_agents.games.unearth.heuristic import (
 )
 from tabletop_envs.core import Array, compiled, has, popcount
 from tabletop_envs.games.unearth import claims, scoring
-from tabletop_envs.games.unearth.components import CLAIM_VALUE, COLOURS, D8, FACES, Wonder
+from tabletop_envs.games.unearth.components import COLOURS, D8, FACES, Wonder
 from tabletop_envs.games.unearth.grid import INNER_HEXES
 from tabletop_envs.games.unearth.rings import RINGS
 from tabletop_envs.games.unearth.state import HOME, Tables, UnearthState
@@ -79,7 +79,7 @@ def stage(s: UnearthState) -> int:
 def extract(s: UnearthState, t: Tables, w: Settings, seat: int, out: SeatFeatures) -> None:
     player, features = s.players[seat], out.features
     out.progress = max(0.0, 1 - ruins_left(s) / RUINS)
-    features[Feature.POINTS] = scoring.points(player)
+    features[Feature.POINTS] = scoring.points(s.numbers, player)
     features[Feature.TO_MOVE] = s.active == seat
     features[Feature.CARDS] = sum(player.hand)
     for colour in range(COLOURS):
@@ -105,9 +105,9 @@ def _extract_dice(s: UnearthState, seat: int, features: Array[float]) -> None:
             top = 0
             for die in player.dice:
                 top = max(top, die.value * (die.site == number))
-            missing = max(CLAIM_VALUE[site.ruin] - site.contest.total, 0)
+            missing = max(s.numbers.claim_values[site.ruin] - site.contest.total, 0)
             holds = (top / (D8 + 1)) ** (missing / PIPS_TO_BE_BEATEN)
-            gain = scoring.gain_of(scoring.ruins_of(player), site.ruin)
+            gain = scoring.gain_of(s.numbers, scoring.ruins_of(player), site.ruin)
             features[Feature.LEADS] += gain
             features[Feature.SURE_LEADS] += holds * gain
             features[Feature.SURE_RUINS] += holds

@@ -5,12 +5,11 @@ from tabletop_envs.core import Array, Record, compiled, has, lowest_bit, popcoun
 from tabletop_envs.games.unearth import cards, claims, rolls, scoring, tableau, turns
 from tabletop_envs.games.unearth.actions import FIRST_ACTION, NO_MORE_CARDS, TOKEN, Throw
 from tabletop_envs.games.unearth.components import (
-    CLAIM_VALUE,
     D6,
     D8,
     DICE,
     FACES,
-    GREATER,
+    LESSER,
     SIZES,
     Card,
     Stone,
@@ -30,7 +29,6 @@ from tabletop_envs.games.unearth.state import (
 
 #: Below any value, whatever the settings.
 WORST = -1e100
-LESSER_VALUE, GREATER_VALUE = 3.0, 7.0
 CENOTAPH_VALUE, MEMORIAL_VALUE = 5.0, 9.0
 #: The points that a Wonder's power brings, and the stones of one colour that come, per Ruin left.
 POWER_PER_RUIN, STONES_PER_RUIN = 0.1, 0.25
@@ -124,7 +122,9 @@ def share(s: UnearthState, w: Settings, seat: int) -> float:
 def ruin_value(s: UnearthState, w: Settings, seat: int, ruin: int) -> float:
     player = s.players[seat]
     ruins = scoring.ruins_of(player) if seat == s.player else player.claimed
-    return share(s, w, seat) * (scoring.gain_of(ruins, ruin) + w.ruin * (s.ruins_deck > 0))
+    return share(s, w, seat) * (
+        scoring.gain_of(s.numbers, ruins, ruin) + w.ruin * (s.ruins_deck > 0)
+    )
 
 
 @compiled
@@ -145,7 +145,7 @@ def site_value(s: UnearthState, w: Settings, site: int, seat: int, die: int, val
             cards_drawn += is_there * (owner != leader) * share(s, w, owner)
     if leader == claims.NOBODY:
         return w.card * cards_drawn
-    missing = max(CLAIM_VALUE[ruin] - contest.total, 0)
+    missing = max(s.numbers.claim_values[ruin] - contest.total, 0)
     holds: float = (top / (D8 + 1)) ** (missing / PIPS_TO_BE_BEATEN)
     return holds * ruin_value(s, w, leader, ruin) + w.card * cards_drawn
 
@@ -305,13 +305,12 @@ def stone_value(s: UnearthState, w: Settings, seat: int, site: int) -> float:
 @compiled
 def wonder_value(s: UnearthState, ring: Ring, wonder: int) -> float:
     if wonder == TOKEN:
-        is_greater = tableau.token_for(s, ring).start == GREATER.start
-        return GREATER_VALUE if is_greater else LESSER_VALUE
+        return scoring.mean_token(s.numbers, tableau.token_for(s, ring))
     if wonder == Wonder.BLACKENED_CENOTAPH:
-        return CENOTAPH_VALUE
+        return CENOTAPH_VALUE + s.numbers.wonder_points[wonder]
     if wonder == Wonder.CRUMBLING_MEMORIAL:
-        return MEMORIAL_VALUE
-    points = scoring.points_of(wonder, s.players[s.player].tableau.stones)
+        return MEMORIAL_VALUE + s.numbers.wonder_points[wonder]
+    points = scoring.points_of(s.numbers, wonder, s.players[s.player].tableau.stones)
     grows = Wonder.TEMPLE_OF_FLAMES <= wonder <= Wonder.FOUNTAIN_OF_REFLECTION
     if wonder in (Wonder.TOMB_OF_THE_LAST_AGE, Wonder.PALACE_OF_RELICS):
         return points
@@ -329,7 +328,8 @@ def ring_value(s: UnearthState, ring: Ring) -> float:
         wonders &= wonders - 1
     best += ring.is_one_colour * ONE_COLOUR_BONUS
     # The right colours may not come, but any six make a Lesser Wonder.
-    hope = LESSER_VALUE + (best - LESSER_VALUE) * ring.size / SIDES
+    lesser = scoring.mean_token(s.numbers, LESSER)
+    hope = lesser + (best - lesser) * ring.size / SIDES
     return hope * RING_DISCOUNT ** (SIDES - ring.size)
 
 

@@ -58,8 +58,6 @@ _HOLDS: Array[Array[float]] = array_of(
     Annotated[Array[float], _MOST_MISSING + 1],
     [[(top / 8.5) ** (gap / 6) for gap in range(_MOST_MISSING + 1)] for top in range(D8 + 1)],
 )
-#: The mean points of a Lesser and of a Greater token.
-_LESSER, _GREATER = 3, 7
 
 
 class PlayerFeatures(Record):
@@ -191,9 +189,9 @@ def _write_player(s: UnearthState, table: _Table, places: int, x: PlayerFeatures
     seat = seat_after(s, table.seat, places)
     player = s.players[seat]
     ruins = table.ruins[places] = player.claimed if places else scoring.ruins_of(player)
-    points = scoring.ruin_points(ruins) + scoring.named_points(player)
-    points += scoring.builder_points(player) + _LESSER * sum(tokens_of(player.tokens, LESSER))
-    points += _GREATER * sum(tokens_of(player.tokens, GREATER))
+    points = scoring.ruin_points(s.numbers, ruins) + scoring.named_points(s.numbers, player)
+    points += scoring.builder_points(s.numbers, player)
+    points += _token_points(s, player, LESSER) + _token_points(s, player, GREATER)
     points += 4 * popcount(player.from_cenotaph | player.from_memorial) * (places > 0)
     table.own_points = table.own_points if places else points
     x.is_present, x.is_active, x.is_deciding = 1, seat == s.active, seat == s.player
@@ -202,7 +200,9 @@ def _write_player(s: UnearthState, table: _Table, places: int, x: PlayerFeatures
     unseen = unseen_ruins(s, table.seat)
     for colour in range(COLOURS):
         x.colours_with[scoring.of_colour(ruins, colour)] += 0.5
-        gain = scoring.gain_of(ruins, colour * PER_COLOUR) * scoring.of_colour(unseen, colour)
+        gain = scoring.gain_of(s.numbers, ruins, colour * PER_COLOUR) * scoring.of_colour(
+            unseen, colour
+        )
         x.unseen_gain += gain * popcount(s.ruins_deck) / (32 * max(1, popcount(unseen)))
     x.hand_size = sum(player.hand) / 4
     x.lasting_hand_size = x.hand_size * table.horizon
@@ -216,6 +216,13 @@ def _write_player(s: UnearthState, table: _Table, places: int, x: PlayerFeatures
         else:
             x.dice_behind[SIZE_OF[number]] += 1
     count_up(x.has_free_dice, free)
+
+
+@compiled
+def _token_points(s: UnearthState, player: Player, kinds: range) -> int:
+    """Each counts as the mean of its kind."""
+    tokens = sum(tokens_of(player.tokens, kinds))
+    return round(tokens * scoring.mean_token(s.numbers, kinds)) if tokens else 0
 
 
 @compiled
@@ -278,7 +285,9 @@ def _shared_gap(player: Player, centre: int) -> int:
 def _missing(s: UnearthState, number: int) -> int:
     site = s.sites[number]
     return (
-        _MOST_MISSING + 1 if site.ruin == NO_RUIN else CLAIM_VALUE[site.ruin] - site.contest.total
+        _MOST_MISSING + 1
+        if site.ruin == NO_RUIN
+        else s.numbers.claim_values[site.ruin] - site.contest.total
     )
 
 
@@ -305,10 +314,12 @@ def _write_contest(
     leader, rival_top, most_wanted = claims.leader(site.contest), 0, 0.0
     for places in range(s.num_players):
         if seat_after(s, table.seat, places) != leader:
-            most_wanted = max(most_wanted, scoring.gain_of(table.ruins[places], site.ruin) / 4)
+            most_wanted = max(
+                most_wanted, scoring.gain_of(s.numbers, table.ruins[places], site.ruin) / 4
+            )
     for places, view in enumerate(players[: s.num_players]):
         seat = seat_after(s, table.seat, places)
-        gain, top, dice = scoring.gain_of(table.ruins[places], site.ruin) / 4, 0, 0
+        gain, top, dice = scoring.gain_of(s.numbers, table.ruins[places], site.ruin) / 4, 0, 0
         for die in s.players[seat].dice:
             top, dice = max(top, die.value * (die.site == number)), dice + (die.site == number)
         view.table_gain += gain / 4
