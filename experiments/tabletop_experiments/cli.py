@@ -23,6 +23,7 @@ COMMANDS = (
     "study",
     "extract",
     "solve",
+    "analyse",
     "play",
     "replay",
     "export",

@@ -1,6 +1,7 @@
 """A position that a person typed, as a game's `arrange` reads it. See docs/positions.md."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar
@@ -64,7 +65,7 @@ class Section:
         """From a list, or from one text with commas or a name on each line."""
         typed, numbers = self.value(key, []), _numbered(names)
         if isinstance(typed, str) and plain(typed) not in map(plain, numbers):
-            typed = typed.replace(";", ",").replace("\n", ",").split(",")
+            typed = re.split(r"\s*[,;\n]\s*", typed.strip())
         items = typed if isinstance(typed, list) else [typed]
         with self._about(key):
             if any(isinstance(item, list | dict | float) for item in items):
@@ -100,8 +101,10 @@ class Section:
     def refuse(self, key: str, reason: str) -> NoReturn:
         raise ValueError(f"{self._at(key)}: {reason}")
 
-    def refuse_unread_keys(self) -> None:
+    def refuse_unread_keys(self, options: Iterable[str] = ()) -> None:
         for key in [key for key in self._values if key not in self._asked]:
+            if key in map(plain, options):
+                self.refuse(self._typed[key], "it is an option, so put it under [options]")
             with self._about(self._typed[key]):
                 spelled("key here", self._typed[key], self._asked.values())
         for sections in self._inner.values():

@@ -15,7 +15,7 @@ from tabletop_experiments.resampling import Floats
 #: The default is the first of these that can play the game, and otherwise `random`.
 _STRONGEST = "perfect", "champion", "heuristic"
 #: The decisions in the playouts of one position. A count, unlike a clock, gives the same result.
-_DECISIONS, _COMPILED_DECISIONS = 30_000, 300_000
+_DECISIONS, _EXACT_DECISIONS, _COMPILED_DECISIONS = 30_000, 100_000, 300_000
 _MOST_PLAYOUTS = 20_000
 #: These playouts show how long one is.
 FIRST_ROUND = 8
@@ -41,6 +41,7 @@ class Analyst:
         self.position_values = getattr(self.agent, "position_values", None)
         is_quick = not self.move_values and compiled_form_of(self.agent, setup)
         self.budget = _COMPILED_DECISIONS if is_quick else _DECISIONS
+        self.budget = _EXACT_DECISIONS if self.exact_chances else self.budget
 
     def play_out(
         self, state: State, seat: int, actions: Sequence[int | None], rng: np.random.Generator

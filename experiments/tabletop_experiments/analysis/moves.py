@@ -10,7 +10,7 @@ from tabletop_envs import State
 from tabletop_envs.core import Integer, checked_seed, read_option
 from tabletop_envs.runtime import Integers, progress_bar
 from tabletop_experiments.analysis.analyst import FIRST_ROUND, Analyst, draw_seed
-from tabletop_experiments.analysis.lines import line_of
+from tabletop_experiments.analysis.lines import line_of, short_label
 from tabletop_experiments.analysis.posterior import NETWORK, NO_ESTIMATE, Posterior, posterior
 from tabletop_experiments.resampling import Floats
 
@@ -151,12 +151,13 @@ class Trial:
         """[moves, seats]"""
         if self.analyst.exact_chances or not self.playouts.any():
             return self.estimates
-        return np.transpose([self._posterior(seat).mean for seat in range(self.state.num_players)])
+        return np.transpose([self.posterior(seat).mean for seat in range(self.state.num_players)])
 
     def moves(self) -> list[MoveChance]:
         """Best first. Where the chances are the same to three places, the lead decides."""
-        found, names = self._posterior(self.seat), self.state.setup.action_names
+        found, names = self.posterior(self.seat), self.state.setup.action_names
         wins, leads, moves = self._wins[:, self.seat], self._corrected_leads(found.spread), []
+        labels = self.state.labels(self.seat)
         for row, action in enumerate(self.actions):
             chance, low, high = (float(values[row]) for values in found[:3])
             if not self.analyst.exact_chances:
@@ -166,7 +167,8 @@ class Trial:
                 high = 1.0 if is_unbeaten else math.ceil(high * 1000) / 1000
             figures = chance, min(low, chance), max(high, chance), round(float(leads[row]), 1) + 0.0
             name, number = ("", -1) if action is None else (names[action], action)
-            moves.append(MoveChance(name, number, *figures, int(self.playouts[row]), text=name))
+            text = short_label(labels.get(number, ""))
+            moves.append(MoveChance(name, number, *figures, int(self.playouts[row]), text=text))
         return sorted(moves, key=lambda move: (-round(move.win_chance, 9), -move.lead))
 
     def with_line(self, move: MoveChance) -> MoveChance:
@@ -187,7 +189,7 @@ class Trial:
             (*map(self.with_line, moves[:lines]), *moves[lines:]),
         )
 
-    def _posterior(self, seat: int) -> Posterior:
+    def posterior(self, seat: int) -> Posterior:
         estimates = self.estimates[:, seat].clip(0, 1)
         if self.analyst.exact_chances:
             return Posterior(estimates, estimates, estimates, NO_ESTIMATE.own)
@@ -197,8 +199,9 @@ class Trial:
     def _shared_out(self, count: int, rival: int | None) -> Integers:
         """The next playouts' rows. As in successive rejects, a move's part is 1 / its rank."""
         ranks = np.full(len(self.actions), 2)
-        if self.analyst.move_values or self.playouts.min() >= FIRST_ROUND:
-            ranks = 1 + np.argsort(np.argsort(-self._posterior(self.seat).mean, kind="stable"))
+        is_ranked = self.analyst.move_values or self.playouts.min() >= FIRST_ROUND
+        if is_ranked and not self.analyst.exact_chances:  # whose playouts only give the leads
+            ranks = 1 + np.argsort(np.argsort(-self.posterior(self.seat).mean, kind="stable"))
         if rival is not None:
             ranks[rival] = 1
         parts = 1 / np.maximum(ranks, 2)

@@ -125,8 +125,13 @@ def review(
 
 def _change(trial: Trial, played: int) -> Floats:
     chances = trial.chances()
-    change = chances[played] - chances[chances[:, trial.seat].argmax()]
+    change = chances[played] - chances[best := int(chances[:, trial.seat].argmax())]
     smallest = 1e-9 if trial.analyst.exact_chances else SMALLEST_MISTAKE
+    if not (trial.analyst.exact_chances or trial.analyst.move_values):
+        found = trial.posterior(
+            trial.seat
+        )  # with playouts alone, the best move is often just lucky
+        smallest = max(smallest, np.hypot(*(found.high - found.low)[[best, played]]) / 2)
     return np.asarray(change * (-change[trial.seat] >= smallest))
 
 
@@ -156,7 +161,8 @@ def _curve(
             return np.asarray(chances[chances[:, state.player].argmax()])
         if analyst.position_values:
             return np.asarray(analyst.position_values(state, seat)[0])
-        return analyst.mean_share(state, seat, budget, rng)
+        share = analyst.budget // len(seats) if state is states[0] else budget
+        return analyst.mean_share(state, seat, share, rng)
 
     means = (np.mean([view(state, seat) for seat in seats], axis=0) for state in states)
     return tuple(tuple(mean.round(6).tolist()) for mean in means)

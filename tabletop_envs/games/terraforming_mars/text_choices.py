@@ -343,8 +343,8 @@ def _other(s: MarsState, config: MarsConfig, action: int) -> str:
     if op == Op.BUY:
         card, price = research.card_for_sale(s, seat), research.buying_price(s, seat)
         if action == actions.BUY:
-            return f"pay {price} mc to take into your hand {_card(config, card)}"
-        return f"discard {CARD_NAMES[card]}, and pay nothing"
+            return f"pay {price} mc to buy {_card(config, card)}"
+        return f"decline {CARD_NAMES[card]}"
     if action == actions.DECLINE:
         return _DECLINES.get(op, "take nothing from anybody")
     if action == actions.PASS and op == Op.FINAL_GREENERY:
