@@ -62,15 +62,21 @@ class Section:
         return found[0]
 
     def names(self, key: str, what: str, names: Names) -> list[int]:
-        """From a list, or from one text with commas or a name on each line."""
-        typed, numbers = self.value(key, []), _numbered(names)
-        if isinstance(typed, str) and plain(typed) not in map(plain, numbers):
-            typed = re.split(r"\s*[,;\n]\s*", typed.strip())
-        items = typed if isinstance(typed, list) else [typed]
+        """From a list, or from a text with commas or a name on each line."""
+        typed, numbers, found = self.value(key, []), _numbered(names), []
         with self._about(key):
-            if any(isinstance(item, list | dict | float) for item in items):
-                raise ValueError(f"it must be a list of names, not {typed!r:.60}")
-            return [numbers[spelled(what, item, numbers)] for item in items if str(item).strip()]
+            for item in typed if isinstance(typed, list) else [typed]:
+                if isinstance(item, list | dict | float):
+                    raise ValueError(f"it must be a list of names, not {typed!r:.60}")
+                parts = re.split(r"[,;\n]", text := str(item))
+                if (
+                    len(parts) > 1
+                    and not plain(text).isdigit()
+                    and plain(text) in map(plain, numbers)
+                ):
+                    parts = [text]
+                found += [spelled(what, part.strip(), numbers) for part in parts if part.strip()]
+        return [numbers[name] for name in found]
 
     def keys(self, what: str, names: Names) -> dict[int, str]:
         """Of a table whose keys are names: each one's number, and its key to ask for the value."""

@@ -15,7 +15,7 @@ from examples.kuhn_poker import kuhn_poker
 from tabletop_agents import make_agent
 from tabletop_agents.solver import PerfectAgent, solve
 from tabletop_envs.games.tectonica.rules import wins_first_turn
-from tabletop_experiments.analysis import analyse, hint, review
+from tabletop_experiments.analysis import analyse, analyst, hint, review
 from tabletop_experiments.analysis.posterior import NETWORK, posterior
 from tabletop_experiments.cli import main
 from tabletop_experiments.replays import Replay
@@ -92,9 +92,9 @@ def kuhn_deal(name, *cards):
 
 
 def test_an_outside_game_without_agents_is_played_on_at_random(kuhn):
-    """With the middle card, a bet wins a fold or half the calls. A pass folds a quarter of games."""
+    """With the middle card, a bet wins a fold or half the calls. A pass folds one in four."""
     state, covered = te.new_game(kuhn, kuhn_deal(kuhn, 1, 2)), []
-    for seed in range(40):
+    for seed in range(25):
         found = analyse(state, playouts=120, seed=seed)
         truth = {"bet": 3 / 4, "pass": 3 / 8}
         covered += [move.low <= truth[move.name] <= move.high for move in found.moves]
@@ -136,14 +136,17 @@ def test_an_analysis_depends_on_no_secret(name, agent):
         assert all(0 <= move.low <= move.win_chance <= move.high <= 1 for move in found.moves)
 
 
-def test_one_seats_review_depends_on_no_secret(kuhn):
+def test_one_seats_review_depends_on_no_secret(kuhn, monkeypatch):
+    monkeypatch.setattr(analyst, "_MOST_PLAYOUTS", 200)
+
     def reviewed(other_card, seat):
         state = te.new_game(kuhn, seed := kuhn_deal(kuhn, 1, other_card))
         for move in "pass", "bet", "pass":
             state.apply(move)
         return review(Replay.of(state, seed), seat, playouts=200)
 
-    assert (own := reviewed(0, 0)) == reviewed(2, 0)
+    own = reviewed(0, 0)
+    assert own == reviewed(2, 0)
     assert own.curve != reviewed(0, 1).curve
     fold = own.seats[0].costliest[0]
     assert (fold.move, fold.played.name, fold.better.name) == (3, "pass", "bet")

@@ -9,6 +9,7 @@ import pytest
 
 import tabletop_envs as te
 from examples.kuhn_poker import kuhn_poker
+from tabletop_envs.core import compiled
 from tabletop_envs.core.words import plain
 from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
 from tests.every_game import SAMPLES, every_table
@@ -249,11 +250,17 @@ def test_an_outside_game_gives_the_hook_of_the_docs(typed, add_game):
     assert {typed(text, seed).record.cards[0] for seed in range(9)} == {0, 1}
 
 
+@compiled
+def deal_in_order(s: kuhn_poker.KuhnState, t: kuhn_poker.Tables) -> None:
+    s.cards[1], s.cards[2], s.waiting = 1, 2, 2
+
+
 def test_a_game_without_the_hook_is_typed_as_moves_unless_its_deal_has_luck(typed, add_game):
     add_game(kuhn_poker.GAME)
     with pytest.raises(ValueError, match="luck or a secret"):
         typed("game = 'kuhn_poker_v0'\nmoves = ['bet']")
-    terakh = te.Setup("terakh_v0", {}).game
-    add_game(terakh, name="open_v0", arrange=None)
     with pytest.raises(ValueError, match="only by its moves"):
-        typed("game = 'open'\nyou.clan = 'Shade'")
+        typed("game = 'kuhn_poker_v0'\nyou.card = 'King'")
+    add_game(kuhn_poker.GAME, start=deal_in_order)
+    state = typed("game = 'kuhn_poker_v0'\nmoves = ['bet']")
+    assert (state.player, state.record.cards[1], state.record.has_bet[0]) == (1, 1, True)

@@ -22,7 +22,7 @@ def move_chances(state: State) -> dict[int, float]:
     if s.player:
         me, other = other, me
     stage = Stage.LATER if me.has_had_a_turn else Stage(2 - other.has_had_a_turn)
-    positions, (quakes, held, allowed) = solved_board(*board)[0][stage], _tables(*board, stage)
+    positions, (quakes, held, _) = solved_board(*board)[0][stage], _tables(*board, stage)
     chip = Chip.MOVER * me.has_chip + Chip.OTHER * other.has_chip
     at = int(positions.number(me.plate, other.plate, chip, me.frozen, other.frozen, me.is_reversed))
     dice = turn.NUMBER[tuple(s.dice)]
@@ -32,13 +32,18 @@ def move_chances(state: State) -> dict[int, float]:
         advanced = np.append(quakes.max(axis=0), (1.0, 0.0))[positions.advanced]
         options = turn.use_options(positions, held, advanced, dice)
         return {a: float(v[at]) for a, v in zip(turn.USE_ACTIONS[dice], options, strict=True)}
-    stopping = held[FIRST_ROLL:, [at]]
-    thrown = turn.best_throws(stopping, None if allowed is None else allowed[:, [at]])
-    keeps = {KEEP[kept]: float(thrown[s.rerolls - 1][kept, 0]) for kept in turn.KEEPS[dice]}
+    thrown = _throws(*board, stage, at)[s.rerolls - 1]
+    keeps = {KEEP[kept]: float(thrown[kept, 0]) for kept in turn.KEEPS[dice]}
     return keeps | {STOP_ROLLING: float(held[dice, at])}
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=256)
+def _throws(middle: int, is_safe: bool, stage: Stage, at: int) -> list[Values]:
+    _, held, allowed = _tables(middle, is_safe, stage)
+    return turn.best_throws(held[FIRST_ROLL:, [at]], None if allowed is None else allowed[:, [at]])
+
+
+@lru_cache(maxsize=2)
 def _tables(middle: int, is_safe: bool, stage: Stage) -> tuple[Values, Values, turn.Rolls | None]:
     """The values of the earthquakes and of held dice, and in a first turn the rolls that stand."""
     stages, values = solved_board(middle, is_safe)
