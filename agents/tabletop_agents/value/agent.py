@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from tabletop_agents.bundle import bundle_of
 from tabletop_agents.policy import identity_of_weights, weights_at
 from tabletop_agents.search import Leaves, gumbel_search
-from tabletop_agents.value import lookahead
+from tabletop_agents.value import lookahead, outlook
 from tabletop_agents.value.evaluation import Evaluator, Values, evaluate_each
 from tabletop_agents.value.network import Floats, ValueNetwork, feature_sizes, room_to_choose
 from tabletop_agents.value.program import PROGRAM
 from tabletop_agents.value.weights_file import read_value_network, write_value_network
-from tabletop_envs import Agent, Setup, Turns
-from tabletop_envs.core import Integer, Number, Option, numpy_dtype, read_options
+from tabletop_envs import Agent, Setup, State, Turns
+from tabletop_envs.core import Integer, Number, Option, bytes_of, numpy_dtype, read_options
 from tabletop_envs.runtime import Integers
 
 SETTINGS: dict[str, Option] = {
@@ -95,6 +95,40 @@ class ValueAgent(Agent):
         evaluate = PROGRAM.load(setup.mode)[evaluate_each]
         evaluate(setup.rules, network.evaluator(setup), network.weights, turns.worlds(), found)
         return found["wins"][:, :seats], found["leads"][:, :seats] * network.lead_scale
+
+    def position_values(self, state: State, seat: int) -> NDArray[np.float64]:
+        """[2, seats]: every seat's chance and lead, as any one seat sees them."""
+        setup, network = state.setup, self.network_for(state.setup)
+        found, seat = np.zeros(1, numpy_dtype(Values)), setup.checked_seat(seat)
+        judge = outlook.PROGRAM.load(setup.mode)[outlook.judge_position]
+        judge(setup.rules, network.evaluator(setup), network.weights, state.record, seat, found)
+        return self._by_seat(found, setup, seat)
+
+    def move_values(self, state: State, seed: int, worlds: int) -> NDArray[np.float64]:
+        """[legal moves, 2, seats]: the same after each move, over the same sampled worlds."""
+        setup, network, seat = state.setup, self.network_for(state.setup), state.player
+        sampled = [state.sample_world(seat, seed + world).record for world in range(worlds)]
+        memory = np.concatenate([np.frombuffer(bytes_of(world), np.uint8) for world in sampled])
+        room = *room_to_choose(setup), np.empty(setup.state_size, np.uint8), memory
+        program, ev = outlook.PROGRAM.load(setup.mode), network.evaluator(setup)
+        style, found = self._style(), np.zeros(worlds, numpy_dtype(Values))
+
+        def judge(action: int) -> NDArray[np.float64]:
+            style.rng, judge_move = seed, program[outlook.judge_move]
+            count = judge_move(setup.rules, ev, network.weights, style, *room, action, found)
+            return self._by_seat(found[:count], setup, seat)
+
+        legal, mask = state.legal_actions(), state.action_mask()
+        values = np.array([judge(action) for action in legal])
+        program[outlook.narrow](ev, sampled[0], mask)
+        # The network has never been shown a hopeless move, so it may take one for the best.
+        tried, own = mask[legal], values[:, :, seat]
+        own[~tried] = np.minimum(own[~tried], own[tried].min(axis=0))
+        return values
+
+    def _by_seat(self, found: NDArray[Any], setup: Setup, seat: int) -> NDArray[np.float64]:
+        both = np.mean([found["wins"], found["leads"] * self.network.lead_scale], axis=1)
+        return np.roll(both[:, : setup.num_players], seat, axis=1)
 
     def act_batch(self, turns: Turns) -> Integers:
         setup, network = turns.setup, self.network_for(turns.setup)
