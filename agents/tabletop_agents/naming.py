@@ -3,7 +3,7 @@
 import inspect
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -48,7 +48,7 @@ NAMED: dict[str, Callable[..., Agent]] = {
 
 def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
     """A name, a run folder, a weights file or `module:Class`, then perhaps `:key=value,...`."""
-    name, settings = _split(os.fspath(spec))
+    name, settings = split_settings(os.fspath(spec))
     if name in NAMED:
         agent = _call(name, NAMED[name], (setup,), settings)
     elif _is_path(name):
@@ -66,10 +66,17 @@ def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
 
 def weights_named(spec: str, setup: Setup) -> Path | None:
     """The file that `make_agent` would read, if there is one that may ever change."""
-    name, _ = _split(spec)
+    name, _ = split_settings(spec)
     if name == "champion":
         return bundle_of(setup.name).champion
     return weights_at(name) if name not in NAMED and _is_path(name) else None
+
+
+def with_settings(spec: str, settings: Mapping[str, Any]) -> str:
+    """The name of the same agent, with these settings in place of its own."""
+    name, own = split_settings(spec)
+    pairs = (f"{key}={value}" for key, value in {**own, **settings}.items())
+    return f"{name}:{','.join(pairs)}"
 
 
 def imports_code(spec: str) -> bool:
@@ -79,7 +86,7 @@ def imports_code(spec: str) -> bool:
 
 def modules_named(spec: str) -> list[str]:
     """That of a user's agent, or of the network that is named with some weights."""
-    name, settings = _split(spec)
+    name, settings = split_settings(spec)
     if _is_path(name):
         return [str(settings["network"]).partition(":")[0]] if "network" in settings else []
     return [name.partition(":")[0]] * _is_class(name)
@@ -93,7 +100,7 @@ def _is_class(name: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.]*:\w+", name)) and name.partition(":")[0] not in NAMED
 
 
-def _split(spec: str) -> tuple[str, dict[str, Any]]:
+def split_settings(spec: str) -> tuple[str, dict[str, Any]]:
     found = re.fullmatch(r"(.*):(\s*\w+\s*=.*)", spec)  # a value may have a colon of its own
     name, rest = found.groups() if found else spec.rpartition(":")[::2]
     if _is_path(spec) or not name or ("=" not in rest and name not in NAMED):

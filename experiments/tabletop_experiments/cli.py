@@ -20,6 +20,8 @@ COMMANDS = (
     "match",
     "tournament",
     "league",
+    "effect",
+    "tune",
     "study",
     "extract",
     "solve",

@@ -33,7 +33,7 @@ _ADVICE = "A run never overwrites, so choose another folder with --out"
 _LOCK_FILE = ".lock"
 #: Time for the processes of a run that was just killed to go.
 _LOCK_SECONDS = 5.0
-_PACKAGES = "numpy", "numba", "choix", "torch", "stable-baselines3", "sb3-contrib"
+_PACKAGES = "numpy", "numba", "choix", "cmaes", "torch", "stable-baselines3", "sb3-contrib"
 
 
 class Planned(Protocol):

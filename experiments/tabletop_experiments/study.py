@@ -13,12 +13,16 @@ from tabletop_envs.core import decoded, is_integer, unknown
 from tabletop_envs.formats import reading
 from tabletop_envs.runtime import find_game
 from tabletop_experiments import reports, run_folder
+from tabletop_experiments.effect.plan import effect_plan
+from tabletop_experiments.effect.running import run_effect
 from tabletop_experiments.league import League
 from tabletop_experiments.mistakes import is_mistake
 from tabletop_experiments.parallel import check_pool
 from tabletop_experiments.tournament.plan import Plan
 from tabletop_experiments.tournament.running import Tournament
 from tabletop_experiments.training import TrainingPlan, run_training
+from tabletop_experiments.tuning.plan import TuningPlan
+from tabletop_experiments.tuning.running import run_tuning
 
 KIND = "study"
 FORMAT_VERSION = 1
@@ -40,6 +44,14 @@ def _league(**keys: Any) -> Runner:
     return Runner(League.checked(**keys), League.run)
 
 
+def _effect(**keys: Any) -> Runner:
+    return Runner(effect_plan(**keys), run_effect)
+
+
+def _tune(**keys: Any) -> Runner:
+    return Runner(TuningPlan.checked(**keys), run_tuning)
+
+
 def _train(**keys: Any) -> Runner:
     start_from = keys.pop("from", None)
     return Runner(TrainingPlan.checked(**keys, start_from=start_from), run_training)
@@ -49,6 +61,8 @@ _EVERY_RUN = "command", "game", "options", "seed"
 #: For each command: what checks a run, and its other keys.
 _COMMANDS: dict[str, tuple[Callable[..., Runner], tuple[str, ...]]] = {
     "tournament": (_tournament, ("agents", "games", "move_limit", "by")),
+    "effect": (_effect, ("of", "only", "agent", "games", "move_limit")),
+    "tune": (_tune, ("agent", "against", "vary", "games", "move_limit")),
     "league": (
         _league,
         ("steps", "schemes", "against", "seeds", "snapshots", "games", "settings", "device"),
@@ -59,15 +73,18 @@ _COMMANDS: dict[str, tuple[Callable[..., Runner], tuple[str, ...]]] = {
     ),
 }
 _RUN_KEYS = [*dict.fromkeys([*_EVERY_RUN, *(k for _, keys in _COMMANDS.values() for k in keys)])]
+_NEEDED = {"tournament": ("agents",), "effect": ("of",), "tune": ("agent",)}
 _STUDY_KEYS = "format_version", "title", "runs"
 _WHOLE_NUMBERS = "seed", "games", "steps", "seeds", "snapshots", "eval_games", "threads"
 _SHAPES: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(
-        ("command", "game", "title", "algorithm", "by", "from", "device"), (str, "text in quotes")
+        ("command", "game", "title", "algorithm", "by", "from", "device", "of", "agent"),
+        (str, "text in quotes"),
     ),
     **dict.fromkeys(("options", "settings", "runs"), (dict, "a table")),
     "agents": (list | dict, "a list of agents, or a table of labels and agents"),
-    "against": (str | list, "an agent in quotes, or for train a list of them"),
+    "against": (str | list, "an agent in quotes, or for train and tune a list of them"),
+    **dict.fromkeys(("only", "vary"), (str | list, "a name in quotes, or a list of them")),
     "schemes": (list, "a list"),
 }
 
@@ -125,16 +142,21 @@ class Study:
                     Setup(game, {}, revisions[game])
             run.update(is_complete=False, revisions=revisions)
             facts: dict[str, Any] = {}
-            blocks: list[reports.Block] = [title]
+            summary: list[reports.Block] = []
+            blocks: list[reports.Block] = []
             for number, (name, (plan, carry_out)) in enumerate(self.runs.items(), 1):
                 if progress:
                     print(f"Run {number} of {len(self.runs)}: {name}", file=sys.stderr)
-                facts[name], (heading, *rest) = carry_out(
+                facts[name], (heading, finding, *rest) = carry_out(
                     plan.under(revisions[plan.game]), folder / name, workers, cluster, progress
                 )
                 assert isinstance(heading, reports.Heading)
-                blocks += [reports.Heading(f"{name}: {heading.text}", 1), *rest]
-            return reports.conclude(run, {"title": self.title, "runs": facts}, blocks)
+                assert isinstance(finding, reports.Paragraph)
+                summary.append(reports.Paragraph(f"{name}: {finding.text}"))
+                blocks += [reports.Heading(f"{name}: {heading.text}", 1), finding, *rest]
+            return reports.conclude(
+                run, {"title": self.title, "runs": facts}, [title, *summary, *blocks]
+            )
 
 
 @dataclass(frozen=True)
@@ -223,7 +245,7 @@ def _runner(shared: dict[str, Any], own: dict[str, Any]) -> Runner:
     keys = {key: value for key, value in shared.items() if key in valid}
     for key, value in _checked_keys(own, valid, command).items():
         keys[key] = keys.get(key, {}) | value if key in ("options", "settings") else value
-    for needed in ("game", "agents"):
-        if needed in valid and needed not in keys:
+    for needed in ("game", *_NEEDED.get(command, ())):
+        if needed not in keys:
             raise ValueError(f"{needed} is missing")
     return _COMMANDS[keys.pop("command")][0](**keys)

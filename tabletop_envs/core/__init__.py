@@ -66,6 +66,7 @@ from tabletop_envs.core.records import (
     bytes_of,
     numpy_dtype,
 )
+from tabletop_envs.core.words import spelled
 
 __all__ = [
     "EVERYONE",
@@ -134,6 +135,7 @@ __all__ = [
     "seats_from",
     "set_of",
     "shuffle",
+    "spelled",
     "uniform",
     "unknown",
 ]

@@ -27,3 +27,5 @@ class Dealt:
     give: Callable[[Any, Any, Hands], None]
     #: One of the game's `summary_lists`, which names those that a seat went on to play.
     played: str | None = None
+    #: Whether tests have shown that `give` is sound. If not, each game goes through `check`.
+    is_trusted: bool = False

@@ -182,3 +182,8 @@ class Game(Generic[S, T]):
     def program(self) -> Program:
         rules = self.start, self.legal, self.apply, self.observe, self.score, self.resample
         return Program(self.name, *rules, self.known_score or self.score, self.audience)
+
+    @cached_property
+    def reshuffling(self) -> Program:
+        """It is apart from the rules, since few runs need it."""
+        return Program(f"the piles of {self.name}", self.reshuffle)

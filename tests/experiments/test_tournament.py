@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import numpy as np
@@ -111,8 +112,9 @@ def test_compiled_seats_play_as_the_agents_do_and_rows_hold_the_summary(game, tm
     compiled, asked = games.play(), games.play(keep_history=True)
     assert compiled.records.tobytes() == asked.records.tobytes()
     file = tmp_path / "rows.csv"
-    file.write_bytes(results.header(roster.setup) + results.rows(games, compiled))
-    keys = results.columns(roster.setup)[10:-3]
+    layout = results.Layout.of(roster.setup)
+    file.write_bytes(layout.header + results.rows(games, compiled, layout))
+    keys = layout.columns[10:-3]
     summaries = [asked.get_state(row).summary(seat) for row in range(4) for seat in (0, 1)]
     assert [*results.read(file, keys)] == [tuple(map(str, s.values())) for s in summaries]
 
@@ -125,6 +127,21 @@ def test_solo_agents_are_compared_on_the_same_seeds(tmp_path):
     lead = (scores[pair["first"]] - scores[pair["second"]]).mean()
     assert pair["score_difference"]["value"] == pytest.approx(lead)
     assert facts["agents"][0]["rating"] is None
+
+
+def test_a_seat_counts_for_each_card_that_it_played(project):
+    facts = run_tournament(
+        "terraforming_mars_v0", ["heuristic"], 20, "run", by="cards_played", workers=1
+    )
+    rows = pd.read_csv("run/results.csv")
+    cards = rows.assign(card=rows.cards_played.str.split(", ")).explode("card")
+    groups = {group["value"]: group["win_rate"] for group in facts["groups"]}
+    assert groups == pytest.approx(cards.groupby("card").win.mean().to_dict())
+    for points, names in ("milestones_points", "milestones"), ("awards_points", "awards"):
+        assert [*rows[points]] == [*5 * rows[names].str.split(", ").str.len().fillna(0)]
+    first, second = re.findall("<p>(.*)</p>", (project / "run/report.html").read_text())[:2]
+    assert first.startswith("By cards_played, the seats with ")
+    assert second.startswith("These figures describe the play of heuristic")
 
 
 def test_games_that_nobody_wins_rate_nobody(tmp_path):

@@ -61,13 +61,19 @@ class SearchAgent(Agent):
         self.simulations_run = search.simulations_run
         return actions
 
+    def settings_for(self, setup: Setup) -> dict[str, Any]:
+        """All of them, with the defaults of that game."""
+        bundle = bundle_of(setup.name)
+        is_informed = {**bundle.search, **self._given}.get("rollout") != "random"
+        own = bundle.heuristic.search if bundle.heuristic and is_informed else {}
+        return read_options("ismcts", SETTINGS, {**bundle.search, **own, **self._given})
+
     def _prepare(self, setup: Setup) -> tuple[Search, Any]:
         """The search's record, and the heuristic's settings, which it has the address of."""
-        bundle, search = bundle_of(setup.name), Search()
-        is_informed = {**bundle.search, **self._given}.get("rollout") != "random"
+        bundle, search, given = bundle_of(setup.name), Search(), self.settings_for(setup)
+        is_informed = given["rollout"] != "random"
         heuristic, evaluator = (bundle.heuristic, bundle.evaluator) if is_informed else (None, None)
-        given = {**bundle.search, **(heuristic.search if heuristic else {}), **self._given}
-        for name, value in read_options("ismcts", SETTINGS, given).items():
+        for name, value in given.items():
             if name != "rollout":
                 setattr(search, name, value)
         search.choose = search.infer = search.extract = search.stage = NONE

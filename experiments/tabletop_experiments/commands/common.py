@@ -55,6 +55,11 @@ def add_out(parser: Parser) -> None:
     parser.add_argument("--out", type=Path, metavar="FOLDER", help=about)
 
 
+def add_move_limit(parser: Parser) -> None:
+    about = "a user's agent forfeits the game if a move takes longer (60)"
+    parser.add_argument("--move-limit", type=float, default=60.0, metavar="SECONDS", help=about)
+
+
 def add_force(parser: Parser) -> None:
     parser.add_argument("--force", action="store_true", help="replace what has that name")
 

@@ -5,6 +5,7 @@ import time
 import tabletop_envs as te
 from tabletop_agents import bundle_of, encoder, inputs
 from tabletop_agents.search import greedy, root, tree
+from tabletop_agents.value import luck
 from tabletop_agents.value import program as value
 from tabletop_envs.core.compiler import cache_folder, current_mode
 from tabletop_envs.runtime import PROGRAMS, find_game
@@ -18,7 +19,9 @@ def declare(parser: Parser) -> None:
 def run(games: list[str]) -> Report:
     names, seconds = games or te.games(), {}
     programs = PROGRAMS + [part.PROGRAM for part in (greedy, root, tree, value, inputs, encoder)]
-    programs += [find_game(name).program for name in names]
+    programs.append(luck.PROGRAM)
+    for game in map(find_game, names):
+        programs += game.program, game.reshuffling
     for bundle in map(bundle_of, names):
         parts = bundle.heuristic, bundle.evaluator, bundle.features, bundle.value_features
         programs += [part.program for part in parts if part]

@@ -8,6 +8,7 @@ from tabletop_experiments.commands.common import (
     Report,
     add_count,
     add_game,
+    add_move_limit,
     add_out,
     add_seed,
     add_workers,
@@ -21,8 +22,7 @@ def declare(parser: Parser) -> None:
     add_seed(parser)
     add_out(parser)
     parser.add_argument("--by", metavar="COLUMN", help="also give win rates by this column")
-    about = "a user's agent forfeits the game if a move takes longer (60)"
-    parser.add_argument("--move-limit", type=float, default=60.0, metavar="SECONDS", help=about)
+    add_move_limit(parser)
     add_workers(parser)
 
 

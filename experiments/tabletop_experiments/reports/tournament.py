@@ -23,22 +23,63 @@ _MOST_FOR_ALL_PAIRS = 8
 
 
 def of_tournament(options: Facts, facts: Facts) -> list[Block]:
-    seats = options["num_players"]
-    parts = _standings(facts), _forfeits(facts), _pairs(facts), _groups(facts), _seats(facts)
+    parts = _standings(facts), forfeits(facts), _pairs(facts), _groups(facts), _seats(facts)
     return [
-        Heading(f"Tournament in {facts['game']}, {seats} player{'s' * (seats > 1)}", 1),
+        Heading(f"Tournament in {facts['game']}, {players(options['num_players'])}", 1),
+        Paragraph(_finding(facts)),
         *_overview(facts),
         *(block for part in parts for block in part),
     ]
 
 
+def players(seats: int) -> str:
+    return f"{seats} player{'s' * (seats > 1)}"
+
+
+def stopped(facts: Facts) -> str:
+    count = facts["truncated"]
+    return f" {count:,} were stopped at max_steps, and nobody won those." if count else ""
+
+
+def _finding(facts: Facts) -> str:
+    best, *others = facts["agents"]
+    if facts.get("groups"):
+        group = max(facts["groups"], key=lambda group: group["low"])
+        doubt = "" if group["is_significant"] else ", which is not significantly more than all did"
+        return (
+            f"By {facts['by']}, the seats with {group['value'] or 'none'} most surely did well:"
+            f" they won {_wins(group)} of their games{doubt}."
+        )
+    if others:
+        pair = facts["pairs"][0]
+        gap = pair.get("rating_difference") or pair["win_rate_difference"]
+        doubt = (
+            "" if gap["is_significant"] else f", but it is not clearly ahead of {pair['second']}"
+        )
+        return (
+            f"Of {len(others) + 1} agents, {best['name']} did best: it won {_wins(best)} of its"
+            f" games{doubt}."
+        )
+    if facts["seats"]:
+        seat = max(facts["seats"], key=lambda seat: seat["win_rate"])
+        doubt = "" if seat["advantage"]["is_significant"] else ", which is no clear advantage"
+        return f"When {best['name']} played itself, seat {seat['seat']} won {_wins(seat)}{doubt}."
+    return f"Alone, {best['name']} won {_wins(best)} of its games."
+
+
+def _wins(facts: Facts) -> str:
+    return with_interval(facts, ".1%", "win_rate")
+
+
 def _overview(facts: Facts) -> Iterator[Block]:
     length, lineups = facts["length"], facts["lineups"]
-    stopped = f" {facts['truncated']:,} were stopped at max_steps, and nobody won those."
+    names = [agent["name"] for agent in facts["agents"]]
+    who = ", ".join(names) if len(names) <= _MOST_FOR_ALL_PAIRS else "the agents below"
     yield Paragraph(
-        f"{facts['games']:,} games: {lineups:,} line-up{'s' * (lineups > 1)} on"
+        f"These figures describe the play of {who}, in"
+        f" {facts['games']:,} games: {lineups:,} line-up{'s' * (lineups > 1)} on"
         f" {facts['seeds']:,} seeds. A game took {length['mean']:.1f} decisions on average"
-        f" ({length['shortest']} to {length['longest']}).{stopped * (facts['truncated'] > 0)}"
+        f" ({length['shortest']} to {length['longest']}).{stopped(facts)}"
     )
     yield Paragraph(
         "Brackets hold 95% intervals, and n.s. marks a difference that is not significant."
@@ -60,7 +101,7 @@ def _standings(facts: Facts) -> Iterator[Block]:
         [
             agent["name"],
             *([with_interval(agent["rating"], "+z.0f")] if is_rated else []),
-            with_interval(agent, ".1%", "win_rate"),
+            _wins(agent),
             *cell,
             f"{agent['mean_score']:.1f}",
             _duration(agent["seconds_per_move"]),
@@ -78,11 +119,11 @@ def _standings(facts: Facts) -> Iterator[Block]:
             "Bradley-Terry ratings with a mean of 0. A lead of 400 means odds of ten to one.",
             is_method=True,
         )
-    elif len(agents) > 1:
+    elif len(agents) > 1 or not facts["seats"]:
         yield plots.intervals(names, [*map(_rate, agents)], "win rate", is_rate=True)
 
 
-def _forfeits(facts: Facts) -> Iterator[Block]:
+def forfeits(facts: Facts) -> Iterator[Block]:
     if facts["forfeits"]:
         rows = [
             [
@@ -152,11 +193,14 @@ def _groups(facts: Facts) -> Iterator[Block]:
             ]
             for name, group in zip(names, groups, strict=True)
         ]
-        even = sum(g["win_rate"] * g["games"] for g in groups) / sum(g["games"] for g in groups)
+        even = facts["win_rate"]
         yield Heading(f"By {facts['by']}")
         yield Table([facts["by"], "played", "wins", "mean score"], rows)
         yield plots.intervals(names, [*map(_rate, groups)], "win rate", even=even, is_rate=True)
-        yield Paragraph(f"Each is compared with the win rate of all, {even:.1%}.", is_method=True)
+        yield Paragraph(
+            f"Each is compared with the win rate of all, {even:.1%}. This shows what goes with"
+            " winning, which need not cause it: tabletop effect measures causes."
+        )
 
 
 def _seats(facts: Facts) -> Iterator[Block]:
@@ -164,13 +208,16 @@ def _seats(facts: Facts) -> Iterator[Block]:
         rows = [
             [
                 str(s["seat"]),
-                with_interval(s, ".1%", "win_rate"),
+                _wins(s),
                 difference(s["advantage"], "+z.1%"),
             ]
             for s in facts["seats"]
         ]
         yield Heading("Seats")
         yield Table(["seat", "wins", "advantage"], rows)
+        if len(facts["agents"]) == 1:
+            names, rates = [f"seat {row[0]}" for row in rows], [*map(_rate, facts["seats"])]
+            yield plots.intervals(names, rates, "win rate", even=facts["win_rate"], is_rate=True)
 
 
 def _rate(facts: Facts) -> list[float]:

@@ -21,7 +21,7 @@ _BANDS = "Thin lines are single seeds. A band is the 95% interval of their mean,
 
 
 def of_training(facts: Facts) -> list[Block]:
-    sentences = [f"After {facts['steps']:,} {facts['unit']}:"]
+    sentences = []
     for result in facts["opponents"]:
         name = result["against"]
         met = "trained" if name in facts["trained_against"] else "did not train"
@@ -33,6 +33,10 @@ def of_training(facts: Facts) -> list[Block]:
     return [
         Heading(f"Training in {facts['game']}", 1),
         *map(Paragraph, sentences),
+        Paragraph(
+            "These figures describe the play of the agent that this run trained, after"
+            f" {facts['steps']:,} {facts['unit']}."
+        ),
         *_held_out(facts),
         Paragraph("The seats rotate, and no training game had these seeds.", is_method=True),
         learning_curve(facts),
@@ -75,10 +79,18 @@ def of_league(facts: Facts, ratings: Facts) -> list[Block]:
         ]
         for scheme in schemes
     ]
+    best = max(schemes, key=lambda scheme: scheme["ratings"][-1]["value"])
+    is_close = facts["pairs"] and not facts["pairs"][0]["rating_difference"]["is_significant"]
     blocks: list[Block] = [
         Heading(f"League in {facts['game']}", 1),
         Paragraph(
-            f"{facts['steps']:,} decisions of self-play for each scheme and seed. The snapshots"
+            f"The scheme {best['name']} reached the {'highest ' * (len(schemes) > 1)}rating"
+            f" {_over_seeds(best['ratings'][-1], '+z.0f', seeds)}"
+            f"{', but it is not clearly ahead of the next' if is_close else ''}."
+        ),
+        Paragraph(
+            "These figures describe the play of the policies that this run trained, with"
+            f" {facts['steps']:,} decisions of self-play for each scheme and seed. Their snapshots"
             f" then played {ratings['games']:,} games, and random has the rating 0. "
             + (
                 "Brackets hold 95% intervals across seeds."
@@ -115,12 +127,16 @@ def of_response(facts: Facts) -> list[Block]:
     rows = [[str(run["seed"]), with_interval(run["curve"][-1], ".1%")] for run in scheme["runs"]]
     return [
         Heading(f"A best response to {facts['against']} in {facts['game']}", 1),
-        Table(["seed", f"wins after {facts['steps']:,} decisions (95% interval)"], rows),
         Paragraph(
-            f"The best of these, {best['name']}, wins {with_interval(best, '.1%', 'win_rate')} of"
+            f"The best response, {best['name']}, wins {with_interval(best, '.1%', 'win_rate')} of"
             f" {best['games']:,} new games. So {facts['against']} can be exploited for at least"
             f" {facts['exploitability_at_least']:.1%} of the games beyond an even share."
         ),
+        Paragraph(
+            "These figures describe the play of policies that this run trained against"
+            f" {facts['against']}."
+        ),
+        Table(["seed", f"wins after {facts['steps']:,} decisions (95% interval)"], rows),
         *_held_out(facts),
         _win_rates(facts, *_curves([scheme], "curve")),
         Paragraph(_BANDS, is_method=True),

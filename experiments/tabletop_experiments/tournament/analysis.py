@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from tabletop_envs.runtime import find_game
 from tabletop_experiments.resampling import FEWEST_BLOCKS, Floats, Resampler
 from tabletop_experiments.tournament import results
 from tabletop_experiments.tournament.plan import Plan
 from tabletop_experiments.tournament.ratings import circles, ratings
 from tabletop_experiments.tournament.tally import Tally
 
-MOST_GROUPS = 200
+MOST_GROUPS = 1000
 
 Facts = dict[str, Any]
 
@@ -24,6 +25,7 @@ class Analysis:
         self._plan, self._tally, totals = plan, tally, tally.arrays
         self._draws = draws = Resampler(len(totals["games"]))
         self._win_rates = draws.rate(totals["won"], totals["played"])
+        self._win_rate = float(totals["won"].sum() / totals["played"].sum())
         self._scores = draws.mean(totals["scored"], totals["played"])
         self._ratings = self._head_to_head = None
         self._leads = self._scores[:, :, None] - self._scores[:, None]
@@ -44,25 +46,29 @@ class Analysis:
             "seeds": plan.deals,
             "has_enough_seeds": plan.deals >= FEWEST_BLOCKS,
             "lineups": len(plan.lineups),
+            "win_rate": self._win_rate,
             "truncated": tally.truncated,
             "length": {"mean": mean, "shortest": tally.shortest, "longest": tally.longest},
             "agents": [self._agent(agent) for agent in self._ranking],
             "pairs": [self._pair(*pair) for pair in combinations(self._ranking, 2)],
             "circles": [[plan.names[agent] for agent in circle] for circle in self._circles()],
             "seats": self._seats(),
-            "forfeits": [entry | {"agent": plan.names[entry["agent"]]} for entry in tally.forfeits],
+            "forfeits": tally.forfeits_of(plan),
         }
 
     def groups(self, file: Path, column: str) -> list[Facts]:
-        """The win rate and the score for each value in a column of the results."""
-        blocks = self._draws.blocks
+        """The win rate and the score for each value in a column of the results.
+
+        A seat with a list there, such as the cards that it played, counts for each of its names.
+        """
+        blocks, is_list = self._draws.blocks, column in find_game(self._plan.game).summary_lists
         sums: dict[str, Floats] = defaultdict(lambda: np.zeros((blocks, 3)))
         for value, seed, win, score in results.read(file, (column, "seed", "win", "score")):
-            sums[value][int(seed) % blocks] += 1, float(win), float(score)
+            for name in results.members(value) if is_list else [value]:
+                sums[name][int(seed) % blocks] += 1, float(win), float(score)
             if len(sums) > MOST_GROUPS:
                 raise ValueError(f"cannot group by {column}: it has over {MOST_GROUPS} values")
         found = []
-        even = self._tally.arrays["won"].sum() / self._tally.arrays["played"].sum()
         for value, totals in sums.items():
             played, won, scored = totals.T
             rate = self._draws.estimate(self._draws.rate(won, played))
@@ -71,7 +77,7 @@ class Analysis:
                     "value": value,
                     "games": int(played.sum()),
                     **rate.fields("win_rate"),
-                    "is_significant": self._draws.differs(rate, even),
+                    "is_significant": self._draws.differs(rate, self._win_rate),
                     "mean_score": float(scored.sum() / played.sum()),
                 }
             )

@@ -39,17 +39,24 @@ class Played(NamedTuple):
     transcript: list[transcripts.Row]
 
 
-def play_chunk(call: Call, task: tuple[Plan, range]) -> tuple[list[Played], Inputs]:
+class Chunk(NamedTuple):
+    plan: Plan
+    games: range
+    #: Without one, no rows are made.
+    layout: results.Layout | None = None
+    kind: type[Round] = Round
+
+
+def play_chunk(call: Call, chunk: Chunk) -> tuple[list[Played], Inputs]:
     """If an agent takes its process down, the games are played again without that decision."""
-    plan, games = task
     verdicts: dict[Decision, Forfeit] = {}
     while True:
         try:
-            return call(_play, plan, games, verdicts)
+            return call(_play, chunk, verdicts)
         except ChildLostError as lost:
             if lost.label is None:
                 raise
-            verdicts[lost.label] = verdict(lost, plan.move_limit)
+            verdicts[lost.label] = verdict(lost, chunk.plan.move_limit)
 
 
 def use_roster(roster: Roster) -> None:
@@ -57,23 +64,22 @@ def use_roster(roster: Roster) -> None:
     _rosters[:] = [roster]
 
 
-def _play(
-    plan: Plan, games: range, verdicts: dict[Decision, Forfeit]
-) -> tuple[list[Played], Inputs]:
+def _play(chunk: Chunk, verdicts: dict[Decision, Forfeit]) -> tuple[list[Played], Inputs]:
+    plan, games, layout, kind = chunk
     if not _rosters or _rosters[0].plan != plan:
         use_roster(Roster(plan))
     roster = _rosters[0]
     size = _WITH_MEMORY if any(map(has_memory, roster.agents)) else len(games)
     parts = (games[first : first + size] for first in range(0, len(games), size))
-    played = [_played(Round(roster, part, verdicts)) for part in parts]
+    played = [_played(kind(roster, part, verdicts), layout) for part in parts]
     return played, inputs_of(modules_in(plan.sources))
 
 
-def _played(games: Round) -> Played:
+def _played(games: Round, layout: results.Layout | None) -> Played:
     arena, schedule = games.play(), games.schedule
     records = arena.records
     return Played(
-        results.rows(games, arena),
+        b"" if layout is None else results.rows(games, arena, layout),
         schedule.deal,
         schedule.seated,
         arena.outcome("win_shares"),

@@ -42,6 +42,10 @@ class Journal:
         if self._results.exists() and not self.is_full:
             raise lost(folder / FILE, "" if self.tally.games else "is gone")
 
+    def fitted(self, layout: results.Layout) -> results.Layout:
+        """That of the rows so far."""
+        return layout.like(self._draft) if self._length else layout
+
     def record(self, header: bytes, chunks: Iterable[list[Played]]) -> None:
         """Take the rest of the games, in order."""
         with self._draft.open("ab") as draft:

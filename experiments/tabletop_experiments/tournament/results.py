@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -22,14 +22,37 @@ _LAST = "forfeit", "forfeit_detail", "format_version"
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
 
 
-def columns(setup: Setup) -> list[str]:
-    """The game's `summary` follows ours. A key that one of ours has gets a prefix."""
-    keys = State.deal(setup, 0).summary(0)
-    return [*_OURS, *(f"summary_{key}" if key in _OURS + _LAST else key for key in keys), *_LAST]
+class Layout(NamedTuple):
+    """The columns between ours: those of a kind of `Round`, and then the game's `summary`."""
 
+    extras: tuple[str, ...]
+    keys: tuple[str, ...]
 
-def header(setup: Setup) -> bytes:
-    return f"{','.join(map(cell, columns(setup)))}\n".encode()
+    @classmethod
+    def of(cls, setup: Setup, extras: tuple[str, ...] = ()) -> Self:
+        return cls(extras, tuple(State.deal(setup, 0).summary(0)))
+
+    @property
+    def columns(self) -> list[str]:
+        return [*_OURS, *self.extras, *map(self.column, self.keys), *_LAST]
+
+    @property
+    def header(self) -> bytes:
+        return f"{','.join(map(cell, self.columns))}\n".encode()
+
+    def column(self, key: str) -> str:
+        """A key of the summary that is also one of our columns gets a prefix."""
+        return f"summary_{key}" if key in _OURS + self.extras + _LAST else key
+
+    def like(self, file: Path) -> Self:
+        """Rows that have been begun keep their columns, though the summary may have grown."""
+        with file.open("rb") as rows:
+            header = rows.readline()
+        cells = header.decode(errors="replace").split(",")
+        kept = self._replace(keys=tuple(k for k in self.keys if cell(self.column(k)) in cells))
+        if header not in (self.header, kept.header):
+            raise ValueError(f"{file} has columns that the game's summary no longer gives")
+        return self if header == self.header else kept
 
 
 def cell(value: Any) -> str:
@@ -42,7 +65,7 @@ def cell(value: Any) -> str:
     return text
 
 
-def rows(games: Round, arena: Arena) -> bytes:
+def rows(games: Round, arena: Arena, layout: Layout) -> bytes:
     """Built a column at a time, as a quick game takes less time than `csv` takes for its rows."""
     schedule, headers, seats = games.schedule, arena.records, arena.num_players
     endings = {status: status.name.lower() for status in Status}
@@ -56,7 +79,7 @@ def rows(games: Round, arena: Arena) -> bytes:
     starts, names = _joined(of_game), [*map(cell, games.roster.plan.names)]
     lines = [""] * (len(headers) * seats)
     numbers = arena.outcome("win_shares"), arena.outcome("scores"), arena.moves
-    for seat, summaries in enumerate(_summaries(arena)):
+    for seat, summaries in enumerate(_summaries(arena, layout.keys)):
         ends = [f",,{FORMAT_VERSION}\n"] * len(headers)
         for row, (cause, detail) in games.forfeits.items():
             if headers["player"][row] == seat:
@@ -65,6 +88,7 @@ def rows(games: Round, arena: Arena) -> bytes:
             [str(seat)] * len(headers),
             map(names.__getitem__, schedule.seated[:, seat].tolist()),
             *(_cells(column[:, seat].tolist()) for column in numbers),
+            *(map(cell, column) for column in games.extras(seat)),
         ]
         lines[seat::seats] = _joined([starts, *of_seat, *map(_cells, summaries), ends])
     return "".join(lines).encode(errors="backslashreplace")
@@ -86,6 +110,12 @@ def read(file: Path, wanted: Sequence[str]) -> Iterator[tuple[str, ...]]:
             yield pick(row)
 
 
+def members(listed: str) -> list[str]:
+    """The names in a cell of one of the game's `summary_lists`."""
+    is_guarded = listed.startswith("'") and listed[1:].lstrip(" ").startswith(_FORMULA_STARTS)
+    return listed[is_guarded:].split(", ")
+
+
 def _joined(parts: list[Any]) -> list[str]:
     return [*map(",".join, zip(*parts, strict=True))]
 
@@ -95,20 +125,19 @@ def _cells(values: list[Any]) -> Iterator[str]:
     return map({value: cell(value) for value in set(values)}.__getitem__, values)
 
 
-def _summaries(arena: Arena) -> list[list[list[Any]]]:
-    """For each seat, a column for each key of the game's summary."""
+def _summaries(arena: Arena, keys: tuple[str, ...]) -> list[list[list[Any]]]:
+    """For each seat, a column for each of these keys of the game's summary."""
     setup, seats = arena.setup, range(arena.num_players)
     summary, config, record = setup.game.summary, setup.config, setup.game.state()
     memory, size, states = bytes_of(record), setup.state_size, arena.records.view(np.uint8).data
     values: list[Any] = []
-    keys = len(summary(arena.get_state(0).record, config, 0))
+    every = [*summary(arena.get_state(0).record, config, 0)]
     for start in range(0, len(states), size):
         memory[:] = states[start : start + size]
         for seat in seats:
             facts = summary(record, config, seat)
-            if len(facts) != keys:
+            if len(facts) != len(every) or (not start and not {*keys} <= {*facts}):
                 raise ValueError(f"the summary of {setup.name} must always have the same keys")
             values += facts.values()
-    return [
-        [values[seat * keys + key :: keys * len(seats)] for key in range(keys)] for seat in seats
-    ]
+    step = len(every) * len(seats)
+    return [[values[seat * len(every) + every.index(k) :: step] for k in keys] for seat in seats]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from concurrent.futures import wait
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,6 +74,9 @@ class Round:
     `verdicts` has decisions that are forfeited unasked, as they killed a process before.
     """
 
+    #: The names of the columns that `extras` adds to the results.
+    EXTRAS: ClassVar[tuple[str, ...]] = ()
+
     def __init__(
         self,
         roster: Roster,
@@ -96,7 +99,14 @@ class Round:
             keep_history=keep_history,
         )
         arena.exchanges = []
-        return arena.start(self.schedule).play()
+        self._start(arena)
+        return arena.play()
+
+    def extras(self, seat: int) -> list[list[Any]]:
+        return []
+
+    def _start(self, arena: Arena) -> None:
+        arena.start(self.schedule)
 
     def _ask(self, arena: Arena, number: int, rows: Integers) -> Integers:
         """If a user's agent fails on many decisions at once, each is put to it again alone."""

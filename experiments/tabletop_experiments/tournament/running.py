@@ -11,11 +11,11 @@ from tabletop_experiments import entrants, reports, run_folder, transcripts
 from tabletop_experiments.dependencies import Inputs, inputs_of
 from tabletop_experiments.parallel import check_pool, open_pool
 from tabletop_experiments.tournament import results
-from tabletop_experiments.tournament.chunks import Played, play_chunk, use_roster
+from tabletop_experiments.tournament.chunks import Chunk, Played, play_chunk, use_roster
 from tabletop_experiments.tournament.journal import FILE as TALLY_FILE
 from tabletop_experiments.tournament.journal import Journal
 from tabletop_experiments.tournament.plan import GAMES, MOVE_LIMIT, Entrants, Plan
-from tabletop_experiments.tournament.roster import Roster
+from tabletop_experiments.tournament.roster import Roster, Round
 from tabletop_experiments.tournament.tally import Tally
 
 KIND = "tournament"
@@ -48,7 +48,7 @@ class Tournament:
 
     def __post_init__(self) -> None:
         if self.by is not None:
-            columns = results.columns(self.plan.setup())
+            columns = results.Layout.of(self.plan.setup()).columns
             if self.by not in columns:
                 raise ValueError(unknown("column of the results", self.by, columns, most=60))
 
@@ -60,18 +60,31 @@ class Tournament:
         check_pool(workers, cluster)
         with run_folder.open_run(out, KIND, self.plan) as run:
             plan, rows = run.plan, run.folder / results.FILE
-            run.note_inputs(inputs_of((), entrants.files_named(plan.sources)))
-            if run.record["is_complete"] and not (run.folder / TALLY_FILE).exists():
-                raise run_folder.lost(run.folder / TALLY_FILE, "is gone")
-            tally = play(plan, run.folder, workers, cluster, progress, run.note_inputs)
-            run.seal(rows, run.folder / TALLY_FILE, *run.folder.glob(transcripts.FILE))
-            analysis = Analysis(plan, tally)
+            analysis = Analysis(plan, play_in(run, plan, workers, cluster, progress))
             facts: dict[str, Any] = analysis.facts() | {"revision": plan.revision}
             replies = transcripts.count_replies(run.folder / transcripts.FILE)
             facts["agents"] = [agent | replies.get(agent["name"], {}) for agent in facts["agents"]]
             if self.by is not None:
                 facts |= {"by": self.by, "groups": analysis.groups(rows, self.by)}
             return reports.conclude(run, facts, reports.of_tournament(plan.options, facts))
+
+
+def play_in(
+    run: run_folder.Run[Any],
+    plan: Plan,
+    workers: int | None,
+    cluster: str | None,
+    progress: bool,
+    kind: type[Round] = Round,
+) -> Tally:
+    """Fill a run's folder with these games, and seal their files."""
+    tally_file = run.folder / TALLY_FILE
+    run.note_inputs(inputs_of((), entrants.files_named(plan.sources)))
+    if run.record["is_complete"] and not tally_file.exists():
+        raise run_folder.lost(tally_file, "is gone")
+    tally = play(plan, run.folder, workers, cluster, progress, run.note_inputs, kind)
+    run.seal(run.folder / results.FILE, tally_file, *run.folder.glob(transcripts.FILE))
+    return tally
 
 
 def play(
@@ -81,6 +94,7 @@ def play(
     cluster: str | None,
     progress: bool,
     note_inputs: Callable[[Inputs], None] = lambda _: None,
+    kind: type[Round] = Round,
 ) -> Tally:
     """Play the games that the folder does not have yet."""
 
@@ -97,14 +111,14 @@ def play(
         use_roster(roster)
         if not done:  # this also compiles the game once, before any worker starts
             journal.tally.arrays["timing"] += roster.time_compiled_agents()
-        header, every = results.header(roster.setup), range(plan.total)
-        size, transcript = roster.chunk, folder / transcripts.FILE
-        tasks = ((plan, every[first : first + size]) for first in every[done::size])
+        layout = journal.fitted(results.Layout.of(roster.setup, kind.EXTRAS))
+        every, size, transcript = range(plan.total), roster.chunk, folder / transcripts.FILE
+        tasks = (Chunk(plan, every[at : at + size], layout, kind) for at in every[done::size])
         transcripts.keep_first(transcript, done)
         with (
             open_pool(folder, workers, cluster, isolate=bool(roster.guarded)) as pool,
             progress_bar(total=plan.total, initial=done, unit="game", show=progress) as bar,
         ):
-            journal.record(header, noted(pool.map(play_chunk, tasks)))
+            journal.record(layout.header, noted(pool.map(play_chunk, tasks)))
     journal.publish()
     return journal.tally

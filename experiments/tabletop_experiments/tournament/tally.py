@@ -67,6 +67,10 @@ class Tally:
         for game, agent, (cause, detail) in played.forfeits:
             self._forfeits(agent, cause, game, detail)["count"] += 1
 
+    def forfeits_of(self, plan: Plan) -> list[dict[str, Any]]:
+        """With the agents by name."""
+        return [entry | {"agent": plan.names[entry["agent"]]} for entry in self.forfeits]
+
     def _add(self, name: str, place: tuple[Any, ...], amounts: Any) -> None:
         totals = self.arrays[name]
         flat = np.ravel_multi_index(place, totals.shape)

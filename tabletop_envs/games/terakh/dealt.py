@@ -26,5 +26,11 @@ def reshuffle(s: TerakhState, t: Tables) -> int:
 #: Clans differ in nothing but the Idol that they start with, so these are one experiment.
 DEALT = dict.fromkeys(
     ("clans", "idols"),
-    Dealt(meaning="plays that clan, and starts with its Idol", each=1, pool=_pool, give=_give),
+    Dealt(
+        meaning="plays that clan, and starts with its Idol",
+        each=1,
+        pool=_pool,
+        give=_give,
+        is_trusted=True,
+    ),
 )

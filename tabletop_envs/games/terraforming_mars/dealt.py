@@ -74,7 +74,7 @@ def reshuffle(s: MarsState, t: Tables) -> int:
 
 def _dealt(deck: Deck, each: int, meaning: str, played: str | None = None) -> Dealt:
     pool, give = partial(_pool, deck), partial(_give, deck)
-    return Dealt(meaning=meaning, each=each, pool=pool, give=give, played=played)
+    return Dealt(meaning=meaning, each=each, pool=pool, give=give, played=played, is_trusted=True)
 
 
 DEALT = {

@@ -36,5 +36,6 @@ DEALT = {
         each=OPENING_HAND,
         pool=_pool,
         give=_give,
+        is_trusted=True,
     )
 }
