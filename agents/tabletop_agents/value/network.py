@@ -1,6 +1,7 @@
 """A value network's weights, and the room that compiled code needs to run it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -18,7 +19,7 @@ from tabletop_agents.value.evaluation import (
     Evaluator,
 )
 from tabletop_envs import Setup
-from tabletop_envs.core import bytes_of, numpy_dtype
+from tabletop_envs.core import ObservationLayout, bytes_of, numpy_dtype
 from tabletop_envs.core.compiler import LANES
 
 Floats = NDArray[np.float32]
@@ -41,7 +42,12 @@ def padded(size: int) -> int:
 def feature_sizes(setup: Setup) -> dict[str, int]:
     """The network's inputs in order, as named runs of values, such as "players[0].stock"."""
     features = bundle_of(setup.name).value_features
-    slices = (features or setup).layout.slices
+    return dict(_runs_of((features or setup).layout))
+
+
+@lru_cache(maxsize=16)
+def _runs_of(layout: ObservationLayout) -> dict[str, int]:
+    slices = layout.slices
     following = [*slices, ""][1:]
     return {
         name: part.stop - part.start

@@ -15,7 +15,7 @@ from tabletop_experiments.resampling import Floats
 #: The default is the first of these that can play the game, and otherwise `random`.
 _STRONGEST = "perfect", "champion", "heuristic"
 #: The decisions in the playouts of one position. A count, unlike a clock, gives the same result.
-_DECISIONS, _EXACT_DECISIONS, _COMPILED_DECISIONS = 30_000, 100_000, 300_000
+_DECISIONS, _EXACT_DECISIONS, _COMPILED_DECISIONS = 28_000, 100_000, 300_000
 _MOST_PLAYOUTS = 10_000
 #: These playouts show how long one is.
 FIRST_ROUND = 8

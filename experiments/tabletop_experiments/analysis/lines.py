@@ -18,8 +18,12 @@ _STORIES = 4
 def line_of(agent: Agent, state: State, action: int, seed: int) -> tuple[tuple[str, ...], str]:
     """The names of the decisions that follow `action`, and the whole move in words."""
     seat, features = state.player, bundle_of(state.setup.name).value_features
-    state = State(state.setup, bytes_of(state.record)).vouched()  # its past need not be told
-    worlds = [state.sample_world(seat, seed + n) for n in range(_STORIES if features else _WORLDS)]
+    is_mid_move = features.is_mid_move if features else None
+    state = State(state.setup, bytes_of(state.record))  # neither its past nor its deal is told
+    state.record.steps = max(state.record.steps, 1)
+    worlds = [
+        state.sample_world(seat, seed + n) for n in range(_STORIES if is_mid_move else _WORLDS)
+    ]
     first, before, names, labels = worlds[0], worlds[0].copy(), [], []
     while True:
         names.append(first.action_name(action))
@@ -28,7 +32,7 @@ def line_of(agent: Agent, state: State, action: int, seed: int) -> tuple[tuple[s
             world.apply(action)
         if len(names) > _LONGEST or any(world.player != seat for world in worlds):
             break
-        if not (features.is_mid_move(first.record, before.record) if features else _agree(worlds)):
+        if not (is_mid_move(first.record, before.record) if is_mid_move else _agree(worlds)):
             break
         action = agent.choose(first, seed)
         if not all(world.action_mask()[action] for world in worlds):
@@ -52,7 +56,6 @@ def _story(before: State, worlds: list[State], decisions: int) -> str:
     seat, first = before.player, worlds[0]
     if first.record.rng != before.record.rng or (first.is_over and first.setup.game.has_secrets):
         return ""
-    known = len(before.events(seat))
-    told, *others = (world.events(seat)[known:] for world in worlds)
+    told, *others = (world.events(seat) for world in worlds)
     is_whole = told and told[-1].decision >= decisions - 1
     return " ".join(told) if is_whole and all(other == told for other in others) else ""

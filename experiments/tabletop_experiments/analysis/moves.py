@@ -19,7 +19,7 @@ PLAYOUTS = Integer(0, 0, 1_000_000, "games that are played to the end")
 LINES = 5
 #: The sampled worlds in which a network judges a move that involves luck.
 WORLDS = 96
-_ROUNDS = 6
+_ROUNDS = 4
 
 
 @dataclass(frozen=True)
