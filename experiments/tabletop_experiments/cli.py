@@ -23,6 +23,8 @@ COMMANDS = (
     "effect",
     "tune",
     "study",
+    "compare",
+    "numbers",
     "extract",
     "solve",
     "analyse",

@@ -30,6 +30,8 @@ class Changes:
     names: Collection[str]
     #: Those of one name. The default of each is its printed value.
     numbers: Callable[[str], Mapping[str, Option]]
+    #: What a name stands for, in words, where its numbers do not say enough.
+    describe: Callable[[str], str] = lambda _: ""
     #: Values for tests to try, as in `Custom`.
     examples: tuple[Changed, ...] = ()
 
@@ -125,6 +127,8 @@ def _entries_in(path: Path) -> Iterator[_Entry]:
                 f"{place}: {line!r:.80} is neither a [name] nor number = value."
                 " A comment starts with #"
             )
+    if name is None:
+        raise PlacedError(f"{path}: it is empty, or has only comments")
 
 
 def _text_of(path: Path) -> str:

@@ -52,6 +52,26 @@ TABLES = {
     "mars-solo-tr63": (MARS, {"num_players": 1, "solo_goal": "tr63", **EXPANSIONS}),
     "mars-colonies": (MARS, {"num_players": 3, "draft": True, "colonies": True, **EXPANSIONS}),
     "mars-5p": (MARS, {"num_players": 5, "draft": True, **EXPANSIONS}),
+    "mars-changes": (
+        MARS,
+        {
+            "corporations": ["PhoboLog", None],
+            "changes": {
+                "Birds": {"points": 2, "points_per": 3, "min_oxygen": None, "min_oceans": 2},
+                "Comet": {"banned": True},
+                "Hired Raiders": {"cost": 0, "steal_mc": 9},
+                "PhoboLog": {"starting_mc": 70, "titanium": 4, "effect_titanium_value": 3},
+            },
+        },
+    ),
+    "unearth-changes": (
+        "unearth_v0",
+        {"changes": {"Forlorn": {"banned": True}, "green 9": {"claim_value": 20, "stones": 5}}},
+    ),
+    "terakh-changes": (
+        "terakh_v0",
+        {"max_rounds": 5, "changes": {"Elder": {"defence": 0}, "Berserk": {"rune": None}}},
+    ),
 }
 TOPICS = "Novosibirsk", "Lukla", "Morocco", "Sulawesi", "Lake Kivu", "Red Sea"
 

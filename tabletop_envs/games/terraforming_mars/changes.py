@@ -40,6 +40,7 @@ CHANGES = Changes(
     "card",
     CARD_NUMBERS,
     numbers_of,
+    describe=lambda name: CATALOG[CARD_NUMBERS[name]].description,
     examples=(
         {
             "Birds": {"points": 2, "points_per": 3, "min_oxygen": None, "min_oceans": 2},
