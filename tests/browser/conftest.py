@@ -1,58 +1,54 @@
 import os
-import shutil
 import threading
 
 import pytest
 
+from tabletop_experiments.play.lobby import Lobby
 from tabletop_experiments.play.server import server_for
-
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from tests.browser.driving import Page, find_driver, launch
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
-    """TABLETOP_TEST_BROWSER names the program, and then these tests are never skipped."""
-    names = "chromium", "chromium-browser", "google-chrome"
-    path = os.environ.get("TABLETOP_TEST_BROWSER") or next(
-        filter(None, map(shutil.which, names)), ""
-    )
-    if not path:
-        pytest.skip("no browser: put chromium on PATH, or set TABLETOP_TEST_BROWSER")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS, timeout=180_000)
+    """TABLETOP_TEST_BROWSER is chromium or firefox. With it, these tests are never skipped."""
+    name = os.environ.get("TABLETOP_TEST_BROWSER")
+    if not name and not find_driver("chromium"):
+        pytest.skip("no browser: put chromedriver on PATH, or set TABLETOP_TEST_BROWSER")
+    with launch(name or "chromium") as driver:
+        yield driver
 
 
 @pytest.fixture
 def page(browser):
-    """A page that must raise no script error."""
-    context, errors = browser.new_context(viewport={"width": 1500, "height": 950}), []
-    context.set_default_timeout(120_000)
-    context.on("weberror", lambda error: errors.append(error.error))
-    yield context.new_page()
-    context.close()
-    assert not errors
+    """A window of 1280 by 720, whose page must raise no script error."""
+    page = Page(browser)
+    yield page
+    assert "has a fault" not in page.text("#error")
+    browser.get("about:blank")
 
 
 @pytest.fixture
-def serve():
-    """Gives the address of a session's page."""
-    servers = []
+def lobby(tmp_path):
+    return Lobby(tmp_path / "games")
 
-    def start(session):
-        server, address = server_for(session)
-        servers.append(server)
-        threading.Thread(target=servers[-1].serve_forever, args=(0.05,), daemon=True).start()
-        return address
 
-    yield start
-    for server in servers:
-        server.shutdown()
+@pytest.fixture
+def address(lobby):
+    server, address = server_for(lobby)
+    threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    yield address
+    server.shutdown()
+
+
+@pytest.fixture
+def sit_down(page, lobby, address):
+    """Opens a session's page."""
+
+    def sit_down(session, pace="at once"):
+        lobby.add(session)
+        page.open(address)
+        page.select("#pace", pace)
+        page.settle()
+        return session
+
+    return sit_down

@@ -2,41 +2,37 @@ import dataclasses
 import io
 import json
 import re
+from pathlib import Path
 from random import Random
 
 import pytest
-from flask.testing import FlaskClient
 
 from tabletop_envs import Agent
 from tabletop_envs.runtime import registry
 from tabletop_envs.testing.sampling import positions
 from tabletop_experiments.cli import main
-from tabletop_experiments.play.server import app_for, server_for, view_of
+from tabletop_experiments.play.lobby import Lobby
+from tabletop_experiments.play.routes import view_of
+from tabletop_experiments.play.server import server_for
 from tabletop_experiments.play.session import Session
 from tabletop_experiments.replays import Replay
 from tests.every_game import every_game
+from tests.experiments.clients import TOKEN, client_for
 
 GAME = "tectonica_v0"
-TOKEN = "0123abcd"
-
-
-class Client(FlaskClient):
-    def open(self, route, **request):
-        return super().open(route if "?" in route else f"{route}?token={TOKEN}", **request)
 
 
 def client_of(session):
-    app = app_for(session, 8000, TOKEN)
-    app.config["SERVER_NAME"] = "127.0.0.1:8000"
-    app.test_client_class = Client
-    return app.test_client()
+    lobby = Lobby(Path("unused"))
+    lobby.add(session)
+    return client_for(lobby)
 
 
 def play_out(client):
-    view = client.get("/view").json
+    view = client.get("view").json
     while not view["result"]:
-        order = {"step": view["step"], "action": view["legal"] and view["legal"][-1][0]}
-        view = client.post("/move" if view["legal"] else "/advance", json=order).json
+        order = {"step": view["step"], "action": view["choices"] and view["choices"][-1][0]}
+        view = client.post("move" if view["choices"] else "advance", json=order).json
     return view
 
 
@@ -45,25 +41,26 @@ def type_in(monkeypatch, lines):
 
 
 def test_a_game_ends_with_its_breakdown_and_its_replay(tmp_path):
-    session = Session(GAME, {}, ["random"], seat=1, seed=0, save=tmp_path / "game.json")
+    session = Session.new(GAME, {}, ["random"], seat=1, seed=0, save=tmp_path / "game.json")
     client = client_of(session)
-    assert [client.get(f"/replay.{kind}").status_code for kind in ("json", "html")] == [409, 409]
+    assert [client.get(f"replay.{kind}").status_code for kind in ("json", "html")] == [409, 409]
     result = play_out(client)["result"]
     assert ["plate", *map(str, session.state.scores())] in result
-    replay = Replay.from_dict(client.get("/replay.json").json)
+    replay = Replay.from_dict(client.get("replay.json").json)
     assert (replay.agents, replay.final.record) == (("random", "human"), session.state.record)
     assert Replay.load(tmp_path / "game.json").to_dict() == replay.to_dict()
 
 
 @every_game
 def test_the_browser_is_told_no_secret(name):
-    session = Session(name, {}, ["random"], hints="random", seed=987654321987)
+    session = Session.new(name, {}, ["random"], hints="random", seed=987654321987)
     for state in positions(session.state, Random(0), 10)[:-1]:
-        session.state = state
-        true = view_of(session)
-        session.state = state.sample_world(0, 1)
-        assert view_of(session) == true
-        assert "987654321987" not in json.dumps(true)
+        views = []
+        for world in (state, state.sample_world(0, 1)):
+            session.replay = dataclasses.replace(session.replay, final=world)
+            views.append(view_of(session))
+        assert views[0] == views[1]
+        assert "987654321987" not in json.dumps(views[0])
 
 
 def test_an_agents_failure_stays_in_the_terminal(capsys):
@@ -71,11 +68,11 @@ def test_an_agents_failure_stays_in_the_terminal(capsys):
         def act(self, turn):
             return "advance"
 
-    client = client_of(Session(GAME, {"on_illegal": "forfeit"}, [Confused()], seat=1))
-    answer = client.post("/advance", json={"step": 0})
+    client = client_of(Session.new(GAME, {"on_illegal": "forfeit"}, [Confused()], seat=1))
+    answer = client.post("advance", json={"step": 0})
     assert (answer.status_code, "keep" in answer.text) == (500, False)
     assert "Legal: 0 (keep none)" in capsys.readouterr().err
-    assert client.get("/view").json["step"] == 0
+    assert client.get("view").json["step"] == 0
 
 
 @pytest.mark.parametrize(
@@ -93,12 +90,12 @@ def test_an_agents_failure_stays_in_the_terminal(capsys):
     ids=str,
 )
 def test_other_origins_and_hosts_are_refused(headers):
-    client, move = client_of(Session(GAME, {}, ["random"])), {"step": 0, "action": "keep none"}
-    for route in ("/", "/view", "/pages/play.js"):
+    client, move = client_of(Session.new(GAME, {}, ["random"])), {"step": 0, "action": "keep none"}
+    for route in ("/", "view", "/pages/play.js"):
         assert client.get(route, headers=headers).status_code == 403
-    assert client.post("/move", json=move, headers=headers).status_code == 403
+    assert client.post("move", json=move, headers=headers).status_code == 403
     own = {"Origin": "http://127.0.0.1:8000", "Sec-Fetch-Site": "same-origin"}
-    assert client.post("/move", json=move, headers=own).json["step"] == 1
+    assert client.post("move", json=move, headers=own).json["step"] == 1
 
 
 @pytest.mark.parametrize(
@@ -115,38 +112,39 @@ def test_other_origins_and_hosts_are_refused(headers):
     ],
 )
 def test_a_bad_request_changes_nothing(body, status, message):
-    session = Session(GAME, {}, ["random"])
-    answer = client_of(session).post("/move", **body)
+    session = Session.new(GAME, {}, ["random"])
+    answer = client_of(session).post("move", **body)
     assert (answer.status_code, session.state.record.steps) == (status, 0)
     assert message in answer.json["error"]
 
 
-@pytest.mark.parametrize("route", ["/move", "/hint"])
+@pytest.mark.parametrize("route", ["move", "hint", "targets"])
 def test_nobody_moves_or_gets_a_hint_for_another_seat(route):
-    client = client_of(Session(GAME, {}, ["random"], seat=1))
-    answer = client.post(route, json={"step": 0, "action": "keep none"})
+    client = client_of(Session.new(GAME, {}, ["random"], seat=1))
+    answer = client.post(route, json={"step": 0, "action": "keep none", "actions": [0]})
     assert answer.json == {"error": "it is not your move"}
 
 
 def test_the_server_listens_on_this_machine_only():
-    session = Session(GAME, {}, ["random"])
-    server, address = server_for(session)
-    other, other_address = server_for(session)
+    lobby = Lobby(Path("unused"))
+    server, address = server_for(lobby)
+    other, other_address = server_for(lobby)
     with server, other:
         assert re.fullmatch(rf"http://127.0.0.1:{server.port}/\?token=\w{{48}}", address)
         assert address[-48:] != other_address[-48:]
         assert server.socket.getsockname() == ("127.0.0.1", server.port)
         with pytest.raises(ValueError, match="cannot use port"):
-            server_for(session, server.port)
+            server_for(lobby, server.port)
 
 
 @pytest.mark.parametrize("query", ["?", "?token=", f"?token={TOKEN[:-1]}", "?token=é"])
 def test_every_route_needs_the_token(query):
-    session = Session(GAME, {}, ["random"])
+    session = Session.new(GAME, {}, ["random"])
     client = client_of(session)
-    assert client.get("/").status_code == 200
+    assert client.get("/", follow_redirects=True).status_code == 200
     for rule in client.application.url_map.iter_rules():
         route = re.sub("<any.*>", "bold", rule.rule).replace("<path:filename>", "play.js")
+        route = route.replace("<int:number>", "0").replace("<name>", GAME)
         move = {"step": 0, "action": "keep none"}
         for method in rule.methods:
             answer = client.open(route + query, method=method, json=move)
@@ -155,18 +153,18 @@ def test_every_route_needs_the_token(query):
 
 
 def test_each_move_is_saved_at_once(tmp_path):
-    session = Session(GAME, {}, ["random"], seed=2**64 - 1, save=tmp_path / "game.json")
+    session = Session.new(GAME, {}, ["random"], seed=2**64 - 1, save=tmp_path / "game.json")
     while not session.state.is_over:
         if session.is_waiting:
             session.let_agent_move()
         else:
-            session.move(session.hint())
+            session.move(max(session.legal_moves()))
         assert Replay.load(tmp_path / "game.json").final.record == session.state.record
 
 
 def test_a_game_does_not_take_the_file_of_one_that_began_beside_it(tmp_path):
     first, second = (
-        Session(GAME, {}, ["random"], seed=n, save=tmp_path / "a.json") for n in (1, 2)
+        Session.new(GAME, {}, ["random"], seed=n, save=tmp_path / "a.json") for n in (1, 2)
     )
     first.move("keep none")
     with pytest.raises(ValueError, match="exists"):
@@ -184,8 +182,8 @@ def test_opponents_and_advisers_are_started_once():
         def act(self, turn):
             return turn.legal_actions[-1]
 
-    session = Session(GAME, {"max_steps": 20}, [Counting()], hints=Counting(), seed=0)
-    assert session.hint() == session.hint()
+    session = Session.new(GAME, {"max_steps": 20}, [Counting()], hints=Counting(), seed=0)
+    assert session.hints() == session.hints()
     play_out(client_of(session))
     assert sorted(starts) == [0, 1]
 
@@ -199,20 +197,19 @@ def test_an_agent_with_a_memory_is_told_its_seat():
             assert turn.seat == self.seat
             return turn.legal_actions[-1]
 
-    session = Session("terra_v0", {"num_players": 4}, [Seated()], seat=2, seed=0)
+    session = Session.new("terra_v0", {"num_players": 4}, [Seated()], seat=2, seed=0)
     assert play_out(client_of(session))["agents"] == ["Seated", "Seated", "human", "Seated"]
 
 
 def test_a_game_without_a_picture_rules_or_a_heuristic(monkeypatch):
     bare = dataclasses.replace(registry.find_game(GAME), name="bare_v0", draw=None, rules_text="")
     monkeypatch.setitem(registry._added, bare.name, bare)
-    client = client_of(Session(bare.name, {}, ["random"], seed=0))
-    view = client.get("/view").json
+    client = client_of(Session.new(bare.name, {}, ["random"], seed=0))
+    view = client.get("view").json
     assert "A plate wins at 12" in view["picture"]
-    assert not view["has_hints"]
-    assert "--hints" in client.post("/hint", json={"step": 0}).json["error"]
+    assert len(client.post("hint", json={"step": 0}).json["hints"]) == 3
     play_out(client)
-    assert client.get("/replay.html").status_code == 200
+    assert client.get("replay.html").status_code == 200
 
 
 @every_game
@@ -247,6 +244,8 @@ def test_leaving_early_keeps_the_moves(farewell, tmp_path, monkeypatch, capsys):
         ("terra_v0 --against random random -o num_players=4", "each of 3 other seats"),
         ("tectonica_v0 --hints nobody", "not a known agent"),
         ("tectonica_v0 --port 70000", "port"),
+        ("--terminal", "name a game"),
+        ("tectonica_v0 --continue other.json", "its own game and seed"),
     ],
 )
 def test_mistakes(arguments, message, tmp_path, capsys):

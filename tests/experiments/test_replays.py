@@ -171,7 +171,8 @@ def test_the_command(tmp_path, capsys):
     assert Image.open(gif).n_frames == 2
     assert 'content="tabletop-envs replay 2"' in html.read_text(encoding="utf-8")
     before = file.read_bytes()
-    for wrong, message in ((f"--html {file}", "ends in .html"), ("--seat 2", "seat must be")):
+    mistakes = {f"--html {file}": "ends in .html", "--seat 2": "seat must be", "--review": "--html"}
+    for wrong, message in mistakes.items():
         assert main(f"replay {file} {wrong}".split()) == 2
         assert message in capsys.readouterr().err
     assert file.read_bytes() == before

@@ -37,11 +37,16 @@ if __name__ == "__main__":
 """
 
 PAGE = """
-from tabletop_experiments.play.server import app_for
-from tabletop_experiments.play.session import Session
+from pathlib import Path
 
-client = app_for(Session("tectonica_v0", {}, ["random"]), 80, "x").test_client()
-print(*(client.get(f"{route}?token=x").status_code for route in ("/", "/pages/play.js", "/view")))
+from tabletop_experiments.play.lobby import Lobby
+from tabletop_experiments.play.server import app_for
+
+lobby = Lobby(Path("games"))
+lobby.start("tectonica_v0", {}, ["random"], 0)
+client = app_for(lobby, 80, "x").test_client()
+routes = ("/start/", "/pages/play.js", "/games/0/view")
+print(*(client.get(f"{route}?token=x").status_code for route in routes))
 """
 
 

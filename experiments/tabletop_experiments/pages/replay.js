@@ -1,6 +1,6 @@
 // Steps through the frames that replays/page.py packed into the page.
 
-const PAUSE = 700;
+const PAUSE = 1200;
 
 function unpack(id) {
   const bytes = Uint8Array.from(atob(byId(id).textContent), (letter) => letter.charCodeAt(0));
@@ -12,51 +12,68 @@ async function start() {
     document.fonts.add(new FontFace("Roboto", await unpack(weight).arrayBuffer(), { weight }));
   }
   const replay = await unpack("data").json();
-  const last = replay.captions[0].length - 1;
-  const [seat, log] = [byId("seat"), byId("log")];
-  let position = 0;
-  let timer = null;
+  const last = replay.events[0].length - 1;
+  let [seat, position, timer, moveCursor] = [replay.seat, 0, null, null];
+
+  function caption() {
+    const mistake = replay.review?.seats[seat].costliest.find(({ move }) => move - 1 === position);
+    const told = replay.events[seat][position].join(" ") || "A move has begun.";
+    return mistake ? [element("b", `${mistake.question} `), told] : [told];
+  }
 
   function go(wanted) {
-    log.children[position].className = "";
     position = Math.max(0, Math.min(last, wanted));
-    const runs = replay.frames[seat.value][position];
-    showPicture(runs.flatMap((run) => replay.elements.slice(...run)).join(""));
-    const line = Object.assign(log.children[position], { className: "fresh" });
-    byId("status").textContent = `${position} of ${last}. ${line.textContent}`;
+    const runs = replay.frames[seat][position];
+    showPicture(runs.flatMap((run) => replay.elements.slice(...run)).join(""), replay.marks[seat][position]);
+    const lines = [...byId("log").children];
+    const current = lines.findLast((line) => line.value <= position);
+    for (const line of lines) line.className = line === current ? "fresh" : "";
+    byId("caption").replaceChildren(...caption());
+    byId("count").textContent = `${position} of ${last}`;
     byId("position").value = position;
     byId("result").hidden = position < last;
-    log.scrollTop = line.offsetTop - log.clientHeight / 2;
+    byId("story").scrollTop = current.offsetTop - (position < last ? byId("story").clientHeight / 3 : 0);
+    moveCursor?.(position);
     if (position === last) setRunning(false);
+  }
+
+  // A move of several decisions is one step.
+  function step(way) {
+    let next = position + way;
+    while (replay.events[seat][next]?.length === 0) next += way;
+    go(next);
   }
 
   function setRunning(runs) {
     clearInterval(timer);
-    timer = runs ? setInterval(() => go(position + 1), PAUSE) : null;
+    timer = runs ? setInterval(step, PAUSE, 1) : null;
     byId("run").textContent = runs ? "Pause" : "Play";
     if (runs && position === last) go(0);
   }
 
   function showSeat() {
-    const line = (caption, number) => element("li", caption, { onclick: () => go(number) });
-    log.replaceChildren(...replay.captions[seat.value].map(line));
+    seat = Number(byId("seat").value);
+    const line = (events, value) => (events.length ? [element("li", events.join(" "), { value, onclick: () => go(value) })] : []);
+    byId("log").replaceChildren(...replay.events[seat].flatMap(line));
+    if (replay.review) {
+      moveCursor = showCurve(replay.review, seat, go);
+      showMistakes(replay.review, seat, go);
+    }
     go(position);
   }
 
-  seat.append(...replay.agents.map((name, value) => element("option", `seat ${value} (${name})`, { value })));
-  Object.assign(seat, { value: replay.seat, onchange: showSeat });
+  byId("seat").append(...replay.agents.map((name, value) => element("option", `seat ${value} (${name})`, { value })));
+  Object.assign(byId("seat"), { value: seat, onchange: showSeat });
   Object.assign(byId("position"), { max: last, oninput: ({ target }) => go(Number(target.value)) });
-  byId("first").onclick = () => go(0);
-  byId("previous").onclick = () => go(position - 1);
+  Object.assign(byId("rules"), { hidden: !replay.rules, onclick: () => readRules(replay.rules) });
+  byId("curve").hidden = byId("review").hidden = !replay.review;
+  onKeys({
+    Home: (byId("first").onclick = () => go(0)),
+    ArrowLeft: (byId("previous").onclick = () => step(-1)),
+    ArrowRight: (byId("next").onclick = () => step(1)),
+    End: (byId("last").onclick = () => go(last)),
+  });
   byId("run").onclick = () => setRunning(!timer);
-  byId("next").onclick = () => go(position + 1);
-  byId("last").onclick = () => go(last);
-  document.onkeydown = (event) => {
-    const button = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last" }[event.key];
-    if (!button || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    byId(button).click();
-  };
   showResult(replay.result);
   showSeat();
 }

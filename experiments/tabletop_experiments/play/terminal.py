@@ -81,6 +81,11 @@ def _ask(session: Session, labels: dict[str, str]) -> str | None:
 
 def _hint(session: Session) -> str:
     try:
-        return f"Hint: {session.setup.action_names[session.hint()]}"
+        hints = session.hints()
     except ValueError as error:
         return f"No hint: {error}"
+    return "\n".join(
+        f"Hint: {', then '.join([session.setup.action_names[action], *line])}"
+        + ("" if chance is None else f" (you win {chance:.0%})")
+        for action, chance, line in hints
+    )

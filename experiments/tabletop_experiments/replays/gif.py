@@ -19,13 +19,14 @@ _PALETTE_FRAMES = 4
 def gif_of(
     replay: Replay, seat: int = 0, frames: int = FRAMES.default, *, progress: bool = False
 ) -> bytes:
-    """One seat's view. A game with more positions than `frames` shows evenly spaced ones."""
-    captions, frames = replay.captions(seat), read_option("frames", FRAMES, frames)
-    shown, pictures = _spread(len(captions), frames), []
+    """One seat's view. A game with more whole moves than `frames` shows evenly spaced ones."""
+    events, frames = replay.events(seat), read_option("frames", FRAMES, frames)
+    told = [number for number, some in enumerate(events) if some or number == len(replay)]
+    shown, pictures = {told[index] for index in _spread(len(told), frames)}, []
     for number, state in enumerate(replay.states()):
         if number in shown:
             pictures.append(state.picture(seat))
-            pictures[-1].add_footer(captions[number], f"{number} of {len(replay)}")
+            pictures[-1].add_footer(" ".join(events[number]), f"{number} of {len(replay)}")
     palette = _palette_for(pictures)
     first, *rest = (
         Image.fromarray(picture.rgb()).quantize(palette=palette, dither=Image.Dither.NONE)

@@ -5,11 +5,11 @@ import os
 import warnings
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tabletop_envs import Setup, State
+from tabletop_envs import Event, Setup, State
 from tabletop_envs.core import Integer, Status, is_integer, read_option
 from tabletop_envs.formats import IDENTITY, Format, first_revision, read_json, reading, replacing
 
@@ -136,6 +136,14 @@ class Replay:
         """The number of moves."""
         return len(self._entries)
 
+    def after(self, action: int | str) -> Self:
+        """This game with one more move."""
+        state = self.final.copy()
+        seat, name = state.player, state.action_name(self.setup.action_number(action))
+        _play(state, seat, name)
+        entry = _Entry(seat, name, _checksum(state, name))
+        return replace(self, _entries=(*self._entries, entry), final=state)
+
     def states(self) -> Iterator[State]:
         """The start, and then the position after each move."""
         state = _deal(self.setup, self.seed, self.slot, self.episode)
@@ -151,6 +159,13 @@ class Replay:
             name = "a secret move" if move.action is None else move.name
             lines.append(f"Seat {move.seat}: {name}")
         return lines + [f"Seat {entry.seat} forfeits" for entry in self._entries[len(lines) - 1 :]]
+
+    def events(self, seat: int) -> list[list[Event]]:
+        """For each of `states`, what led to it. In the middle of a move that is nothing yet."""
+        told: list[list[Event]] = [[Event("The game begins.")], *([] for _ in self._entries)]
+        for event in self.final.events(seat):
+            told[min(event.decision + 1, len(self))].append(event)
+        return told
 
 
 def _deal(setup: Setup, seed: int, slot: int, episode: int) -> State:
