@@ -82,7 +82,7 @@ class Page:
 
     def text(self, query):
         """As it is shown, so a hidden element has none."""
-        return "\n".join(found.text for found in self.all(query))
+        return "\n".join(found.text for found in self.all(query)).strip()
 
     def piece(self, title):
         return self.one(f'#board [data-about^="{title}"]')

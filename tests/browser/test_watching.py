@@ -1,5 +1,6 @@
 """Exported replays, opened as files in a real browser."""
 
+from functools import partial
 from random import Random
 
 import pytest
@@ -7,7 +8,7 @@ from selenium.webdriver import Keys
 
 import tabletop_envs as te
 from tabletop_envs.testing.sampling import random_play
-from tabletop_experiments.analysis import review
+from tabletop_experiments import analysis
 from tabletop_experiments.cli import main
 from tabletop_experiments.play.session import Session
 from tabletop_experiments.replays import Replay
@@ -25,6 +26,13 @@ def export(page, tmp_path):
         return replay
 
     return export
+
+
+@pytest.fixture
+def review(monkeypatch):
+    """With few playouts, which exact chances do not need."""
+    monkeypatch.setattr(analysis, "review", partial(analysis.review, playouts=8))
+    return analysis.review
 
 
 @every_game
@@ -61,7 +69,7 @@ def test_a_replay_tells_each_seats_view_offline(name, page, export):
     assert page.run("return performance.getEntriesByType('resource').length") == 0
 
 
-def test_a_review_leads_to_the_costliest_moves(page, export):
+def test_a_review_leads_to_the_costliest_moves(page, export, review):
     replay = export("tectonica_v0", "--review", middle=9)
     found = review(replay)
     worst = found.seats[0].costliest[0]
@@ -75,7 +83,7 @@ def test_a_review_leads_to_the_costliest_moves(page, export):
     assert f"seat 0: {found.curve[worst.move - 1][0]:.0%}" in page.text("#curve p")
 
 
-def test_the_end_of_a_game_links_to_its_review(page, sit_down):
+def test_the_end_of_a_game_links_to_its_review(page, sit_down, review):
     session = Session.new("tectonica_v0", {"middle": 9}, ["random"], seed=0)
     while not session.state.is_over:
         session.let_agent_move() if session.is_waiting else session.move(max(session.legal_moves()))

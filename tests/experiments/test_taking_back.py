@@ -77,6 +77,12 @@ def test_a_move_of_several_decisions_goes_back_whole():
     assert session.state.record == start.record
 
 
+def test_the_last_decision_of_a_move_reveals_nothing_by_completing_its_sentence():
+    before = mars.play(mars.game(mars.player(mc=30), mars.player()), "project Greenery")
+    action = before.setup.action_number("hex 48")
+    assert not reveals(before, action, mars.play(before.copy(), action))
+
+
 @pytest.mark.parametrize(
     ("action", "is_revealing"),
     [

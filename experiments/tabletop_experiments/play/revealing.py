@@ -15,16 +15,12 @@ def reveals(before: State, action: int, after: State) -> bool:
     if after.record.rng != before.record.rng:
         return True
     seat, since = before.player, len(before.history(before.player))
-
-    def words(state: State) -> tuple[object, ...]:
-        return state.describe(seat), state.events(seat, since)
-
-    observation, told = after.observe(seat), words(after)
+    observation, told = after.observe(seat), set()
     for seed in range(_WORLDS):
         world = before.sample_world(seat, seed)
         world.apply(action)
         if world.player != after.player or not np.array_equal(world.observe(seat), observation):
             return True
-        if seed < _WORLDS_IN_WORDS and words(world) != told:
-            return True
-    return False
+        if seed < _WORLDS_IN_WORDS:
+            told.add((world.describe(seat), *world.events(seat, since)))
+    return len(told) > 1
