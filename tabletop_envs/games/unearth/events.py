@@ -194,6 +194,6 @@ def _scores(s: UnearthState, seat: int) -> Iterator[str]:
             f"{who(owner, seat)} {deed} points",
             [joined((f"{points} for {part}" for part, points in parts.items() if points), "none")],
         )
-    totals = [*map(scoring.points, players)]
+    totals = [scoring.points(s.numbers, player) for player in players]
     if totals.count(max(totals)) > 1:
         yield "Among those with the most points, the Ruins with the highest numbers win."
