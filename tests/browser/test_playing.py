@@ -30,7 +30,7 @@ def last_move(session):
 
 
 def has_moved_after_others(state):
-    return state.history(0)[-1].seat != 0 if state.record.steps else False
+    return [event.seat != 0 for event in state.events(0)[-1:]] == [True]
 
 
 @every_game

@@ -78,7 +78,9 @@ def app_for(lobby: Lobby, port: int, token: str) -> Flask:
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[Response, int]:
-        return jsonify(error=error.description), error.code or 500
+        is_bug = getattr(error, "original_exception", None)
+        message = "something failed, and the terminal says why" if is_bug else error.description
+        return jsonify(error=message), error.code or 500
 
     @app.errorhandler(ValueError)
     def refuse(error: ValueError) -> tuple[Response, int]:
