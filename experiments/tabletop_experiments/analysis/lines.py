@@ -21,6 +21,7 @@ def line_of(agent: Agent, state: State, action: int, seed: int) -> tuple[tuple[s
     is_mid_move = features.is_mid_move if features else None
     state = State(state.setup, bytes_of(state.record))  # neither its past nor its deal is told
     state.record.steps = max(state.record.steps, 1)
+    state.vouched()
     worlds = [
         state.sample_world(seat, seed + n) for n in range(_STORIES if is_mid_move else _WORLDS)
     ]
