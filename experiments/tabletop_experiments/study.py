@@ -2,15 +2,14 @@
 
 import re
 import sys
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 from tabletop_envs import Setup
-from tabletop_envs.core import decoded, is_integer, unknown
-from tabletop_envs.formats import reading
+from tabletop_envs.core import is_integer, unknown
+from tabletop_envs.formats import read_toml, reading
 from tabletop_envs.runtime import find_game
 from tabletop_experiments import reports, run_folder
 from tabletop_experiments.effect.plan import effect_plan
@@ -101,7 +100,9 @@ class Study:
         """Check every run, so that a mistake in the last shows before the first is played."""
         path = Path(path)
         try:
-            top = _checked_keys(_read(path), [*_STUDY_KEYS, *_RUN_KEYS], "a study")
+            top = _checked_keys(
+                read_toml(path, MOST_BYTES, "a study"), [*_STUDY_KEYS, *_RUN_KEYS], "a study"
+            )
             version = top.pop("format_version", None)
             if not is_integer(version) or version != FORMAT_VERSION:
                 raise ValueError(
@@ -175,20 +176,6 @@ class _Named:
 
     def like(self, stored: Self) -> Self:
         return self
-
-
-def _read(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise ValueError(f"a study has at most {MOST_BYTES:,} bytes")
-    lines = re.split(r"\r\n?|\n", decoded(content))
-    try:
-        return tomllib.loads("\n".join(lines))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))  # its fault may be an invisible character
-        line = f": {lines[int(place[1]) - 1]!r:.100}" if place else ""
-        raise ValueError(f"it is not valid TOML: {error}{line}") from None
 
 
 def _checked_keys(given: Mapping[str, Any], valid: list[str], owner: str) -> dict[str, Any]:

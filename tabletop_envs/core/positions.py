@@ -24,7 +24,9 @@ class Section:
         self._place = place
         if not isinstance(values, Mapping):
             raise ValueError(f"{place} must be a table of keys and values, not {values!r:.60}")
-        self._values, self._typed = {}, {}
+        #: Both are by the plain key.
+        self._values: dict[str, Any] = {}
+        self._typed: dict[str, str] = {}
         for key, value in values.items():
             if plain(key) in self._values:
                 self.refuse(key, "it is given twice")
@@ -107,12 +109,19 @@ class Section:
     def refuse(self, key: str, reason: str) -> NoReturn:
         raise ValueError(f"{self._at(key)}: {reason}")
 
-    def refuse_unread_keys(self, options: Iterable[str] = ()) -> None:
+    @property
+    def known_keys(self) -> list[str]:
+        """Those that have been asked for."""
+        return [*self._asked.values()]
+
+    def refuse_unread_keys(self, **elsewhere: Iterable[str]) -> None:
+        """`elsewhere` has the keys of other tables, to tell where a stray one belongs."""
         for key in [key for key in self._values if key not in self._asked]:
-            if key in map(plain, options):
-                self.refuse(self._typed[key], "it is an option, so put it under [options]")
+            for table, keys in elsewhere.items():
+                if key in map(plain, keys):
+                    self.refuse(self._typed[key], f"it belongs under [{table}]")
             with self._about(self._typed[key]):
-                spelled("key here", self._typed[key], self._asked.values())
+                spelled("key here", self._typed[key], self.known_keys)
         for sections in self._inner.values():
             for section in sections:
                 section.refuse_unread_keys()

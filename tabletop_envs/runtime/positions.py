@@ -39,7 +39,8 @@ def load_position(path: str | os.PathLike[str], /, seed: int = 0, **options: Any
             seat = position.seat
         elif others or "you" in table:
             raise ValueError(f"a position of {game.name} can be given only by its moves")
-        table.refuse_unread_keys(game.all_options)
+        yours = table.section("you").known_keys if game.arrange else []
+        table.refuse_unread_keys(you=yours, options=[*game.all_options, "players"])
         state.check()
         if has_moves or seat is None:
             state = _after_moves(state, table, seat)

@@ -199,7 +199,8 @@ def test_letter_case_punctuation_and_encoding_do_not_count(typed):
         ("mars-opening", "Comet", "Dirigibles", "Dirigibles needs venus = true"),
         ("mars-opening", "Comet", "Helion", "Helion is a corporation"),
         ("mars-opening", "Mars", "Marz", "Did you mean 'terraforming_mars'"),
-        ("mars-opening", "[you]", "prelude = true\n[you]", "prelude: it is an option"),
+        ("mars-opening", "[you]", "prelude = true\n[you]", r"prelude: it belongs under \[options"),
+        ("mars-opening", "[you]", "", r"corporations: it belongs under \[you"),
         ("mars-opening", '["Ecoline",', "[Ecoline,", "not valid TOML: .*line 4"),
         (
             "mars-midgame",

@@ -18,9 +18,8 @@ def move_chances(state: State) -> dict[int, float]:
     """The mover's chance to win after each legal action, if both sides then play perfectly."""
     require_tectonica(state.setup)
     s, tables = state.record, state.setup.config.tables
-    board, me, other = (tables.middle, tables.has_safe_opening), *s.players
-    if s.player:
-        me, other = other, me
+    board: tuple[int, bool] = tables.middle, tables.has_safe_opening
+    me, other = s.players[s.player], s.players[1 - s.player]
     stage = Stage.LATER if me.has_had_a_turn else Stage(2 - other.has_had_a_turn)
     positions, (quakes, held, _) = solved_board(*board)[0][stage], _tables(*board, stage)
     chip = Chip.MOVER * me.has_chip + Chip.OTHER * other.has_chip

@@ -128,7 +128,7 @@ class ValueAgent(Agent):
 
     def _by_seat(self, found: NDArray[Any], setup: Setup, seat: int) -> NDArray[np.float64]:
         both = np.mean([found["wins"], found["leads"] * self.network.lead_scale], axis=1)
-        return np.roll(both[:, : setup.num_players], seat, axis=1)
+        return np.asarray(np.roll(both[:, : setup.num_players], seat, axis=1))
 
     def act_batch(self, turns: Turns) -> Integers:
         setup, network = turns.setup, self.network_for(turns.setup)

@@ -99,4 +99,4 @@ def _leads(scores: Floats) -> Floats:
     """Over the best other seat. In a solo game it is the score."""
     seats = range(scores.shape[1])
     rivals = [np.delete(scores, seat, axis=1).max(axis=1) for seat in seats if len(seats) > 1]
-    return scores - np.transpose(rivals or 0.0)
+    return np.asarray(scores - np.transpose(rivals or 0.0))

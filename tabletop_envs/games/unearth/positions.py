@@ -84,12 +84,12 @@ def _set_sites(s: UnearthState, table: Section, box: _Box) -> None:
     for site, ruin in zip(s.sites, ruins, strict=False):
         site.ruin = ruin
     stones = table.section("stones")
-    for site, key in stones.keys("Ruin on the table", _open_ruins(s)).items():
-        colours, most = take_stones(s, stones, key), s.numbers.stones[s.sites[site].ruin]
+    for number, key in stones.keys("Ruin on the table", _open_ruins(s)).items():
+        colours, most = take_stones(s, stones, key), s.numbers.stones[s.sites[number].ruin]
         if len(colours) > most:
             stones.refuse(key, f"that Ruin comes with {most} stones")
         for colour in colours:
-            s.sites[site].stones[colour] += 1
+            s.sites[number].stones[colour] += 1
 
 
 def _fill_sites(s: UnearthState, table: Section) -> None:
