@@ -14,12 +14,15 @@ from tests.browser.games import late
 from tests.every_game import every_game
 
 MARS = "terraforming_mars_v0"
-#: For each name on Terra's map: its area, and the areas that points all over its letters lead to.
+#: For each name on Terra's map: its area, and the areas that points on each of its letters lead to.
 LABELS = """
 return [...document.querySelectorAll("#board text[data-actions]")].map((label) => {
-  const box = label.getBoundingClientRect();
-  const hits = [0.04, 0.25, 0.5, 0.75, 0.96].flatMap((across) => [0.3, 0.5, 0.7].map((down) =>
-    document.elementFromPoint(box.x + across * box.width, box.y + down * box.height)));
+  const hits = [...label.textContent].flatMap((_, n) => [1, 3.5, 6].map((up) => {
+    const [start, end] = [label.getStartPositionOfChar(n), label.getEndPositionOfChar(n)];
+    const point = new DOMPoint((start.x + end.x) / 2, start.y - up);
+    const { x, y } = point.matrixTransform(label.getScreenCTM());
+    return document.elementFromPoint(x, y);
+  }));
   return [label.textContent, [...new Set(hits.map((hit) => Number(hit.dataset.actions)))]];
 });
 """
@@ -51,7 +54,7 @@ def test_a_crowded_game_is_followed_and_played_to_its_end(name, page, sit_down, 
         assert page.text("#error") == ""
     assert page.text("#question") == session.state.events(0)[-1]
     assert page.texts("#result tr:nth-child(4) td") == [*map(str, session.state.scores())]
-    page.point("#rematch", presses=2)
+    page.point("#rematch", presses=1)
     page.wait("#tools:not([hidden]) ~ * #choices button")
     assert [other.names for other in lobby.sessions] == [session.names] * 2
 

@@ -151,7 +151,7 @@ function choiceButton(actions, label) {
   const hint = hints.find(({ action }) => action === actions[0]);
   const parts = [element("b", name), rest ?? ""];
   if (hint) parts.unshift(element("mark", hint.win_chance === null ? "Hint" : percent(hint.win_chance)));
-  if (hint?.line.length) parts.push(element("small", `Then: ${hint.line.join(", ")}`));
+  if (hint?.plan) parts.push(element("small", `The whole move: ${hint.plan}`));
   const button = element("button", parts, { value: actions[0], onclick: () => play(...actions) });
   const point = (is) => board.pieces.forEach((piece) => piece.classList.toggle("pointed", is && means(piece, actions[0])));
   button.onpointerenter = () => point(true);

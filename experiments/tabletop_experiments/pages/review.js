@@ -45,8 +45,8 @@ function showCurve({ curve, seats, colours }, seat, go) {
 function showMistakes({ seats, agent, is_exact }, seat, go) {
   const { start, mistakes, gifts, luck, costliest } = seats[seat];
   const points = (share) => `${share < -0.005 ? "−" : "+"}${Math.abs(Math.round(100 * share))}`;
-  const choice = (verb, { label, line, win_chance }) =>
-    element("p", [element("b", `${verb} (${percent(win_chance)}): `), label, line.length ? ` Then: ${line.join(", ")}.` : ""]);
+  const choice = (verb, { label, line, text, win_chance }) =>
+    element("p", [element("b", `${verb} (${percent(win_chance)}): `), line.length ? text : label]);
   const button = ({ move, cost, played, better }) =>
     element("button", [element("mark", `Move ${move} cost ${percent(cost)}`), choice("Played", played), choice("Better", better)], {
       onclick: () => go(move - 1),

@@ -36,8 +36,8 @@ class Hint(NamedTuple):
     action: int
     #: None from an agent that only names its move.
     win_chance: float | None = None
-    #: The names of the decisions with which the move goes on.
-    line: tuple[str, ...] = ()
+    #: The whole move in words, if it takes several decisions.
+    plan: str = ""
 
 
 class _Checkpoint(NamedTuple):
@@ -179,7 +179,10 @@ class Session:
 
         self._require_turn()
         if self._adviser is None:
-            return [Hint(m.action, m.win_chance, m.line) for m in hint(self.state).moves]
+            moves = hint(self.state).moves
+            return [
+                Hint(move.action, move.win_chance, move.text * bool(move.line)) for move in moves
+            ]
         action = int(self._adviser.act_batch(Turns.of(self.state, self.replay.seed))[0])
         if action not in self.legal_moves():
             raise ValueError(f"the hint was action {action}, which is not legal")

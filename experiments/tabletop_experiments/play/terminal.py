@@ -85,7 +85,8 @@ def _hint(session: Session) -> str:
     except ValueError as error:
         return f"No hint: {error}"
     return "\n".join(
-        f"Hint: {', then '.join([session.setup.action_names[action], *line])}"
+        f"Hint: {session.setup.action_names[action]}"
         + ("" if chance is None else f" (you win {chance:.0%})")
-        for action, chance, line in hints
+        + f". {plan}" * bool(plan)
+        for action, chance, plan in hints
     )
