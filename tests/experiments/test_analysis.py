@@ -16,7 +16,9 @@ from tabletop_agents import make_agent
 from tabletop_agents.solver import PerfectAgent, solve
 from tabletop_envs.games.tectonica.rules import wins_first_turn
 from tabletop_experiments.analysis import analyse, analyst, hint, review
+from tabletop_experiments.analysis.horizon import corrected
 from tabletop_experiments.analysis.posterior import NETWORK, posterior
+from tabletop_experiments.analysis.reviews import _effects, _Loss
 from tabletop_experiments.cli import main
 from tabletop_experiments.replays import Replay
 from tests.every_game import every_game
@@ -231,3 +233,32 @@ def test_the_command_reads_each_kind_of_file(files, capsys):
 def test_the_command_names_a_mistake(files, capsys, line, cause):
     assert main(["analyse", *line.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_estimated_losses_compound_as_odds():
+    halved = _Loss(0, np.array([0.5, 0.5]), np.array([1 / 3, 2 / 3]))
+    returned = _Loss(1, np.array([0.5, 0.5]), np.array([0.8, 0.2]))
+    effects = _effects(np.array([0.5, 0.5]), [halved] * 4 + [returned], False)
+    assert effects[:, 0] == pytest.approx([1 / 17 - 1 / 2, 1 / 5 - 1 / 17])
+    solo = _Loss(0, np.array([0.5]), np.array([0.2]))
+    assert _effects(np.array([0.8]), [solo], False) == pytest.approx(-0.3)
+
+
+def test_later_values_correct_an_error_but_not_noise_or_an_ending():
+    estimates = np.array([0.7, 0.5, 0.5, 0.5, 1.0])
+    later = 0.55 + np.random.default_rng(0).normal(0, 0.03, (5, 24))
+    later[4] = 1
+    found = corrected(estimates, later)
+    assert found[:4] == pytest.approx([0.5] * 4, abs=0.04)
+    assert found[4] == 1
+
+
+def test_a_review_by_a_network_keeps_its_account_in_bounds():
+    state = played("unearth_v0", 1, 40, "random", num_players=3)
+    found = review(Replay.of(state, 1), most=1, playouts=0)
+    assert (found.agent, np.shape(found.curve)) == ("champion", (41, 3))
+    for seat in found.seats:
+        even = seat.start - seat.mistakes + seat.gifts
+        assert 0 < even < 1
+        assert even + seat.luck == pytest.approx(seat.result)
+        assert all(each.better.win_chance > each.played.win_chance for each in seat.costliest)

@@ -9,13 +9,14 @@ import numpy as np
 from tabletop_agents import make_agent
 from tabletop_envs import Agent, Setup, State
 from tabletop_envs.runtime import Arena, compiled_form_of, unpaired
+from tabletop_experiments.analysis.horizon import leads_of
 from tabletop_experiments.entrants import load_agent
 from tabletop_experiments.resampling import Floats
 
 #: The default is the first of these that can play the game, and otherwise `random`.
 _STRONGEST = "perfect", "champion", "heuristic"
 #: The decisions in the playouts of one position. A count, unlike a clock, gives the same result.
-_DECISIONS, _EXACT_DECISIONS, _COMPILED_DECISIONS = 28_000, 100_000, 300_000
+_DECISIONS, _EXACT_DECISIONS, _COMPILED_DECISIONS = 24_000, 100_000, 300_000
 _MOST_PLAYOUTS = 10_000
 #: These playouts show how long one is.
 FIRST_ROUND = 8
@@ -63,7 +64,7 @@ class Analyst:
                 arena = self._play(list(running.values()), draw_seed(rng))
                 shares[rows], scores[rows] = arena.outcome("win_shares"), arena.outcome("scores")
                 decisions += int(arena.moves.sum())
-        return Playouts(shares, _leads(scores), decisions)
+        return Playouts(shares, leads_of(scores), decisions)
 
     def cost(self, playouts: Playouts) -> float:
         """Of the budget. However short a game is, its world has to be made."""
@@ -93,10 +94,3 @@ def _strongest(setup: Setup) -> tuple[str, Agent]:
         with contextlib.suppress(ValueError):
             return name, make_agent(name, setup)
     return "random", make_agent("random", setup)
-
-
-def _leads(scores: Floats) -> Floats:
-    """Over the best other seat. In a solo game it is the score."""
-    seats = range(scores.shape[1])
-    rivals = [np.delete(scores, seat, axis=1).max(axis=1) for seat in seats if len(seats) > 1]
-    return np.asarray(scores - np.transpose(rivals or 0.0))

@@ -10,6 +10,7 @@ from tabletop_envs import State
 from tabletop_envs.core import Integer, checked_seed, read_option
 from tabletop_envs.runtime import Integers, progress_bar
 from tabletop_experiments.analysis.analyst import FIRST_ROUND, Analyst, draw_seed
+from tabletop_experiments.analysis.horizon import corrected, later_values
 from tabletop_experiments.analysis.lines import line_of, short_label
 from tabletop_experiments.analysis.posterior import NETWORK, NO_ESTIMATE, Posterior, posterior
 from tabletop_experiments.resampling import Floats
@@ -19,6 +20,8 @@ PLAYOUTS = Integer(0, 0, 1_000_000, "games that are played to the end")
 LINES = 5
 #: The sampled worlds in which a network judges a move that involves luck.
 WORLDS = 96
+#: The best-looking moves are played on a little, in that many worlds.
+CHECKED, CHECKS = 10, 24
 _ROUNDS = 4
 
 
@@ -77,7 +80,9 @@ def analyse(
         raise ValueError("the game is over, so there is no move to analyse")
     seat = state.player if seat is None else state.setup.checked_seat(seat)
     trial = Trial(analyst, state, seat, rng)
-    trial.play(checked_playouts(analyst, playouts), analyst.budget, progress=progress)
+    playouts = checked_playouts(analyst, playouts)
+    trial.look_further()
+    trial.play(playouts, analyst.budget, progress=progress)
     return trial.result()
 
 
@@ -87,6 +92,7 @@ def hint(state: State, *, most: int = 3, agent: str | None = None, seed: int = 0
     if state.is_over:
         raise ValueError("the game is over, so there is no move to analyse")
     trial = Trial(analyst, state, state.player, rng, worlds=WORLDS // 4)
+    trial.look_further(CHECKED // 2, CHECKS // 2)
     trial.play(0 if analyst.move_values else None, analyst.budget // 8)
     found = trial.result(lines=most)
     return replace(found, moves=found.moves[:most])
@@ -127,6 +133,21 @@ class Trial:
             self.estimates, self._leads = analyst.position_values(state, seat)[:, None]
         self.playouts, self._wins = np.zeros(shape[0], np.int64), np.zeros(shape)
         self._lead_errors = np.zeros(shape[0])
+
+    def look_further(self, most: int = CHECKED, worlds: int = CHECKS, *rivals: int) -> None:
+        """Correct a network's estimates of the best-looking moves, and of those in some rows."""
+        if not self.analyst.move_values or len(self.actions) == 1:
+            return
+        rows = np.unique(
+            [*np.argsort(-self.estimates[:, self.seat], kind="stable")[:most], *rivals]
+        )
+        now = np.stack([self.estimates, self._leads], axis=1)[rows]
+        now = corrected(now, self.later_values(rows, worlds))
+        self.estimates[rows], self._leads[rows] = now[:, 0].clip(0, 1), now[:, 1]
+
+    def later_values(self, rows: Integers, worlds: int) -> Floats:
+        actions = np.take(self.state.legal_actions(), rows).tolist()
+        return later_values(self.analyst.agent, self.state, actions, worlds, draw_seed(self.rng))
 
     def play(
         self, playouts: int | None, budget: int, *, rival: int | None = None, progress: bool = False

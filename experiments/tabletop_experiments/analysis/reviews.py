@@ -1,7 +1,8 @@
 """A played game: how the chances went, which decisions cost most, and what was luck."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,12 +10,20 @@ from tabletop_envs import State
 from tabletop_envs.core import checked_seed
 from tabletop_envs.runtime import progress_bar
 from tabletop_experiments.analysis.analyst import Analyst
-from tabletop_experiments.analysis.moves import WORLDS, MoveChance, Trial, checked_playouts
+from tabletop_experiments.analysis.moves import (
+    CHECKED,
+    CHECKS,
+    WORLDS,
+    MoveChance,
+    Trial,
+    checked_playouts,
+)
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.resampling import Floats
 
 #: A smaller loss than this is within the noise of an estimate, and does not count as a mistake.
 SMALLEST_MISTAKE = 0.02
+_LEAST_CHANCE = 0.002
 #: In positions' budgets: the playouts for a whole game's costliest decisions, and without a network
 #: those for all its decisions and for its curve.
 _SECOND_LOOKS, _FIRST_LOOKS, _CURVE = 6, 6, 4
@@ -62,6 +71,18 @@ class Review:
         return asdict(self)
 
 
+class _Loss(NamedTuple):
+    """Each seat's chance after the best move, and after the one that was made."""
+
+    mover: int
+    best: Floats
+    played: Floats
+
+    @property
+    def cost(self) -> float:
+        return float(self.best[self.mover] - self.played[self.mover])
+
+
 def review(
     replay: Replay,
     seat: int | None = None,
@@ -87,57 +108,93 @@ def review(
         if move.seat == mover and len(states[number - 1].legal_actions()) > 1
     }
 
-    def look(number: int, playouts: int | None, budget: int, worlds: int) -> tuple[Trial, int]:
+    def trial_at(number: int, worlds: int) -> tuple[Trial, int]:
         (state, action), rng = looks[number], np.random.default_rng([key, number, worlds])
         trial = Trial(analyst, state, state.player, rng, worlds)
-        trial.play(playouts, budget, rival=(played := trial.actions.index(action)))
-        return trial, played
+        return trial, trial.actions.index(action)
 
-    #: By move: how it changed each seat's chance, beside the best move.
-    changes: dict[int, Floats] = {}
-    is_estimated = analyst.exact_chances or analyst.move_values
+    losses: dict[int, _Loss | None] = {}
     budget = analyst.budget * _FIRST_LOOKS // max(len(looks), _FIRST_LOOKS)
     for number in progress_bar(sorted(looks), show=progress, leave=False, unit="move"):
-        changes[number] = _change(*look(number, 0 if is_estimated else None, budget, WORLDS // 4))
+        losses[number] = _first_look(*trial_at(number, WORLDS // 4), budget)
 
     costliest: dict[int, list[Mistake]] = {mover: [] for mover in seats}
-    suspects = [number for mover in seats for number in _worst(changes, states, mover)[:most]]
+    suspects = [number for mover in seats for number in _worst(losses, mover)[:most]]
     budget = analyst.budget * _SECOND_LOOKS // max(len(suspects), _SECOND_LOOKS)
     for number in progress_bar(suspects, show=progress, leave=False, unit="mistake"):
-        trial, played = look(number, playouts, budget, WORLDS)
-        changes[number] = _change(trial, played)
-        if changes[number].any():
+        trial, played = trial_at(number, WORLDS)
+        trial.look_further(CHECKED // 2, CHECKS, played)
+        trial.play(playouts, budget, rival=played)
+        losses[number] = _loss(trial, played)
+        if losses[number]:
             costliest[trial.seat].append(_mistake(number, trial, played))
 
-    curve = _curve(analyst, states, seats, np.random.default_rng(key))
+    curve, is_exact = (
+        _curve(analyst, states, seats, np.random.default_rng(key)),
+        bool(analyst.exact_chances),
+    )
+    effects = _effects(np.array(curve[0]), filter(None, losses.values()), is_exact)
     reviews = []
     for own in seats:
-        effects = [(states[n - 1].player == own, float(c[own])) for n, c in changes.items()]
-        mistakes = -sum(effect for is_own, effect in effects if is_own) + 0.0
-        gifts = sum((effect for is_own, effect in effects if not is_own), 0.0)
-        start, result = curve[0][own], curve[-1][own]
-        luck = result - start + mistakes - gifts
-        account = start, mistakes, gifts if seat is None else None, luck, result
+        start, result, by_mover = curve[0][own], curve[-1][own], effects[:, own].tolist()
+        mistakes, luck = 0.0 - by_mover[own], result - start - sum(by_mover)
+        gifts = sum(by_mover) + mistakes if seat is None else None
         worst = tuple(sorted(costliest[own], key=lambda mistake: -mistake.cost))
+        account = start, mistakes, gifts, luck, result
         reviews.append(SeatReview(own, replay.agents[own], *account, worst))
-    return Review(seat, analyst.name, analyst.exact_chances is not None, curve, tuple(reviews))
+    return Review(seat, analyst.name, is_exact, curve, tuple(reviews))
 
 
-def _change(trial: Trial, played: int) -> Floats:
+def _first_look(trial: Trial, played: int, budget: int) -> _Loss | None:
+    """A network's best move is partly its largest error, so the loss is measured again later on."""
+    if not (trial.analyst.exact_chances or trial.analyst.move_values):
+        trial.play(None, budget, rival=played)
+    loss = _loss(trial, played)
+    if not (loss and trial.analyst.move_values):
+        return loss
+    rows = np.array([played, trial.estimates[:, trial.seat].argmax()])
+    later = np.subtract(*trial.later_values(rows, CHECKS)[:, :, 0])
+    trust = loss.cost**2 / (loss.cost**2 + later[:, trial.seat].var(ddof=1) / CHECKS)
+    chances = trust * (loss.best + later.mean(axis=0)) + (1 - trust) * loss.played
+    loss = loss._replace(played=chances)
+    return loss if loss.cost >= SMALLEST_MISTAKE else None
+
+
+def _loss(trial: Trial, played: int) -> _Loss | None:
     chances = trial.chances()
-    change = chances[played] - chances[best := int(chances[:, trial.seat].argmax())]
+    loss = _Loss(trial.seat, chances[best := int(chances[:, trial.seat].argmax())], chances[played])
     smallest = 1e-9 if trial.analyst.exact_chances else SMALLEST_MISTAKE
     if not (trial.analyst.exact_chances or trial.analyst.move_values):
-        found = trial.posterior(
-            trial.seat
-        )  # with playouts alone, the best move is often just lucky
+        found = trial.posterior(trial.seat)  # with playouts alone, the best is often just lucky
         smallest = max(smallest, np.hypot(*(found.high - found.low)[[best, played]]) / 2)
-    return np.asarray(change * (-change[trial.seat] >= smallest))
+    return loss if loss.cost >= smallest else None
 
 
-def _worst(changes: dict[int, Floats], states: list[State], seat: int) -> list[int]:
-    own = [n for n, change in changes.items() if states[n - 1].player == seat and change.any()]
-    return sorted(own, key=lambda number: changes[number][seat])
+def _worst(losses: dict[int, _Loss | None], seat: int) -> list[int]:
+    costs = {number: loss.cost for number, loss in losses.items() if loss and loss.mover == seat}
+    return sorted(costs, key=lambda number: -costs[number])
+
+
+def _effects(start: Floats, losses: Iterable[_Loss], is_exact: bool) -> Floats:
+    """[movers, seats]: what the mistakes of each did to each seat's chance.
+
+    The errors of dozens of estimates would add up to more than a whole game. So each of those
+    changes the odds of a game in which luck plays no part, where they stay chances.
+    """
+    effects, chances = np.zeros((len(start), len(start))), _outcomes(start)
+    for loss in losses:
+        change = loss.played - loss.best
+        if not is_exact:
+            odds = chances * _outcomes(loss.played) / _outcomes(loss.best)
+            change, chances = (odds / odds.sum() - chances)[: len(start)], odds / odds.sum()
+        effects[loss.mover] += change
+    return effects
+
+
+def _outcomes(chances: Floats) -> Floats:
+    """None is quite impossible, and a solo game has the chance of a loss too."""
+    every = np.append(chances, [1 - chances[0]] * (len(chances) == 1)).clip(_LEAST_CHANCE)
+    return np.asarray(every / every.sum())
 
 
 def _mistake(number: int, trial: Trial, row: int) -> Mistake:
