@@ -28,7 +28,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights_with_other_workers(tmp_p
             run(tmp_path / "cut")
     assert ValueAgent.load(tmp_path / "cut").about["steps"] == 32
     np.testing.assert_equal(run(tmp_path / "cut", workers=2).network.weights, whole.network.weights)
-    assert "After 48 games" in (tmp_path / "cut" / "report.html").read_text()
+    assert "after 48 games" in (tmp_path / "cut" / "report.html").read_text()
 
 
 def test_a_run_starts_from_another_and_takes_its_shape(tmp_path):

@@ -1,4 +1,4 @@
-"""Carry out the tournaments, leagues and training runs that a TOML file describes."""
+"""Carry out the tournaments, experiments and training runs that a TOML file describes."""
 
 from pathlib import Path
 

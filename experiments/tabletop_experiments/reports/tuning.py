@@ -18,7 +18,7 @@ Facts = Mapping[str, Any]
 
 
 def of_tuning(options: Facts, facts: Facts) -> list[Block]:
-    results, gain = facts["against"] or [facts | {"name": "(solo)"}], facts["gain"]
+    results, gain = facts["against"] or [{**facts, "name": "(solo)"}], facts["gain"]
     where = (
         f"against {', '.join(r['name'] for r in facts['against'])}" if facts["against"] else "solo"
     )

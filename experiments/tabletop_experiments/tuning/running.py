@@ -63,6 +63,7 @@ def run_tuning(
         isolate = any(map(imports_code, (plan.agent, *plan.against)))
         with open_pool(run.folder, workers, cluster, isolate=isolate) as pool:
             best, results = _search(run, pool, progress)
+        best = run.record.setdefault("best", best)  # another version of the optimiser may differ
         run.seal(run.folder / FILE)
         panel = plan.confirmation(best)
         tally = play_in(run, panel, workers, cluster, progress)

@@ -98,7 +98,8 @@ def _numbers_of(spec: str, agent: Agent, setup: Setup) -> dict[str, Number | Int
             values[name] = float(value) if is_real else value
     numbers: dict[str, Number | Integer] = {}
     for name, value in values.items():
-        if kind := {float: Number, int: Integer}.get(type(value)):
+        if type(value) in (float, int):
+            kind = Number if isinstance(value, float) else Integer
             limits = declared.get(name, _ANY)
             low, high = max(limits.low, _ANY.low), min(limits.high, _ANY.high)
             numbers[name] = kind(value, low, high, "")
