@@ -10,9 +10,11 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
+from tabletop_experiments.effect import measure_effects
 from tabletop_experiments.league import run_league
 from tabletop_experiments.parallel import cluster as our_cluster
 from tabletop_experiments.tournament import run_tournament
+from tabletop_experiments.tuning import tune
 from tests.experiments.runs import USERS, timeless, wait_for
 
 GAME = "tectonica_v0"
@@ -57,6 +59,17 @@ def test_a_tournament_equals_the_local_one_though_a_worker_is_killed(cluster, tm
     )
     assert timeless(remote) == timeless(local)
     assert (there / "results.csv").read_bytes() == (here / "results.csv").read_bytes()
+
+
+def test_effects_and_tuning_equal_the_local_ones(cluster, tmp_path):
+    for command, arguments in (
+        (measure_effects, ("terakh_v0", "clans", "heuristic", 40)),
+        (tune, (GAME, "heuristic", ["random"], 300)),
+    ):
+        folder = tmp_path / command.__name__
+        local = command(*arguments, folder / "here", workers=1)
+        remote = command(*arguments, folder / "there", cluster=cluster.scheduler_address)
+        assert timeless(remote) == timeless(local)
 
 
 def test_a_league_equals_the_local_one_though_a_worker_is_killed(cluster, tmp_path):

@@ -22,7 +22,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--against", metavar="AGENT", help="the panel (the agent as given)", **many)
     about = "the settings to fit, each perhaps with a range (all that are real numbers)"
     parser.add_argument("--vary", metavar="NAME[=LOW:HIGH]", help=about, **many)
-    add_count(parser, "--games", 50_000, "games for the whole search")
+    add_count(parser, "--games", 100_000, "games for the whole search")
     add_seed(parser)
     add_out(parser)
     add_move_limit(parser)

@@ -17,7 +17,7 @@ from tabletop_experiments.plans import GamePlan
 from tabletop_experiments.tournament.plan import MOVE_LIMIT, SEED, Plan
 from tabletop_experiments.tuning.space import Axis, axes_of
 
-GAMES = Integer(50_000, 1, 10**9, "games for the whole search")
+GAMES = Integer(100_000, 1, 10**9, "games for the whole search")
 MOST_OPPONENTS = 16
 
 #: The search's seeds lie this far beyond those of the confirmation, or of any match with its seed.
