@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tabletop_agents.evaluator import LinearEvaluator
     from tabletop_agents.heuristic import Heuristic
     from tabletop_agents.value.features import ValueFeatures
+    from tabletop_envs import Setup
 
 #: A package offers a bundle through an entry point in this group, named for the versioned game.
 GROUP = "tabletop_agents.bundles"
@@ -35,13 +36,17 @@ class Bundle:
     search: Mapping[str, float] = field(default_factory=dict)
     #: The folder of the agent `ppo`, with a file `<game>-<players>p.npz` for each player count.
     weights: Path | None = None
-    #: The weights file of the agent `champion`, which is a value network.
-    champion: Path | None = None
+    #: The weights file of the agent `champion`, which is a value network. A function
+    #: can pick one for each `Setup`.
+    champion: Path | Callable[[Setup], Path] | None = None
 
     def __post_init__(self) -> None:
         for part in (self.heuristic, self.features, self.evaluator, self.value_features):
             if part is not None and part.game != self.game:
                 raise ValueError(f"{part.program.name} cannot be in the bundle of {self.game}")
+
+    def champion_for(self, setup: Setup) -> Path | None:
+        return self.champion(setup) if callable(self.champion) else self.champion
 
 
 _bundles: dict[str, Bundle] = {}

@@ -27,7 +27,7 @@ def _perfect(setup: Setup) -> Agent:
 
 
 def _champion(setup: Setup, /, **settings: Any) -> Agent:
-    if (file := bundle_of(setup.name).champion) is None:
+    if (file := bundle_of(setup.name).champion_for(setup)) is None:
         raise ValueError(
             f"{setup.name} has no champion: make one with tabletop train --algorithm value"
         )
@@ -68,7 +68,7 @@ def weights_named(spec: str, setup: Setup) -> Path | None:
     """The file that `make_agent` would read, if there is one that may ever change."""
     name, _ = split_settings(spec)
     if name == "champion":
-        return bundle_of(setup.name).champion
+        return bundle_of(setup.name).champion_for(setup)
     return weights_at(name) if name not in NAMED and _is_path(name) else None
 
 

@@ -1,12 +1,13 @@
 """The agent that plays by a value network, with or without search."""
 
 import os
+import threading
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from tabletop_agents.bundle import bundle_of
 from tabletop_agents.policy import identity_of_weights, weights_at
@@ -58,8 +59,9 @@ class ValueAgent(Agent):
         """From a weights file or a run folder. Nothing in the file is run as code."""
         return cls(*read_value_network(weights_at(path)), **settings)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        write_value_network(path, self.network, self.about)
+    def save(self, path: str | os.PathLike[str], precision: DTypeLike = np.float32) -> None:
+        """`np.float16` halves the file."""
+        write_value_network(path, self.network, self.about, precision)
 
     @property
     def shape(self) -> dict[str, Any]:
@@ -93,7 +95,8 @@ class ValueAgent(Agent):
         setup, network = turns.setup, self.network_for(turns.setup)
         found, seats = np.zeros(len(turns), numpy_dtype(Values)), setup.num_players
         evaluate = PROGRAM.load(setup.mode)[evaluate_each]
-        evaluate(setup.rules, network.evaluator(setup), network.weights, turns.worlds(), found)
+        ev, _ = _workspace(network, setup, threading.get_ident())
+        evaluate(setup.rules, ev, network.weights, turns.worlds(), found)
         return found["wins"][:, :seats], found["leads"][:, :seats] * network.lead_scale
 
     def position_values(self, state: State, seat: int) -> NDArray[np.float64]:
@@ -101,7 +104,8 @@ class ValueAgent(Agent):
         setup, network = state.setup, self.network_for(state.setup)
         found, seat = np.zeros(1, numpy_dtype(Values)), setup.checked_seat(seat)
         judge = outlook.PROGRAM.load(setup.mode)[outlook.judge_position]
-        judge(setup.rules, network.evaluator(setup), network.weights, state.record, seat, found)
+        ev, _ = _workspace(network, setup, threading.get_ident())
+        judge(setup.rules, ev, network.weights, state.record, seat, found)
         return self._by_seat(found, setup, seat)
 
     def move_values(self, state: State, seed: int, worlds: int) -> NDArray[np.float64]:
@@ -109,8 +113,9 @@ class ValueAgent(Agent):
         setup, network, seat = state.setup, self.network_for(state.setup), state.player
         sampled = [state.sample_world(seat, seed + world).record for world in range(worlds)]
         memory = np.concatenate([np.frombuffer(bytes_of(world), np.uint8) for world in sampled])
-        room = *room_to_choose(setup), np.empty(setup.state_size, np.uint8), memory
-        program, ev = outlook.PROGRAM.load(setup.mode), network.evaluator(setup)
+        ev, to_choose = _workspace(network, setup, threading.get_ident())
+        room = *to_choose, np.empty(setup.state_size, np.uint8), memory
+        program = outlook.PROGRAM.load(setup.mode)
         style, found = self._style(), np.zeros(worlds, numpy_dtype(Values))
 
         def judge(action: int) -> NDArray[np.float64]:
@@ -132,7 +137,7 @@ class ValueAgent(Agent):
 
     def act_batch(self, turns: Turns) -> Integers:
         setup, network = turns.setup, self.network_for(turns.setup)
-        ev, room = network.evaluator(setup), room_to_choose(setup)
+        ev, room = _workspace(network, setup, threading.get_ident())
         if self.settings["simulations"]:
             return self._search(turns, partial(self._evaluate, network, ev, room))
         states, _, choices = room
@@ -167,6 +172,14 @@ class ValueAgent(Agent):
             arrays = leaves.worlds[rows], priors[rows], values[rows]
             judge(setup.rules, ev, network.weights, style, *room, *arrays)
         return priors, values
+
+
+@lru_cache(16)
+def _workspace(
+    network: ValueNetwork, setup: Setup, thread: int
+) -> tuple[Evaluator, tuple[NDArray[Any], ...]]:
+    """Making one takes longer than a decision."""
+    return network.evaluator(setup), room_to_choose(setup)
 
 
 def _version(setup: Setup) -> int:

@@ -16,7 +16,7 @@ from tabletop_agents.value.evaluation import (
     start_afresh,
 )
 from tabletop_agents.value.features import NO_MOVE
-from tabletop_agents.value.lookahead import Choice, Style, choose
+from tabletop_agents.value.lookahead import Choice, Style, choose, is_mid_move
 from tabletop_envs.core import (
     MAX_SEATS,
     Array,
@@ -46,6 +46,7 @@ class Episode(Record):
     number: int
     td_lambda: float
     corrects: bool
+    cancels_luck: bool
     #: The chance that the position after a decision is kept in the mover's view. The second
     #: is for another seat's view of it, and for the position before the decision.
     keep: float
@@ -62,8 +63,8 @@ class Position(Record):
     stop: int
     #: The network's estimate while the game goes on, and then the target.
     values: Values
-    #: What the best move was worth beyond the one that was taken, to explore.
-    forgone: Values
+    #: What earlier targets get back of what exploring and luck took away here.
+    correction: Values
 
 
 class Entry(Record):
@@ -107,12 +108,10 @@ def play_episode(
         count = choose(rules, ev, weights, style, states, mask, choices)
         action, states[: ev.live_size] = choices[0].action, memory[: ev.live_size]
         kernels.advance(rules, s, action)
-        if count > 1 and (ev.judges_endings or not is_over(s)):
+        if count > 1 and not is_mid_move(ev, s, world) and (ev.judges_endings or not is_over(s)):
             values = positions[episode.positions].values
             evaluate(rules, ev, weights, s, world, action, seat, values)
-            _write_forgone(
-                choices[: count if episode.corrects else 1], positions[episode.positions].forgone
-            )
+            _write_correction(episode, choices[:count], positions[episode.positions])
             _add_position(
                 ev, episode, positions, entries, seat, True, uniform(style) < episode.keep
             )
@@ -173,16 +172,17 @@ def _set_targets(
             for seat, later in enumerate(returns[: s.num_players]):
                 for places in range(s.num_players):
                     place = seats_from(s, position.seat, seat_after(s, seat, places))
-                    later.wins[places] += position.forgone.wins[place]
-                    later.leads[places] += position.forgone.leads[place]
+                    later.wins[places] += position.correction.wins[place]
+                    later.leads[places] += position.correction.leads[place]
 
 
 @compiled
-def _write_forgone(choices: Array[Choice], forgone: Values) -> None:
+def _write_correction(episode: Episode, choices: Array[Choice], position: Position) -> None:
     best = taken = choices[0]
-    for choice in choices:
+    for choice in choices[: len(choices) * episode.corrects]:
         if choice.utility > best.utility and (not choice.has_luck or choice.worlds >= taken.worlds):
             best = choice
+    got = position.values if episode.cancels_luck and taken.has_luck else taken.values
     for place in range(MAX_SEATS):
-        forgone.wins[place] = best.values.wins[place] - taken.values.wins[place]
-        forgone.leads[place] = best.values.leads[place] - taken.values.leads[place]
+        position.correction.wins[place] = best.values.wins[place] - got.wins[place]
+        position.correction.leads[place] = best.values.leads[place] - got.leads[place]

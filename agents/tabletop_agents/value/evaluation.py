@@ -69,6 +69,7 @@ class Evaluator(Record):
     is_mid_move: int
     has_luck: int
     narrow: int
+    guess: int
     #: The address of the tables that those get.
     tables: int
     judges_endings: bool

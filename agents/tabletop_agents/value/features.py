@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tabletop_envs.core import Array, Float32, Header, ObservationLayout, Record, compiled
+from tabletop_envs.core import Float32, Header, ObservationLayout, Record, compiled
 from tabletop_envs.core.compiler import Program
 
 USUAL_GAMES = 20_000
+FUNCTIONS = "write", "is_mid_move", "has_luck", "narrow", "guess"
 #: The `action` of a position that is shown as it stands.
 NO_MOVE = -1
 #: A feature. Learning is quickest if its usual size is about 1.
@@ -18,11 +19,6 @@ Input = Float32
 @compiled
 def never(s: Header, before: Header) -> bool:
     return False
-
-
-@compiled
-def _keep_all(s: Header, tables: Record, mask: Array[bool]) -> None:
-    pass
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,13 +41,16 @@ class ValueFeatures:
     write: Callable[[Any, Any, int, Any, int, Any], None]
     #: `(s, before)`: whether the mover is in the middle of a move, such as a card not yet paid for.
     #: Such a move is finished before it is judged.
-    is_mid_move: Callable[[Any, Any], bool] = never
+    is_mid_move: Callable[[Any, Any], bool] | None = None
     #: `(s, before)`: whether the features might have come out otherwise in another sampled world.
     #: Such a move is tried in several.
     has_luck: Callable[[Any, Any], bool]
     #: `(s, tables, mask)` takes hopeless actions out of the mask, by what the mover knows, so that
     #: they are not tried. It leaves at least one.
-    narrow: Callable[[Any, Any, Any], None] = _keep_all
+    narrow: Callable[[Any, Any, Any], None] | None = None
+    #: `(s, tables, mask)` gives a likely way for a move to go on, or `NO_MOVE` to try them all.
+    #: With it every move is finished, and the best-looking ones are then finished with care.
+    guess: Callable[[Any, Any, Any], int] | None = None
     #: Whether a move that ends the game is judged by the network too, and not by its result.
     judges_endings: bool = False
     #: The names that lead to a field of the state. From there on it holds only notes for
@@ -67,5 +66,5 @@ class ValueFeatures:
 
     @cached_property
     def program(self) -> Program:
-        entries = self.write, self.is_mid_move, self.has_luck, self.narrow
+        entries = filter(None, (getattr(self, name) for name in FUNCTIONS))
         return Program(f"the value features of {self.game}", *entries)

@@ -13,7 +13,7 @@ from tabletop_envs import Setup
 
 #: It is small, since a feature that seldom comes up keeps its first weights.
 _FIRST_SPREAD = 0.005
-_LAST_RATE = 0.05
+_LAST_RATE = 0.03
 
 
 def variants_of(setup: Setup, settings: ValueSettings) -> list[Setup]:
@@ -58,7 +58,7 @@ class TDLearner:
     def learn(self, seen: Experience) -> Mapping[str, float]:
         """Gives some figures of the round."""
         left = 1 - self.games / self._total
-        rate = self.settings.learning_rate * min(1, _LAST_RATE + 2 * left)
+        rate = self.settings.learning_rate * max(_LAST_RATE, left)
         rng = np.random.default_rng([self.seed, self.games])
         self.games += self.settings.games
         errors = (

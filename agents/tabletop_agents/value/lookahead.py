@@ -14,6 +14,7 @@ from tabletop_agents.value.evaluation import (
     move_towards,
     start_afresh,
 )
+from tabletop_agents.value.features import NO_MOVE
 from tabletop_envs.core import (
     Array,
     Byte,
@@ -61,7 +62,9 @@ class Choice(Record):
     worlds: int
     noise: float
     has_luck: bool
-    is_mid_move: bool
+    #: Whether a guess has finished it, and whether to try each way to go on instead.
+    is_guessed: bool
+    takes_care: bool
 
 
 class _Holder(Record):
@@ -90,31 +93,30 @@ def choose(
     for action, is_legal in enumerate(mask):
         if is_legal:
             choices[count] = Choice()
-            choices[count].action = action
+            choices[count].action, choices[count].takes_care = action, ev.guess == NONE
             count += 1
     if count == 1:
         return count
     start_afresh(ev, weights)
     for choice in choices[:count]:
         choice.noise = -style.temperature * math.log(1e-12 - math.log(1 - uniform(style)))
-        _try(rules, ev, weights, style, states, mask, choice, False)
-        choice.is_mid_move = _is_mid_move(ev, view_as(Header, states[rules.state_size :]), world)
+        _try(rules, ev, weights, style, states, mask, choice)
     _sort(choices[:count])
     left, rank = count, 0
     for choice in choices[:count]:
-        choice.is_mid_move &= rank < style.finishes or (choice.has_luck and style.finishes > 0)
-        rank += not choice.has_luck
         choice.worlds = 0  # a further world would upset the balance of the rounds
-        if choice.is_mid_move and not choice.has_luck:
-            _try(rules, ev, weights, style, states, mask, choice, True)
-            choice.worlds = 0
+        if choice.is_guessed and (0 if choice.has_luck else rank) < style.finishes:
+            choice.takes_care = True
+            if not choice.has_luck:
+                _try(rules, ev, weights, style, states, mask, choice)
+        rank += not choice.has_luck
     while left > 1:
         for part in range(style.worlds if _any_luck(choices[:left]) else 0):
             kernels.resample(rules, world, world.player, random_bits(style))
             _stratify(world, part, style.worlds)
             for choice in choices[:left]:
                 if choice.has_luck:
-                    _try(rules, ev, weights, style, states, mask, choice, choice.is_mid_move)
+                    _try(rules, ev, weights, style, states, mask, choice)
         _sort(choices[:left])
         left = (left + 1) // 2
     return count
@@ -146,7 +148,8 @@ def judge_leaves(
             priors[row * rules.num_actions + choice.action] = math.exp(-loss / style.softness)
         states[:size] = leaves[row * size : (row + 1) * size]
         start_afresh(ev, weights)
-        _try(rules, ev, weights, style, states, mask, best, True)
+        best.takes_care |= style.finishes > 0
+        _try(rules, ev, weights, style, states, mask, best)
         utilities[row * seats] = best.utility
         for places in range(1, seats):
             seat = seat_after(world, world.player, places)
@@ -175,22 +178,25 @@ def _try(
     states: Array[Byte],
     mask: Array[bool],
     choice: Choice,
-    finishes: bool,
 ) -> None:
     """Add the present world to a choice's mean."""
     size, values = rules.state_size, Values()
     world, line = view_as(Header, states), view_as(Header, states[size:])
     states[size : size + ev.live_size] = states[: ev.live_size]
     kernels.advance(rules, line, choice.action)
-    evaluate(rules, ev, weights, line, world, choice.action, world.player, values)
-    for _ in range(_LONGEST_MOVE if finishes else 0):
-        if not _is_mid_move(ev, line, world):
+    for _ in range(_LONGEST_MOVE):
+        if not is_mid_move(ev, line, world):
             break
-        action = _best_step(rules, ev, weights, style, states, mask, choice.action, values)
-        if action == NONE:
+        choice.is_guessed = not choice.takes_care
+        kernels.fill_mask(rules, line, mask)
+        action = NO_MOVE if choice.takes_care else call(ev.guess, line, ev.tables, mask)
+        if not (0 <= action < len(mask) and mask[action]):
+            action = _best_step(rules, ev, weights, style, states, mask, choice.action)
+        if action == NO_MOVE:
             break
         kernels.advance(rules, line, action)
-    choice.has_luck |= _has_luck(ev, line, world)
+    evaluate(rules, ev, weights, line, world, choice.action, world.player, values)
+    choice.has_luck |= has_luck(ev, line, world)
     choice.worlds += 1
     move_towards(choice.values, values, 1 / choice.worlds)
     choice.utility = _utility(style, choice.values)
@@ -205,25 +211,22 @@ def _best_step(
     states: Array[Byte],
     mask: Array[bool],
     opening: int,
-    reached: Values,
 ) -> int:
     """The best way for the line to go on. There is none if picking one would foresee luck."""
-    size, values, best = rules.state_size, Values(), Choice()
+    size, values = rules.state_size, Values()
     world, line = view_as(Header, states), view_as(Header, states[size:])
     trial = view_as(Header, states[2 * size :])
-    kernels.fill_mask(rules, line, mask)
-    best.action, best.utility = NONE, -math.inf
+    chosen, best = NO_MOVE, -math.inf
     for action, is_legal in enumerate(mask):
         if is_legal:
             states[2 * size : 2 * size + ev.live_size] = states[size : size + ev.live_size]
             kernels.advance(rules, trial, action)
-            if _has_luck(ev, trial, line):
-                return NONE
+            if has_luck(ev, trial, line):
+                return NO_MOVE
             evaluate(rules, ev, weights, trial, world, opening, world.player, values)
-            if _utility(style, values) > best.utility:
-                best.action, best.utility, best.values = action, _utility(style, values), values
-    move_towards(reached, best.values, 1.0)
-    return best.action
+            if _utility(style, values) > best:
+                chosen, best = action, _utility(style, values)
+    return chosen
 
 
 @compiled
@@ -232,14 +235,14 @@ def _utility(style: Style, values: Values) -> float:
 
 
 @compiled
-def _is_mid_move(ev: Evaluator, s: Header, world: Header) -> bool:
+def is_mid_move(ev: Evaluator, s: Header, world: Header) -> bool:
     if ev.is_mid_move == NONE or is_over(s) or s.player != world.player:
         return False
     return call(ev.is_mid_move, s, world) & 1 == 1
 
 
 @compiled
-def _has_luck(ev: Evaluator, s: Header, before: Header) -> bool:
+def has_luck(ev: Evaluator, s: Header, before: Header) -> bool:
     return ev.has_luck == NONE or call(ev.has_luck, s, before) & 1 == 1
 
 

@@ -18,6 +18,7 @@ from tabletop_agents.value.evaluation import (
     OUTPUTS,
     Evaluator,
 )
+from tabletop_agents.value.features import FUNCTIONS
 from tabletop_envs import Setup
 from tabletop_envs.core import ObservationLayout, bytes_of, numpy_dtype
 from tabletop_envs.core.compiler import LANES
@@ -117,18 +118,17 @@ class ValueNetwork:
         ev: Evaluator = Evaluator._kind.get(memory.data, 0)
         ev.sizes[: len(self.sizes)] = self.sizes
         ev.layers, ev.lead_scale = len(self.sizes) - 1, self.lead_scale
-        ev.write = ev.is_mid_move = ev.has_luck = ev.narrow = NONE
-        ev.live_size = setup.state_size
         ev.tables = memory.ctypes.data + size if own else setup.rules.tables
-        if features:
-            if features.notes_from:
-                ev.live_size = _offset_of(numpy_dtype(setup.game.state), features.notes_from)
-            functions = features.program.load(setup.mode)
-            ev.judges_endings = features.judges_endings
-            ev.write = functions[features.write].address
-            ev.is_mid_move = functions[features.is_mid_move].address
-            ev.has_luck = functions[features.has_luck].address
-            ev.narrow = functions[features.narrow].address
+        ev.live_size, ev.judges_endings = (
+            setup.state_size,
+            bool(features and features.judges_endings),
+        )
+        if features and features.notes_from:
+            ev.live_size = _offset_of(numpy_dtype(setup.game.state), features.notes_from)
+        functions = features.program.load(setup.mode) if features else {}
+        for name in FUNCTIONS:
+            rule = getattr(features, name, None)
+            setattr(ev, name, functions[rule].address if rule else NONE)
         return ev
 
 

@@ -2,8 +2,8 @@
 
 from tabletop_agents.value.evaluation import NONE, Evaluator, Values, evaluate, start_afresh
 from tabletop_agents.value.features import NO_MOVE
-from tabletop_agents.value.lookahead import Choice, Style, choose
-from tabletop_envs.core import Array, Byte, Float32, Header, compiled, is_over
+from tabletop_agents.value.lookahead import Choice, Style, choose, has_luck, is_mid_move
+from tabletop_envs.core import Array, Byte, Float32, Header, compiled
 from tabletop_envs.core.compiler import Program, call, view_as
 from tabletop_envs.runtime import Rules, kernels
 
@@ -50,17 +50,15 @@ def judge_move(
         world = view_as(Header, worlds[row * size :])
         memory[:] = worlds[row * size : (row + 1) * size]
         kernels.advance(rules, line, action)
-        for _ in range(0 if ev.is_mid_move == NONE else _LONGEST_MOVE):
-            if is_over(line) or line.player != world.player:
-                break
-            if not call(ev.is_mid_move, line, world) & 1:
+        for _ in range(_LONGEST_MOVE):
+            if not is_mid_move(ev, line, world):
                 break
             states[:size] = memory
             choose(rules, ev, weights, style, states, mask, choices)
             kernels.advance(rules, line, choices[0].action)
         start_afresh(ev, weights)
         evaluate(rules, ev, weights, line, world, action, world.player, own)
-        if row == 0 and ev.has_luck != NONE and not call(ev.has_luck, line, world) & 1:
+        if row == 0 and not has_luck(ev, line, world):
             return 1
     return len(values)
 

@@ -51,7 +51,7 @@ def self_play(
     )
     episode = episodes.Episode(seed=seed, td_lambda=settings.td_lambda, keep=settings.keep)
     episode.keep_other = settings.keep * _OTHER_VIEWS
-    episode.corrects = settings.corrects
+    episode.corrects, episode.cancels_luck = settings.corrects, settings.cancels_luck
     positions = np.zeros(settings.longest_game, numpy_dtype(episodes.Position))
     entries, parts = np.empty(_MOST_ENTRIES, numpy_dtype(episodes.Entry)), []
     evaluator = cache(network.evaluator)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from tabletop_agents.networks.weights_file import MOST_BYTES
 from tabletop_agents.value.network import ValueNetwork
@@ -50,10 +51,15 @@ def read_value_network(file: Path) -> tuple[ValueNetwork, dict[str, Any]]:
 
 
 def write_value_network(
-    path: str | os.PathLike[str], network: ValueNetwork, about: Mapping[str, Any]
+    path: str | os.PathLike[str],
+    network: ValueNetwork,
+    about: Mapping[str, Any],
+    precision: DTypeLike,
 ) -> None:
     """An older file there stays whole until the new one is."""
     own = {"features": [*network.features.items()], "lead_scale": network.lead_scale}
-    arrays: dict[str, Any] = {f"layer{n}": layer for n, layer in enumerate(network.layers())}
+    arrays: dict[str, Any] = {
+        f"layer{n}": layer.astype(precision) for n, layer in enumerate(network.layers())
+    }
     with replacing(Path(path)) as file:
         np.savez_compressed(file, about=json.dumps(VALUE_NETWORK.wrap({**about, **own})), **arrays)

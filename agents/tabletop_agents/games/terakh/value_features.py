@@ -5,12 +5,12 @@ A combat that the move has just begun is shown by its odds and not by its dice.
 
 from typing import Annotated
 
+from tabletop_agents.games.terakh.heuristic.valuation import chance_of, usual_reach
 from tabletop_agents.value.features import Input, ValueFeatures
 from tabletop_envs.core import (
     MAX_SEATS,
     Array,
     Record,
-    array_of,
     clamp,
     compiled,
     count_up,
@@ -19,11 +19,14 @@ from tabletop_envs.core import (
 )
 from tabletop_envs.games.terakh.board import (
     distance,
+    in_reach,
     is_enemy,
     is_inka,
+    is_own,
     is_vacant,
     mods_of,
     neighbours,
+    orb_held_on,
     panel_of,
     stands_on_rune,
     tile_count,
@@ -43,6 +46,7 @@ from tabletop_envs.games.terakh.state import (
     Clan,
     Effect,
     Phase,
+    Reach,
     Rune,
     TerakhState,
     Unit,
@@ -57,14 +61,6 @@ ByKind = Annotated[Array[Input], _KINDS]
 ByDistance = Annotated[Array[Input], _FARTHEST]
 ByCard = Annotated[Array[Input], len(HAND_CARDS)]
 ByMana = Annotated[Array[Input], MANA + 2]
-#: By the attack's edge in modifiers, plus `DIE`: the chance that it wins.
-_ODDS: Array[float] = array_of(
-    float,
-    [
-        sum(a + edge > d for a in range(DIE) for d in range(DIE)) / DIE**2
-        for edge in range(-DIE, DIE + 1)
-    ],
-)
 
 
 class IdolFeatures(Record):
@@ -106,6 +102,17 @@ class PlayerFeatures(Record):
     blows_now: Input
     threats_now: ByKind
     nearest_orb: Annotated[Array[Input], 4]
+    #: By kind of defender: the best chance of an attack after one step, and of an Idol's attack.
+    threats_after_step: ByKind
+    steps_now: ByKind
+    idol_threats: ByKind
+    #: Its Inkas by their tiles, and those that are side by side.
+    inka_tiles: Annotated[Array[Input], PANEL_TILES]
+    together: Input
+    #: The chance of the best attack on each of its units that is not an Elder, added up.
+    exposed: Input
+    #: In the set-up: the fewest sides of a vacant tile that its own units do not cover.
+    nest: Annotated[Array[Input], 3]
     idols: Annotated[Array[IdolFeatures], len(Clan)]
 
 
@@ -241,7 +248,7 @@ def _prey(s: TerakhState, board: Board, elders: Array[int], tile: int) -> int:
 @compiled
 def _odds(s: TerakhState, t: Tables, attacker: int, defender: int) -> float:
     edge = attack_modifier(s, t, attacker) - defence_modifier(s, t, attacker, defender)
-    return _ODDS[clamp(edge, -DIE, DIE) + DIE]
+    return chance_of(edge)
 
 
 @compiled
@@ -252,14 +259,26 @@ def _write_unit(
     kind, mana = tile.unit - Unit.GUARD, s.mana * (s.active == tile.owner)
     x.units[kind] += 0.5
     x.on_portal[kind] += number % PANEL_TILES == PORTAL
-    open_sides = 0
-    for other in neighbours(board, number):
-        open_sides += is_vacant(s.tiles[other])
+    x.inka_tiles[number % PANEL_TILES] += is_inka(tile)
+    open_sides, exposure, reach = 0, 0.0, Reach.ADJACENT
+    if tile.unit == Unit.IDOL:
+        reach = usual_reach(s.orbs[orb_held_on(s, number)].acts_as)
+    for other in in_reach(s, board, number, reach):
         if is_enemy(s.tiles[other], tile.owner):
             target, odds = s.tiles[other].unit - Unit.GUARD, _odds(s, t, number, other)
             x.threats[target] += odds
             x.best_threat[target] = max(x.best_threat[target], odds)
             x.threats_now[target] = x.best_threat[target] * (mana >= 2)
+            if tile.unit == Unit.IDOL:
+                x.idol_threats[target] = max(x.idol_threats[target], odds)
+    for other in neighbours(board, number):
+        x.together += is_own(s.tiles[other], tile.owner) / 4
+        if is_enemy(s.tiles[other], tile.owner):
+            exposure = max(exposure, _odds(s, t, other, number))
+        elif is_vacant(s.tiles[other]):
+            open_sides += 1
+            _write_step(s, t, number, other, reach, x)
+    x.exposed += exposure * (tile.unit != Unit.ELDER)
     if tile.unit == Unit.ELDER:
         count_up(x.open_sides, open_sides)
         x.elder_tile[number % PANEL_TILES] = 1
@@ -277,6 +296,22 @@ def _write_unit(
         odds = _odds(s, t, number, prey)
         _mark_from(x.blows, walk, odds)
         x.blows_now = max(x.blows_now, odds * (max(0, mana - walk) // 2))
+
+
+@compiled
+def _write_step(
+    s: TerakhState, t: Tables, number: int, goal: int, reach: Reach, x: PlayerFeatures
+) -> None:
+    """What a unit could do from a vacant tile beside it."""
+    owner, uncovered = s.tiles[number].owner, 0
+    for other in in_reach(s, t.boards[s.board], goal, reach if s.round else Reach.ADJACENT):
+        uncovered += not is_own(s.tiles[other], owner)
+        if is_enemy(s.tiles[other], owner):
+            kind = s.tiles[other].unit - Unit.GUARD
+            x.threats_after_step[kind] = max(x.threats_after_step[kind], _odds(s, t, number, other))
+            x.steps_now[kind] = x.threats_after_step[kind] * (s.active == owner and s.mana > 2)
+    if not s.round:
+        _mark_from(x.nest, uncovered, 1.0)
 
 
 @compiled
@@ -316,7 +351,7 @@ def _write_combat(s: TerakhState, is_fresh: bool, x: CombatFeatures) -> None:
     x.attacker[s.tiles[s.deed.origin].unit - Unit.GUARD] = 1
     if is_fresh:
         edge = now.attack.modifier - now.defence.modifier
-        x.beaten[kind] = _ODDS[clamp(edge, -DIE, DIE) + DIE]
+        x.beaten[kind] = chance_of(edge)
         return
     x.beaten[kind] = lead(now) > 0 and not now.is_peaceful
     x.lead[clamp(lead(now), -5, 5) + 5] = 1
@@ -350,5 +385,13 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
-    settings={"games": 32, "lead_scale": 2, "worlds": 4, "finishes": 2},
+    settings={
+        "keep": 1,
+        "batch_size": 768,
+        "td_lambda": 0.8,
+        "lead_scale": 2,
+        "temperature": 0.008,
+        "worlds": 2,
+        "variants": [{"max_rounds": rounds} for rounds in (8, 12, 20)],
+    },
 )

@@ -46,6 +46,13 @@ class Spots(Record):
     misses: Annotated[Array[Input], _BEST]
 
 
+class Parts(Record):
+    count: Input
+    free: Annotated[Array[Input], _BEST]
+    own_points: Input
+    rival_points: Input
+
+
 class PlayerFeatures(Record):
     is_present: Input
     is_deciding: Input
@@ -69,6 +76,9 @@ class PlayerFeatures(Record):
 class Features(Record):
     is_closed: Input
     cards_left: Annotated[Array[Input], CARDS_PER_GAME]
+    #: The parts again, added up by who has shown a belief there: nobody, the observer alone,
+    #: others alone, and both. Each comes twice, for when the observer or another moves next.
+    by_marks: Annotated[Array[Parts], 8]
     difficulty: Annotated[Array[Input], len(Difficulty)]
     num_areas: Annotated[Array[Input], MAX_CORRECT_AREAS]
     free: Annotated[Array[Spots], _PARTS]
@@ -111,6 +121,7 @@ def write(
         count_up(x.num_areas, card.card.face.num_areas)
         _write_free_spots(card, odds, x)
         _write_prospects(s, seat, x)
+        _write_by_marks(s, x)
     own = x.players[0].lead
     for view in x.players[: s.num_players]:
         view.lead -= own
@@ -209,6 +220,24 @@ def _write_free_spots(s: TerraState, odds: Odds, x: Features) -> None:
 
 
 @compiled
+def _write_by_marks(s: TerraState, x: Features) -> None:
+    own, rivals = x.players[0], x.players[1 : s.num_players]
+    for part, free in enumerate(x.free):
+        is_shown, rival_points = False, 0.0
+        for rival in rivals:
+            is_shown, rival_points = (
+                is_shown or rival.has_marked[part] > 0,
+                rival_points + rival.points[part],
+            )
+        parts = x.by_marks[int(own.has_marked[part]) + 2 * is_shown + 4 * int(own.is_deciding)]
+        parts.count += 1
+        parts.own_points += own.points[part]
+        parts.rival_points += rival_points / len(rivals)
+        for rank, points in enumerate(free.points):
+            parts.free[rank] += points
+
+
+@compiled
 def _insert(ranked: Array[Input], value: float) -> int:
     """It pushes out the last and least. Gives its rank."""
     rank = len(ranked) - 1
@@ -240,5 +269,13 @@ VALUE_FEATURES = ValueFeatures(
     has_luck=never,
     narrow=narrow,
     judges_endings=True,
-    settings={"games": 32, "lead_scale": 15, "keep": 1, "td_lambda": 0.6, "width": 64},
+    settings={
+        "games": 128,
+        "lead_scale": 15,
+        "keep": 1,
+        "batch_size": 512,
+        "td_lambda": 0.5,
+        "margin": 1,
+        "width": 64,
+    },
 )

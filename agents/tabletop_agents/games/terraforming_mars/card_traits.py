@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from tabletop_agents.value.features import Input
 from tabletop_envs.core import Array, Record, array_of, compiled
 from tabletop_envs.core.compiler import LANES, add_rows
-from tabletop_envs.games.terraforming_mars.actions import PASS
+from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.content.amounts import as_amount
 from tabletop_envs.games.terraforming_mars.content.card import Card
 from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG, NUM_CARDS
@@ -19,6 +19,7 @@ from tabletop_envs.games.terraforming_mars.content.lasting import Discount, Trig
 from tabletop_envs.games.terraforming_mars.feature_records import NUM_FEATURES, Feature
 from tabletop_envs.games.terraforming_mars.features import totals_of
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
+from tabletop_envs.games.terraforming_mars.scripts import Number
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.tables import CARDS, instructions
 from tabletop_envs.games.terraforming_mars.terms import Count, Op, Perk, Tag
@@ -95,13 +96,14 @@ def _worth(card: Card, traits: list[float]) -> Worth:
 class CardTables(Record):
     traits: Annotated[Array[Input], NUM_CARDS * LANES]
     worths: Annotated[Array[Worth], NUM_CARDS]
-    pass_action: int
+    #: As in the game's tables.
+    numbers: Annotated[Array[Number], len(ACTIONS.names)]
 
 
 def card_tables(config: Any) -> CardTables:
     """With a designer's changes, if the game has any."""
     t = copy(_printed_tables())
-    t.pass_action = config.tables.numbers[PASS]
+    t.numbers = config.tables.numbers
     for number, card in enumerate(config.cards):
         if card is not CATALOG[number]:
             _enter(t, number, card)

@@ -18,6 +18,7 @@ from tabletop_agents.games.terraforming_mars.card_traits import (
     appraise,
     card_tables,
 )
+from tabletop_agents.games.terraforming_mars.guesses import guess
 from tabletop_agents.games.terraforming_mars.heuristic.prices import generations_left
 from tabletop_agents.value.features import Input, ValueFeatures
 from tabletop_envs.core import (
@@ -31,6 +32,7 @@ from tabletop_envs.core import (
     seat_after,
     seats_from,
 )
+from tabletop_envs.games.terraforming_mars.actions import PASS
 from tabletop_envs.games.terraforming_mars.card_sets import (
     EVERY_CARD,
     WORDS,
@@ -304,7 +306,7 @@ def write(
     """
     if (
         before.phase == Phase.ACTION
-        and action == t.pass_action
+        and action == t.numbers[PASS]
         and s.generation != before.generation
     ):
         _write_position(before, before, t, seat, x)
@@ -655,8 +657,10 @@ def _write_colonies(s: MarsState, table: _Table, x: Features) -> None:
 
 @compiled
 def is_mid_move(s: MarsState, before: MarsState) -> bool:
-    """A choice among cards that have only just come up is a move of its own."""
+    """Each purchase is a move of its own, and so is a choice among cards that just came up."""
     op = s.task.step.op
+    if op == Op.BUY and before.task.step.op == Op.BUY:
+        return False
     if op in (Op.ACT, Op.DRAFT) or s.generation != before.generation or s.phase != before.phase:
         return False
     known, now = Listing().words, Listing().words
@@ -686,7 +690,18 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
+    guess=guess,
     notes_from=("cards", "suspected"),
     games=12_000,
-    settings={"games": 32, "lead_scale": 20, "margin": 0.5, "worlds": 2},
+    settings={
+        "keep": 1,
+        "batch_size": 768,
+        "td_lambda": 0.8,
+        "lead_scale": 20,
+        "margin": 0.5,
+        "temperature": 0.008,
+        "worlds": 2,
+        "finishes": 0,
+        "longest_game": 1500,
+    },
 )

@@ -367,5 +367,5 @@ VALUE_FEATURES = ValueFeatures(
     is_mid_move=is_mid_move,
     has_luck=has_luck,
     notes_from=("num_card_moves",),
-    settings={"games": 32, "learning_rate": 2e-3, "td_lambda": 0.8},
+    settings={"keep": 1, "batch_size": 512, "td_lambda": 0.8, "cancels_luck": True, "worlds": 4},
 )

@@ -43,7 +43,7 @@ def offer_units(s: MarsState, task: Task, answers: Answers) -> None:
         otherwise = max(0, cash(s, seat) - cash_needed(s, ahead))
         otherwise += covered_by(s, ahead, seat, task.step.what)
     each = worth(s, seat, currency)
-    fewest, largest = _units_for(max(0, due - otherwise), each), _most_units(s, currency)
+    fewest, largest = _units_for(max(0, due - otherwise), each), most_units(s, currency)
     most = min(spare_units(s, ahead, seat, currency), _units_for(due, each), largest)
     for units in range(min(fewest, largest), most + 1):
         allow(answers, PAY_NONE[currency] + units)
@@ -56,7 +56,7 @@ def pay_units(s: MarsState, task: Task, action: int) -> None:
     units = action - PAY_NONE[currency]
     purse(s, seat, currency)[0] -= units
     rest = task.amount - units * worth(s, seat, currency)
-    if rest > 0 and units == _most_units(s, currency):
+    if rest > 0 and units == most_units(s, currency):
         then_step(s, task.step, seat, task.card, rest)
     elif currency == Currency.HEAT:
         gain(s, seat, Resource.MC, -rest)
@@ -65,7 +65,7 @@ def pay_units(s: MarsState, task: Task, action: int) -> None:
 
 
 @compiled
-def _most_units(s: MarsState, currency: int) -> int:
+def most_units(s: MarsState, currency: int) -> int:
     """The most that this game has an action for."""
     most = 0
     for module, units in enumerate(MOST_UNITS[currency]):
