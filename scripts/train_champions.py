@@ -29,6 +29,21 @@ def _counts(*counts: int, **options: Any) -> list[dict[str, Any]]:
 
 
 _MAPS = [{}] * 9 + [{"draft": True}, {"board": "hellas"}, {"board": "elysium"}]
+_ALL = dict.fromkeys(("prelude", "venus", "turmoil", "colonies"), True)
+_TABLES = [
+    *_counts(4, 4, 4, 2, **_ALL),
+    *_counts(2, 3, board="hellas", **_ALL),
+    *_counts(5, board="elysium", **_ALL),
+    *_counts(2, prelude=True, colonies=True),
+    *_counts(2, prelude=True, venus=True, board="elysium"),
+    *_counts(3, corporate_era=False, beginner=True),
+    *_counts(4, prelude=True),
+]
+_SOLOS = [{}] * 5 + [
+    _ALL,
+    {"prelude": True, "board": "hellas"},
+    {"solo_goal": "tr63", "venus": True, "board": "elysium"},
+]
 _BOARDS = [{}] * 5 + [{"middle": 9}, {"middle": 16, "start": 7}, {"middle": 24}]
 _MINDS = [{}] * 8 + _counts(3, 4, 6) + [{"knowledge": [0.8, 0.3]}, {"knowledge": [0.1, 0.6]}]
 _ROUNDS = [{"max_rounds": rounds} for rounds in (8, 12, 20, 60)]
@@ -38,7 +53,7 @@ STAGES = {
     "terra": Stage("terra", 120_000, {"variants": _MINDS}, ships="champion"),
     "unearth-duel": Stage("unearth", 40_000, {}, ships="champion-duel"),
     "unearth": Stage("unearth", 6_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
-    "terakh-duel": Stage("terakh", 60_000, {"variants": _ROUNDS}, ships="champion-duel"),
+    "terakh-duel": Stage("terakh", 50_000, {"variants": _ROUNDS}, ships="champion-duel"),
     "terakh": Stage(
         "terakh",
         4_000,
@@ -48,6 +63,21 @@ STAGES = {
     ),
     "mars-duel": Stage(
         "terraforming_mars", 120_000, {"variants": _MAPS, "averaging": 6}, ships="champion-duel"
+    ),
+    "mars": Stage(
+        "terraforming_mars",
+        15_000,
+        {"variants": _TABLES, "longest_game": 3000},
+        "mars-duel",
+        "champion",
+    ),
+    "mars-solo": Stage(
+        "terraforming_mars",
+        30_000,
+        {"variants": _SOLOS, "margin": 0.15},
+        "mars-duel",
+        "champion-solo",
+        1,
     ),
 }
 

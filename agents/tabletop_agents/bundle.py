@@ -36,8 +36,8 @@ class Bundle:
     search: Mapping[str, float] = field(default_factory=dict)
     #: The folder of the agent `ppo`, with a file `<game>-<players>p.npz` for each player count.
     weights: Path | None = None
-    #: The weights file of the agent `champion`, which is a value network. A function
-    #: can pick one for each `Setup`.
+    #: The weights file of the agent `champion`, which is a value network, or a function that picks
+    #: one for a `Setup`.
     champion: Path | Callable[[Setup], Path] | None = None
 
     def __post_init__(self) -> None:

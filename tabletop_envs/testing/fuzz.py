@@ -25,7 +25,7 @@ from tabletop_envs.testing.edits import edit_record, edit_saved
 from tabletop_envs.testing.sampling import random_options, random_play
 
 #: Those that cannot play a game, or some of its options, sit those out.
-BUILT_IN = ("random", "greedy", "heuristic", "ismcts:8", "ppo", "perfect")
+BUILT_IN = ("random", "greedy", "heuristic", "ismcts:8", "ppo", "champion", "champion:4", "perfect")
 #: Edits that are tried on one position. Each that is accepted stays.
 _TRIES = 12
 _PER_GAME = 10

@@ -49,13 +49,15 @@ def positions(game, options, every):
         state.apply(rng.choice(state.legal_actions()))
 
 
-def choices_in(world, agent, finishes=0):
+def choices_in(world, agent, finishes=0, live_size=None):
     """By action, with no worlds but the one that is given."""
     setup, (states, mask, choices) = world.setup, room_to_choose(world.setup)
     states[: setup.state_size] = bytes_of(world.record)
     style, network = lookahead.Style(margin=0.3, finishes=finishes), agent.network
+    ev = network.evaluator(setup)
+    ev.live_size = live_size or ev.live_size
     count = PROGRAM.load(setup.mode)[lookahead.choose](
-        setup.rules, network.evaluator(setup), network.weights, style, states, mask, choices
+        setup.rules, ev, network.weights, style, states, mask, choices
     )
     return np.sort(choices[:count], order="action")
 
@@ -195,3 +197,36 @@ def test_a_stored_network_gives_the_values_that_it_gave():
     found = [agent.values(te.Turns.of(state, 0)) for state in positions("unearth_v0", {}, 20)]
     expected = json.loads(sample.with_suffix(".json").read_text())
     np.testing.assert_allclose(np.array(found)[:, :, 0], expected, atol=1e-3)
+
+
+@pytest.mark.parametrize(("game", "options"), WITH_FEATURES)
+def test_trying_a_move_needs_only_the_live_part_of_a_state(game, options):
+    agent = scrambled(te.Setup(game, options))
+    for state in positions(game, options, every=11):
+        world = state.sample_world(state.player, 1)
+        part, whole = (choices_in(world, agent, 2, size) for size in (None, world.setup.state_size))
+        np.testing.assert_equal(part["utility"], whole["utility"])
+
+
+def test_luck_is_taken_out_of_the_targets_without_moving_their_mean():
+    setup = te.Setup("unearth_v0", {})
+    network, spreads, means = make_agent("champion", setup).network_for(setup), [], []
+    for cancels in (False, True):
+        settings = ValueSettings(keep=1, td_lambda=1, worlds=4, cancels_luck=cancels)
+        firsts = [self_play(network, [setup], settings, 0, range(n, n + 1)) for n in range(60)]
+        leads = np.array([seen.leads[0, 0] for seen in firsts])
+        spreads.append(leads.std())
+        means.append(leads.mean())
+    assert spreads[1] < 0.8 * spreads[0]
+    assert abs(means[1] - means[0]) < 3 * spreads[0] / 60**0.5
+
+
+def test_what_exploring_gives_away_is_handed_back():
+    """With much noise, it loses a solo game of Mars. Its targets are those of better play."""
+    setup = te.Setup("terraforming_mars_v0", {"num_players": 1})
+    network, scores = make_agent("champion", setup).network_for(setup), []
+    for corrects in (False, True):
+        settings = ValueSettings(keep=1, td_lambda=1, temperature=0.05, corrects=corrects)
+        scores.append(self_play(network, [setup], settings, 0, range(1)).leads[:, 0])
+    assert scores[0][0] == scores[0][-1]
+    assert scores[1][0] > scores[0][0] + 0.5

@@ -210,5 +210,13 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     has_luck=never,
     judges_endings=True,
-    settings={"games": 256, "keep": 1, "td_lambda": 0.3, "margin": 0},
+    settings={
+        "games": 256,
+        "keep": 1,
+        "batch_size": 512,
+        "td_lambda": 0.2,
+        "margin": 0,
+        "temperature": 0.02,
+        "corrects": True,
+    },
 )

@@ -1,6 +1,7 @@
 """Terakh, as its value network sees it. Units are placed by their distances from the Elders.
 
-A combat that the move has just begun is shown by its odds and not by its dice.
+A combat that the move has just begun is shown by its odds and not by its dice. The end of a turn
+is shown before the next round's dice and cards.
 """
 
 from typing import Annotated
@@ -10,15 +11,22 @@ from tabletop_agents.value.features import Input, ValueFeatures
 from tabletop_envs.core import (
     MAX_SEATS,
     Array,
+    Byte,
     Record,
     clamp,
     compiled,
     count_up,
+    has,
+    is_over,
+    numpy_dtype,
     seat_after,
     seats_from,
 )
+from tabletop_envs.core.compiler import view_as
+from tabletop_envs.games.terakh.actions import END_TURN
 from tabletop_envs.games.terakh.board import (
     distance,
+    exchange,
     in_reach,
     is_enemy,
     is_inka,
@@ -28,6 +36,7 @@ from tabletop_envs.games.terakh.board import (
     neighbours,
     orb_held_on,
     panel_of,
+    remove,
     stands_on_rune,
     tile_count,
 )
@@ -135,6 +144,10 @@ class Features(Record):
     phase: Annotated[Array[Input], len(Phase)]
     effect: Annotated[Array[Input], len(Effect)]
     is_set_up: Input
+    has_ended_turn: Input
+    has_won: Input
+    has_lost: Input
+    final_lead: Input
     round: Input
     rounds_left: Annotated[Array[Input], 3]
     crises: Annotated[Array[Input], 3]
@@ -148,6 +161,21 @@ class Features(Record):
     players: Annotated[Array[PlayerFeatures], MAX_SEATS]
 
 
+_SIZE = numpy_dtype(Features).itemsize
+
+
+class _Values(Record):
+    values: Annotated[Array[Input], _SIZE // 4]
+
+
+class _Memory(Record):
+    bytes: Annotated[Array[Byte], 2 * _SIZE]
+
+
+class _Copy(Record):
+    state: TerakhState
+
+
 class _Elders(Record):
     tiles: Annotated[Array[int], MAX_SEATS]
 
@@ -156,6 +184,55 @@ class _Elders(Record):
 def write(
     s: TerakhState, before: TerakhState, action: int, t: Tables, seat: int, x: Features
 ) -> None:
+    if action == END_TURN:
+        copy, x.has_ended_turn = _Copy(), 1
+        copy.state = before
+        copy.state.mana = 0
+        _write_position(copy.state, before, t, seat, x)
+    elif is_over(s):
+        x.has_won, x.has_lost = has(s.winners, seat), not has(s.winners, seat)
+        x.final_lead = s.players[seat].hit_points - s.players[seat_after(s, seat)].hit_points
+    else:
+        _write_position(s, before, t, seat, x)
+        if s.phase == Phase.ANSWER:
+            side = 0 if s.active == seat else 1 if s.tiles[s.combat.defender].owner == seat else 2
+            _write_combat(s, before.phase != Phase.ANSWER, x.combats[side])
+            _write_outcome(s, t, seat, _chance_to_win(s, before.phase != Phase.ANSWER), x)
+
+
+@compiled
+def _chance_to_win(s: TerakhState, is_fresh: bool) -> float:
+    now = s.combat.now
+    if is_fresh:
+        return chance_of(now.attack.modifier - now.defence.modifier)
+    return lead(now) > 0 and not now.is_peaceful
+
+
+@compiled
+def _write_outcome(s: TerakhState, t: Tables, seat: int, chance: float, x: Features) -> None:
+    """Move the players' features towards those after the attack has won, by its chance."""
+    copy, memory, attacker, defender = _Copy(), _Memory().bytes, s.deed.origin, s.combat.defender
+    copy.state = s
+    won, size = copy.state, len(memory) // 2
+    if chance == 0:
+        return
+    if s.tiles[defender].unit == Unit.ELDER:
+        won.players[s.tiles[defender].owner].hit_points -= 1
+    else:
+        remove(won, defender)
+        if s.tiles[attacker].unit != Unit.IDOL:
+            exchange(won, attacker, defender)
+    features, mean = view_as(Features, memory), view_as(Features, memory[size:])
+    _write_position(won, s, t, seat, features)
+    mean.players = x.players
+    after, values = view_as(_Values, memory).values, view_as(_Values, memory[size:]).values
+    for index, value in enumerate(after):
+        values[index] += chance * (value - values[index])
+    x.players = mean.players
+
+
+@compiled
+def _write_position(s: TerakhState, before: TerakhState, t: Tables, seat: int, x: Features) -> None:
     x.phase[s.phase] = x.effect[s.deed.effect] = 1
     x.is_set_up, x.round = s.round == 0, min(s.round, 40) / 16
     count_up(x.rounds_left, 3 - (t.max_rounds - s.round))
@@ -170,9 +247,6 @@ def write(
     for places in range(s.num_players):
         _write_player(s, t, seat, places, x)
     _write_units(s, t, seat, x.players)
-    if s.phase == Phase.ANSWER:
-        side = 0 if s.active == seat else 1 if s.tiles[s.combat.defender].owner == seat else 2
-        _write_combat(s, before.phase != Phase.ANSWER, x.combats[side])
 
 
 @compiled
@@ -349,11 +423,9 @@ def _write_combat(s: TerakhState, is_fresh: bool, x: CombatFeatures) -> None:
     now, kind = s.combat.now, s.tiles[s.combat.defender].unit - Unit.GUARD
     x.is_fresh, x.is_fought[kind], x.waiting = is_fresh, 1, s.deed.waiting
     x.attacker[s.tiles[s.deed.origin].unit - Unit.GUARD] = 1
+    x.beaten[kind] = _chance_to_win(s, is_fresh)
     if is_fresh:
-        edge = now.attack.modifier - now.defence.modifier
-        x.beaten[kind] = chance_of(edge)
         return
-    x.beaten[kind] = lead(now) > 0 and not now.is_peaceful
     x.lead[clamp(lead(now), -5, 5) + 5] = 1
     x.earlier_lead = s.combat.follows_a_card and lead(s.combat.before) > 0
     x.dice[0], x.dice[1] = now.attack.die / DIE, now.defence.die / DIE
@@ -372,6 +444,8 @@ def has_luck(s: TerakhState, before: TerakhState) -> bool:
     for seat in range(s.num_players):
         if before.players[seat].hit_points and not s.players[seat].hit_points:
             return True
+    if before.phase == Phase.TURN and s.round != before.round:
+        return False
     past, earlier = s.past_combats[MOST_TARGETS - 1], before.past_combats[MOST_TARGETS - 1]
     is_fresh = s.phase == Phase.ANSWER and before.phase != Phase.ANSWER
     is_fresh &= lead(past.standing) == lead(earlier.standing) and past.round == earlier.round
@@ -385,13 +459,14 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     is_mid_move=is_mid_move,
     has_luck=has_luck,
+    judges_endings=True,
     settings={
         "keep": 1,
         "batch_size": 768,
         "td_lambda": 0.8,
         "lead_scale": 2,
         "temperature": 0.008,
-        "worlds": 2,
+        "worlds": 6,
         "variants": [{"max_rounds": rounds} for rounds in (8, 12, 20)],
     },
 )
