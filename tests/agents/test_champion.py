@@ -36,7 +36,7 @@ def test_a_number_after_its_name_is_the_simulations():
 
 
 def test_a_game_without_one_is_told_how_to_make_one(kuhn):
-    with pytest.raises(ValueError, match="no champion.*--algorithm value"):
+    with pytest.raises(ValueError, match=r"no champion.*--algorithm value"):
         make_agent("champion", te.Setup(kuhn, {}))
 
 

@@ -25,7 +25,7 @@ SETTINGS: dict[str, Option] = {
     "simulations": Integer(0, 0, 100_000, "for each decision; 0 is no search"),
     "margin": Number(0.3, 0, 100, "the worth of a usual final lead, beside a win"),
     "worlds": Integer(6, 1, 1000, "sampled worlds in each round of halving"),
-    "finishes": Integer(8, 0, 1000, "moves that are finished before they are judged"),
+    "finishes": Integer(8, 0, 1000, "guessed moves that are finished with care"),
     "softness": Number(0.01, 1e-6, 100, "the loss of utility that divides a prior by e"),
     "width": Integer(8, 1, 10_000, "the most actions that search tries at the root"),
     "value_scale": Number(2.0, 0, 10**6, "how much search's values count beside the prior"),

@@ -48,7 +48,7 @@ class Style(Chance):
     temperature: float
     #: The worlds in each round of halving.
     worlds: int
-    #: How many of the best-looking moves are finished before they are judged.
+    #: How many of the best-looking moves that a guess has finished are finished with care.
     finishes: int
     #: For search: the loss of utility that divides a move's prior by e.
     softness: float

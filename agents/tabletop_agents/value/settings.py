@@ -38,7 +38,7 @@ class ValueSettings(Declared):
     corrects: bool = setting(Switch(False, "whether targets make up for what exploring gives away"))
     cancels_luck: bool = setting(Switch(False, "whether they count a move by its mean over worlds"))
     worlds: int = setting(Integer(6, 1, 1000, "sampled worlds in each round of halving"))
-    finishes: int = setting(Integer(3, 0, 1000, "moves that are finished before they are judged"))
+    finishes: int = setting(Integer(3, 0, 1000, "guessed moves that are finished with care"))
     longest_game: int = setting(Integer(2000, 3, 10**6, "decisions after which nobody wins"))
     variants: tuple[dict[str, Any], ...] = setting(
         Custom(({},), "a list of mappings", _variants, "changes of the options, played in turn")
