@@ -77,7 +77,7 @@ def apply_changes(
             effects[id(old)] = new
     for script, old in enumerate(SCRIPT_EFFECTS):
         if id(old) in effects:
-            t.script_features[script] = effect_features(effects[id(old)])
+            t.script_features[script][:] = effect_features(effects[id(old)])
     _check_decks(t.variant, num_players)
     return cards, [effects.get(id(old), old) for old in SCRIPT_EFFECTS]
 

@@ -17,6 +17,7 @@ from tabletop_envs.core import (
 )
 from tabletop_envs.games.unearth.claims import NOBODY, leader
 from tabletop_envs.games.unearth.components import (
+    BUILDER_WONDERS,
     CARD_COPIES,
     CITY_OF_GOLD,
     CLAIM_VALUE,
@@ -40,7 +41,6 @@ from tabletop_envs.games.unearth.hidden import seen_among_removed, unseen_ruins
 from tabletop_envs.games.unearth.rings import RINGS
 from tabletop_envs.games.unearth.rolls import rolled_die, stones_on_offer
 from tabletop_envs.games.unearth.scoring import (
-    BUILDER_WONDERS,
     RUINS_OF_VALUE,
     gain_of,
     of_colour,
