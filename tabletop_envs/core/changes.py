@@ -103,7 +103,7 @@ class Changes:
 def _entries_of(changed: Mapping[Any, Any]) -> Iterator[_Entry]:
     for name, values in changed.items():
         if not isinstance(values, Mapping):
-            raise PlacedError(f"changes: {name!r:.80} needs a mapping from its numbers to values")
+            raise ValueError(f"{name!r:.80} needs a mapping from its numbers to values")
         yield "changes", name, None
         yield from (("changes", name, setting) for setting in values.items())
 
@@ -132,9 +132,9 @@ def _entries_in(path: Path) -> Iterator[_Entry]:
 
 
 def _text_of(path: Path) -> str:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's can raise)
+        raise ValueError("there is no such file")
     try:
-        if not path.is_file():
-            raise ValueError("there is no such file")
         if path.stat().st_size > _LARGEST_FILE:
             raise ValueError(f"a file of changes has at most {_LARGEST_FILE:,} bytes")
         return decoded(path.read_bytes())

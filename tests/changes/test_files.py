@@ -82,7 +82,7 @@ def test_a_mistake_is_refused_with_its_line(file, text, message):
     "value", [3, "", [1], {"Comet": 3}, {3: {}}, {"Comet": {"cost": [1]}}, "."]
 )
 def test_other_values_are_refused(value):
-    with pytest.raises(ValueError, match=r"changes|no such file"):
+    with pytest.raises(ValueError, match=r"^changes"):
         te.Setup(MARS, {"changes": value})
 
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletop_envs as te
+from tabletop_envs.core import Changes
 from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.core.options import Custom, FilePath
 from tabletop_envs.runtime.registry import find_game
@@ -56,7 +57,8 @@ def test_wrong_options_are_refused_with_the_valid_choices(name):
     with pytest.raises(ValueError, match="Did you mean 'num_players'"):
         te.make(name, num_player=2)
     for key, option in find_game(name).all_options.items():
-        also = {Custom: [], FilePath: [-1, 2.5, ""]}.get(type(option), [None, -1, 2.5, "x"])
+        by_kind = {Custom: [], FilePath: [-1, 2.5, ""], Changes: [-1, 2.5, "x"]}
+        also = by_kind.get(type(option), [None, -1, 2.5, "x"])
         wrong = [object(), {"a": 1}, *also]
         for value in wrong:
             with pytest.raises(ValueError, match=key) as caught:
