@@ -14,6 +14,8 @@ import tabletop_envs as te
 from examples.kuhn_poker import kuhn_poker
 from tabletop_agents import make_agent
 from tabletop_agents.solver import PerfectAgent, solve
+from tabletop_agents.value import ValueAgent
+from tabletop_agents.value.network import ValueNetwork, feature_sizes
 from tabletop_envs.games.tectonica.rules import wins_first_turn
 from tabletop_experiments.analysis import analyse, analyst, hint, review
 from tabletop_experiments.analysis.horizon import corrected
@@ -262,3 +264,13 @@ def test_a_review_by_a_network_keeps_its_account_in_bounds():
         assert 0 < even < 1
         assert even + seat.luck == pytest.approx(seat.result)
         assert all(each.better.win_chance > each.played.win_chance for each in seat.costliest)
+
+
+def test_an_outside_game_is_analysed_by_a_network_of_its_own(kuhn, tmp_path):
+    state = te.new_game(kuhn, kuhn_deal(kuhn, 0, 2))
+    network = ValueNetwork(feature_sizes(state.setup), [64], 1.0)
+    ValueAgent(network, ValueAgent.describe(state.setup, {})).save(path := tmp_path / "own.npz")
+    state.apply("bet")
+    call, fold = analyse(state, agent=str(path), playouts=20).moves
+    assert (call.name, call.high, call.lead, fold.low, fold.lead) == ("bet", 1, 4, 0, -2)
+    assert call.win_chance > 0.995

@@ -75,27 +75,28 @@ def analyse(
 
     Without `playouts`, there are as many as fit in a few seconds.
     """
-    analyst, rng = Analyst(state.setup, agent), np.random.default_rng(checked_seed(seed) % 2**64)
-    if state.is_over:
-        raise ValueError("the game is over, so there is no move to analyse")
-    seat = state.player if seat is None else state.setup.checked_seat(seat)
-    trial = Trial(analyst, state, seat, rng)
-    playouts = checked_playouts(analyst, playouts)
+    trial = _trial(state, seat, agent, seed, WORLDS)
+    playouts = checked_playouts(trial.analyst, playouts)
     trial.look_further()
-    trial.play(playouts, analyst.budget, progress=progress)
+    trial.play(playouts, trial.analyst.budget, progress=progress)
     return trial.result()
 
 
 def hint(state: State, *, most: int = 3, agent: str | None = None, seed: int = 0) -> Analysis:
     """The mover's best few moves, in about a second. A value network answers with no playouts."""
-    analyst, rng = Analyst(state.setup, agent), np.random.default_rng(checked_seed(seed) % 2**64)
-    if state.is_over:
-        raise ValueError("the game is over, so there is no move to analyse")
-    trial = Trial(analyst, state, state.player, rng, worlds=WORLDS // 4)
+    trial = _trial(state, None, agent, seed, WORLDS // 4)
     trial.look_further(CHECKED // 2, CHECKS // 2)
-    trial.play(0 if analyst.move_values else None, analyst.budget // 8)
+    trial.play(0 if trial.analyst.move_values else None, trial.analyst.budget // 8)
     found = trial.result(lines=most)
     return replace(found, moves=found.moves[:most])
+
+
+def _trial(state: State, seat: int | None, agent: str | None, seed: int, worlds: int) -> "Trial":
+    if state.is_over:
+        raise ValueError("the game is over, so there is no move to analyse")
+    seat = state.player if seat is None else state.setup.checked_seat(seat)
+    rng = np.random.default_rng(checked_seed(seed) % 2**64)
+    return Trial(Analyst(state.setup, agent), state, seat, rng, worlds)
 
 
 def checked_playouts(analyst: Analyst, playouts: int | None) -> int | None:
@@ -108,12 +109,7 @@ class Trial:
     """All that has been learned of a position's moves so far. Arrays have a row for each move."""
 
     def __init__(
-        self,
-        analyst: Analyst,
-        state: State,
-        seat: int,
-        rng: np.random.Generator,
-        worlds: int = WORLDS,
+        self, analyst: Analyst, state: State, seat: int, rng: np.random.Generator, worlds: int
     ) -> None:
         self.analyst, self.seat, self.rng = analyst, seat, rng
         #: No true secret gets past this line.
@@ -181,7 +177,9 @@ class Trial:
         labels = self.state.labels(self.seat)
         for row, action in enumerate(self.actions):
             chance, low, high = (float(values[row]) for values in found[:3])
-            if not self.analyst.exact_chances:
+            if self.analyst.exact_chances:
+                chance = low = high = round(chance, 10)
+            else:
                 chance = round(chance, 3)
                 low = 0.0 if low < 0.01 and not wins[row] else math.floor(low * 1000) / 1000
                 is_unbeaten = high > 0.99 and wins[row] == self.playouts[row]
@@ -190,7 +188,7 @@ class Trial:
             name, number = ("", -1) if action is None else (names[action], action)
             text = short_label(labels.get(number, ""))
             moves.append(MoveChance(name, number, *figures, int(self.playouts[row]), text=text))
-        return sorted(moves, key=lambda move: (-round(move.win_chance, 9), -move.lead))
+        return sorted(moves, key=lambda move: (-move.win_chance, -move.lead))
 
     def with_line(self, move: MoveChance) -> MoveChance:
         line, text = line_of(self.analyst.agent, self.state, move.action, draw_seed(self.rng))

@@ -77,21 +77,13 @@ def _open(s: MarsState, position: Position, dealer: Dealer) -> None:
         if CARD_NAMES[BEGINNER_CORPORATION] in dealer.named(you, key):
             you.refuse(key, "the Beginner Corporation keeps all ten projects, so it has no choice")
         _offer(dealer, you, key, Deck.CORPORATIONS, 1, len(CARD_NAMES))
-    _offer(
-        dealer,
-        you,
-        "hand" if "hand" in you else "offer",
-        Deck.PROJECTS,
-        1,
-        opening.STARTING_PROJECTS,
-    )
+    key = "hand" if "hand" in you else "offer"
+    _offer(dealer, you, key, Deck.PROJECTS, 1, opening.STARTING_PROJECTS)
     if uses(s, Module.PRELUDE) or "preludes" in you:
         _offer(dealer, you, "preludes", Deck.PRELUDES, PRELUDES_KEPT, PRELUDES_DEALT)
     for seat in seats[1:]:
-        s.players[seat].is_beginner |= (
-            dealer.reveal_corporation(position.players[seat], seat, Zone.HAND)
-            == BEGINNER_CORPORATION
-        )
+        known = dealer.reveal_corporation(position.players[seat], seat, Zone.HAND)
+        s.players[seat].is_beginner = known == BEGINNER_CORPORATION
     for seat in seats:
         is_yours = seat == position.seat
         if chosen_corporation(s, seat) == NO_CARD:
