@@ -6,6 +6,7 @@ python scripts/publish_study.py experiments/studies/mars-cards.toml  # docs/resu
 import argparse
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from tabletop_experiments.commands.common import add_out, add_workers
@@ -19,6 +20,8 @@ FOLDER = Path(__file__).parents[1] / "docs" / "results"
 def publish(file: Path, blocks: list[Block]) -> Path:
     title, *rest = blocks
     assert isinstance(title, Heading)
+    if isinstance(rest[0], Heading):  # the study is one run, whose own title says no more
+        rest = [replace(b, level=1) if isinstance(b, Heading) else b for b in rest[1:]]
     FOLDER.mkdir(exist_ok=True)
     parts = [f"# {_text(title.text)}"]
     for number, block in enumerate(rest):
