@@ -2,13 +2,15 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import tabletop_envs as te
 from tabletop_agents import make_agent
 from tabletop_experiments.cli import main
-from tabletop_experiments.comparison import compare
+from tabletop_experiments.comparison import _Key, _measure, compare
 from tabletop_experiments.match import play_match
+from tabletop_experiments.resampling import Resampler
 from tests.changes.test_safety import CHANGEABLE
 from tests.games.terraforming_mars.tables import game, player
 
@@ -66,3 +68,15 @@ def test_the_command_leaves_blank_what_a_ban_leaves_nothing_of(capsys):
 def test_there_must_be_something_to_compare(name, message):
     with pytest.raises(ValueError, match=message):
         compare(name)
+
+
+@pytest.mark.parametrize("is_share", [True, False])
+def test_intervals_cover_a_true_difference_of_nothing_19_times_in_20(is_share):
+    rng, deals, covered = np.random.default_rng(0), 60, 0
+    resampler, ones = Resampler(deals), np.ones(deals)
+    for _ in range(1000):
+        printed, other, is_same = rng.random((3, deals)) < 0.5
+        sums = (np.array([wins, ones]) for wins in (printed, np.where(is_same, printed, other)))
+        measure = _measure(_Key("wins", is_share), *sums, resampler, 1)
+        covered += measure.low <= 0 <= measure.high
+    assert 930 <= covered <= 980
