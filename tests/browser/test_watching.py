@@ -76,9 +76,9 @@ def test_a_review_leads_to_the_costliest_moves(page, export, review):
     labels = [*replay.states()][worst.move - 1].labels()
     assert len(page.all("#curve polyline")) == 2
     assert page.place("#curve svg")
-    for move in (worst.played, worst.better):
-        assert labels[move.action] in page.texts("#mistakes button")[0]
     page.click("#mistakes button")
+    for move in (worst.played, worst.better):
+        assert (move.text if move.line else labels[move.action]) in page.text("#caption")
     assert page.text("#count") == f"{worst.move - 1} of {len(replay)}"
     assert f"seat 0: {found.curve[worst.move - 1][0]:.0%}" in page.text("#curve p")
 

@@ -10,6 +10,9 @@ function element(tag, content = "", properties = {}) {
   return made;
 }
 
+// A label's first words name the move, and the rest says what it does.
+const splitLabel = (label) => label.match(/^(.*?)((?::| \(|\. |\.$).*|)$/s).slice(1);
+
 function showResult(rows) {
   const table = element("table");
   rows.forEach((cells, row) => {

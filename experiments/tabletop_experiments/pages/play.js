@@ -39,8 +39,8 @@ const reaching = (piece) => targets.filter(([, next]) => means(piece, next));
 async function act(task) {
   if (isBusy()) return;
   clearTimeout(timer);
-  const pace = byId("pace").value;
   const worked = await attempt(task, async () => show(await ask("view")));
+  const pace = byId("pace").value;
   if (!worked || !isWaiting() || pace === "asked") return;
   document.body.dataset.state = "waiting";
   timer = setTimeout(advance, pace === "at once" ? 0 : view.why_final ? PAUSE : GRACE, pace === "at once");
@@ -118,7 +118,7 @@ function focusChoice(action) {
   (choice ?? byId("decision")).focus();
 }
 
-// What the others did since your last move stands out, and at your turn the log scrolls no further than its start.
+// What the others did since your last move stands out.
 function showLog() {
   const log = byId("log");
   const yours = view.events.findLastIndex(([, seat]) => seat === view.seat);
@@ -130,7 +130,13 @@ function showLog() {
   });
   const fresh = view.events.length - 1 - yours;
   byId("news").textContent = fresh ? `${fresh} new since your last move` : "";
-  log.scrollTop = fresh && view.player === view.seat ? log.children[yours + 1].offsetTop : log.scrollHeight;
+  scrollLog();
+}
+
+// To its end, but at your turn no further than the first of the news.
+function scrollLog() {
+  const first = byId("choices").firstChild && byId("log").querySelector(".fresh");
+  byId("log").scrollTop = first ? first.offsetTop : byId("log").scrollHeight;
 }
 
 function question() {
@@ -145,13 +151,12 @@ function note() {
   return isWaiting() && !view.why_final ? "Until then you can take your move back." : "";
 }
 
-// A label's first words name the move, and the rest says what it does.
 function choiceButton(actions, label) {
-  const [, name, rest] = label.match(/^(.*?)((?::| \(|\. ).*)?$/s);
+  const [name, rest] = splitLabel(label);
   const hint = hints.find(({ action }) => action === actions[0]);
-  const parts = [element("b", name), rest ?? ""];
+  const parts = [element("b", name), rest];
   if (hint) parts.unshift(element("mark", hint.win_chance === null ? "Hint" : percent(hint.win_chance)));
-  if (hint?.plan) parts.push(element("small", `The whole move: ${hint.plan}`));
+  if (hint && hint.lead !== null) parts.push(element("small", `Expected final lead: ${hint.lead}. ${hint.plan}`));
   const button = element("button", parts, { value: actions[0], onclick: () => play(...actions) });
   const point = (is) => board.pieces.forEach((piece) => piece.classList.toggle("pointed", is && means(piece, actions[0])));
   button.onpointerenter = () => point(true);
@@ -176,6 +181,7 @@ function showChoices() {
   const canUndo = picked.length || !view.why_final;
   const isCancel = picked.length || (canUndo && view.is_mid_move);
   Object.assign(byId("undo"), { textContent: isCancel ? "Cancel" : "Take back", ariaDisabled: !canUndo });
+  byId("filter").placeholder = view.choices.length > 1 ? `Find, of ${view.choices.length}` : "Find";
   byId("hint").ariaDisabled = !view.choices.length;
   byId("go").ariaDisabled = !isWaiting();
   markPieces();
@@ -224,6 +230,8 @@ byId("pace").onchange = ({ target }) => {
   localStorage.setItem("pace", target.value);
   act(async () => {});
 };
+new ResizeObserver(scrollLog).observe(byId("log"));
+document.fonts.onloadingdone = scrollLog;
 onKeys({
   Escape({ target }) {
     if (target === byId("filter") || byId("filter").value) {

@@ -15,10 +15,12 @@ async function start() {
   const last = replay.events[0].length - 1;
   let [seat, position, timer, moveCursor] = [replay.seat, 0, null, null];
 
-  function caption() {
+  function showCaption() {
     const mistake = replay.review?.seats[seat].costliest.find(({ move }) => move - 1 === position);
     const told = replay.events[seat][position].join(" ") || "A move has begun.";
-    return mistake ? [element("b", `${mistake.question} `), told] : [told];
+    byId("caption").replaceChildren(...(mistake ? explained(mistake) : [told]));
+    byId("caption").scrollTop = 0;
+    for (const piece of board.pieces) piece.classList.toggle("chosen", actionsOf(piece).includes(mistake?.better.action));
   }
 
   function go(wanted) {
@@ -28,7 +30,7 @@ async function start() {
     const lines = [...byId("log").children];
     const current = lines.findLast((line) => line.value <= position);
     for (const line of lines) line.className = line === current ? "fresh" : "";
-    byId("caption").replaceChildren(...caption());
+    showCaption();
     byId("count").textContent = `${position} of ${last}`;
     byId("position").value = position;
     byId("result").hidden = position < last;

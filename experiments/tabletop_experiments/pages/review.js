@@ -45,16 +45,21 @@ function showCurve({ curve, seats, colours }, seat, go) {
 function showMistakes({ seats, agent, is_exact }, seat, go) {
   const { start, mistakes, gifts, luck, costliest } = seats[seat];
   const points = (share) => `${share < -0.005 ? "−" : "+"}${Math.abs(Math.round(100 * share))}`;
-  const choice = (verb, { label, line, text, win_chance }) =>
-    element("p", [element("b", `${verb} (${percent(win_chance)}): `), line.length ? text : label]);
-  const button = ({ move, cost, played, better }) =>
-    element("button", [element("mark", `Move ${move} cost ${percent(cost)}`), choice("Played", played), choice("Better", better)], {
-      onclick: () => go(move - 1),
-    });
+  const button = ({ move, cost, played, better }) => {
+    const words = `${splitLabel(played.label)[0]}. Better: ${splitLabel(better.label)[0]}.`;
+    return element("button", [element("mark", `Move ${move}: −${percent(cost)}`), words], { onclick: () => go(move - 1) });
+  };
   const account =
     `Seat ${seat} started at ${percent(start)}. In points of that chance, its mistakes made ${points(-mistakes)},` +
     ` the others' ${points(gifts)} and luck ${points(luck)}.` +
     (is_exact ? " These figures are exact." : ` These are estimates, for play by ${agent}.`);
   const moves = costliest.length ? costliest.map(button) : [element("p", "No move was clearly worse than the best one.")];
   byId("mistakes").replaceChildren(...moves, element("small", account));
+}
+
+// The caption of the position in which it was made.
+function explained({ question, played, better }) {
+  const choice = (verb, { label, line, text, win_chance }) =>
+    element("p", [element("b", `${verb} (${percent(win_chance)}): `), line.length ? text : label]);
+  return [element("p", question), choice("Played", played), choice("Better", better)];
 }

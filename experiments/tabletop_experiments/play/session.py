@@ -34,8 +34,9 @@ class NotSavedError(ValueError):
 
 class Hint(NamedTuple):
     action: int
-    #: None from an agent that only names its move.
+    #: This and the final lead, in points, are None from an agent that only names its move.
     win_chance: float | None = None
+    lead: float | None = None
     #: The whole move in words, if it takes several decisions.
     plan: str = ""
 
@@ -179,9 +180,9 @@ class Session:
 
         self._require_turn()
         if self._adviser is None:
-            moves = hint(self.state).moves
             return [
-                Hint(move.action, move.win_chance, move.text * bool(move.line)) for move in moves
+                Hint(move.action, move.win_chance, move.lead, move.text * bool(move.line))
+                for move in hint(self.state).moves
             ]
         action = int(self._adviser.act_batch(Turns.of(self.state, self.replay.seed))[0])
         if action not in self.legal_moves():

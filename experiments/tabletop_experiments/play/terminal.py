@@ -88,5 +88,5 @@ def _hint(session: Session) -> str:
         f"Hint: {session.setup.action_names[action]}"
         + ("" if chance is None else f" (you win {chance:.0%})")
         + f". {plan}" * bool(plan)
-        for action, chance, plan in hints
+        for action, chance, _, plan in hints
     )
