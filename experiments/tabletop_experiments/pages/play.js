@@ -181,7 +181,7 @@ function showChoices() {
   const canUndo = picked.length || !view.why_final;
   const isCancel = picked.length || (canUndo && view.is_mid_move);
   Object.assign(byId("undo"), { textContent: isCancel ? "Cancel" : "Take back", ariaDisabled: !canUndo });
-  byId("filter").placeholder = view.choices.length > 1 ? `Find, of ${view.choices.length}` : "Find";
+  byId("filter").placeholder = view.choices.length > 1 ? `Find among ${view.choices.length}` : "Find";
   byId("hint").ariaDisabled = !view.choices.length;
   byId("go").ariaDisabled = !isWaiting();
   markPieces();
