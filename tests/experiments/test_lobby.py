@@ -84,6 +84,12 @@ def test_a_rematch_keeps_the_table_and_the_first_game_stays_apart(lobby):
     assert client.get("/games/2/view").status_code == 404
 
 
+def test_a_designers_changes_are_sent_as_a_file(lobby):
+    changes = upload(b'["Birds"]\ncost = 3\n', "mine.toml")
+    assert start(lobby, "terraforming_mars_v0", changes=changes).json == {"number": 0}
+    assert lobby.sessions[0].setup.options["changes"] == {"Birds": {"cost": 3}}
+
+
 def test_a_saved_game_is_continued_in_a_later_run(lobby):
     start(lobby)
     lobby.sessions[0].move("keep none")
