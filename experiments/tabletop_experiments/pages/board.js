@@ -15,6 +15,8 @@ const TIP_GAP = 14;
 
 let tipped = null;
 let isTouch = false;
+// The piece that a finger has read, and may now play.
+let tapped = null;
 
 const actionsOf = (piece) => (piece.dataset.actions ?? "").split(" ").filter(Boolean).map(Number);
 const isPile = (piece) => piece.dataset.about?.includes("\n\n");
@@ -114,11 +116,13 @@ for (const [type, listener] of Object.entries({
     if (!isTouch) showTip(...piecesAt(event), event);
   },
   pointerleave: () => isTouch || showTip(null),
-  // A finger cannot hover, so its first tap only shows what a second one would play.
+  // A double click counts once. A finger cannot hover, so its first tap only shows what a second one would play.
   click(event) {
     const [piece, clicked] = piecesAt(event);
     const meaning = piece ? meaningOf(clicked) : null;
-    if (meaning && !(isTouch && meaning.isMove && tipped !== piece)) meaning.run();
+    const isAllowed = isTouch ? !meaning?.isMove || tapped === piece : event.detail < 2;
+    tapped = piece;
+    if (isAllowed) meaning?.run();
     showTip(meaning && !isTouch ? null : piece, clicked, event);
   },
   focusin({ target }) {

@@ -41,7 +41,7 @@ function ignore(event) {
   event.preventDefault();
   event.stopPropagation();
 }
-document.addEventListener("click", (e) => e.detail > 1 && e.target.closest("button, a, #board") && ignore(e), true);
+document.addEventListener("click", (e) => e.detail > 1 && e.target.closest("button, a") && ignore(e), true);
 document.addEventListener("keydown", (e) => e.repeat && ["Enter", "Escape", "u"].includes(e.key) && ignore(e), true);
 
 document.fonts.add(new FontFace("Roboto", `url(${withToken("/fonts/regular.ttf")})`));
