@@ -34,7 +34,7 @@ class Bundle:
     value_features: ValueFeatures | None = None
     #: Defaults for the settings of `ismcts`. Those of the heuristic that it rolls out with win.
     search: Mapping[str, float] = field(default_factory=dict)
-    #: The folder of the agent `ppo`, with a file `<game>-<players>p.npz` for each player count.
+    #: The folder of the agent `ppo`, with files like `<game>-2p.npz` and `<game>-4p-<label>.npz`.
     weights: Path | None = None
     #: The weights file of the agent `champion`, which is a value network, or a function that picks
     #: one for a `Setup`.

@@ -93,6 +93,14 @@ class Encoding:
         self._read = np.flatnonzero(is_read)
         self.context_size = len(self._read) + encoder.summary_size
 
+    @property
+    def context_names(self) -> list[tuple[str, int]]:
+        """For each value, its slice of the observation (or "", the summary) and its place there."""
+        slices = self.setup.layout.slices.items()
+        names = {at: (name, at - s.start) for name, s in slices for at in range(s.start, s.stop)}
+        summary = [("", place) for place in range(self.encoder.summary_size)]
+        return [*(names[at] for at in self._read), *summary]
+
     def __call__(self, observations: NDArray[Any], masks: NDArray[Any]) -> Encoded:
         setup, encoder = self.setup, self.encoder
         observations, masks = self._inputs.checked(observations, masks)

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tabletop_agents.encoder import Encoding
 from tabletop_agents.networks import own
 from tabletop_agents.networks.models import Layers, Perceptron, Scorer
 from tabletop_agents.networks.weights_file import Network, read_weights, write_weights
@@ -84,12 +85,40 @@ class Policy(Agent):
         if fault := fault or self.network.mismatch(setup):
             raise ValueError(f"this policy cannot play here: {fault}")
 
+    def adapted(self, setup: Setup) -> Self:
+        """A scorer's copy for other options or player counts of its game, which it never met.
+
+        Features are matched by name. Those that are new, such as an expansion's, get no weight,
+        and a new kind of action starts as the mean of its like.
+        """
+        network, about, game = self.network, self.about, setup.game
+        if not isinstance(network, Scorer) or about["game"] != setup.name:
+            self.check(setup)
+            return self
+        options = {k: v for k, v in about["options"].items() if k not in game.transferable}
+        trained_in = Setup(setup.name, options, about["revision"], about.get("files"))
+        self.check(trained_in)
+        version = network.features_version
+        names = [Encoding(each, version).context_names for each in (trained_in, setup)]
+        kinds = Encoding(setup, version).kinds
+        rest = network.projection, network.guessed_embedding(kinds), kinds, version
+        seen = {key: value for key, value in about["options"].items() if key in game.held_out}
+        notes = {key: value for key, value in about.items() if key not in ("files", "command")}
+        return type(self)(
+            Scorer(network.trunk.reading(*names), *rest),
+            {"trained_with": seen, "adapted_from": options} | notes | identity_of_weights(setup),
+            critic=self.critic and self.critic.reading(*names),
+            deterministic=self.deterministic,
+        )
+
     @property
     def has_critic(self) -> bool:
         return self.critic is not None or isinstance(self.network, own.OwnNetwork)
 
     def values(self, turns: Turns) -> NDArray[np.float32]:
         """The critic's estimates of the rewards that each decision's mover has still to get."""
+        if not isinstance(turns, Turns):
+            raise ValueError(f"values takes Turns, as Turns.of(state) gives, not {turns!r:.60}")
         self.check(turns.setup)
         if isinstance(self.network, own.OwnNetwork):
             return self.network.values(turns)

@@ -89,7 +89,7 @@ def test_samples_of_version_2_play_the_same(case, network):
 @pytest.mark.parametrize("case", SHIPPED)
 def test_the_shipped_weights_are_the_released_ones_and_play_as_they_did(case):
     setup = turns_of(case)[0].setup
-    file = shipped.shipped_files(setup)[setup.num_players]
+    file = shipped.shipped_files(setup)[f"{setup.num_players}p"]
     assert hashlib.sha256(file.read_bytes()).hexdigest()[:16] == SHIPPED[case]
     assert_plays_as_released(make_agent("ppo", setup), case, "ppo")
     make_agent("ppo", te.Setup(setup.name, setup.options))  # under the newest rules too

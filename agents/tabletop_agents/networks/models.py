@@ -1,6 +1,6 @@
 """The two kinds of trained network, in NumPy. Each gives a logit for the legal actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -68,6 +68,11 @@ class Perceptron:
             for name, array in zip(("weights", "bias"), layer, strict=True)
         }
 
+    def reading(self, own: Sequence[Hashable], wanted: Sequence[Hashable]) -> "Perceptron":
+        """With other inputs, which are matched by name. Those that are new get no weight."""
+        (weights, bias), *rest = self.layers
+        return Perceptron([(_rows_named(weights, own, wanted), bias), *rest], self._activation)
+
     def mismatch(self, setup: Setup) -> str:
         """Why it cannot play that game, or ""."""
         fits = (self.inputs, self.outputs) == (setup.observation_size, setup.num_actions)
@@ -116,8 +121,15 @@ class Scorer:
         return {**self.trunk.arrays(), "projection": self.projection, "embedding": self.embedding}
 
     def embedding_for(self, kinds: Sequence[str]) -> Floats:
-        rows = dict(zip(self.kinds, self.embedding, strict=True))
-        return np.array([rows.get(kind, np.zeros_like(self.projection[0])) for kind in kinds])
+        return _rows_named(self.embedding, self.kinds, kinds)
+
+    def guessed_embedding(self, kinds: Sequence[str]) -> Floats:
+        """An untrained row gets the mean of the trained ones whose names have its first word."""
+        rows = self.embedding_for(kinds)
+        is_trained, verbs = rows.any(axis=1), np.array([kind.partition(" ")[0] for kind in kinds])
+        for verb in np.unique(verbs[is_trained]):
+            rows[~is_trained & (verbs == verb)] = rows[is_trained & (verbs == verb)].mean(axis=0)
+        return rows
 
     def mismatch(self, setup: Setup) -> str:
         try:
@@ -152,6 +164,11 @@ class Scorer:
             embedding = self.embedding if is_same else self.embedding_for(encoding.kinds)
             prepared = self._prepared = encoding, embedding
         return prepared
+
+
+def _rows_named(rows: Floats, own: Sequence[Hashable], wanted: Sequence[Hashable]) -> Floats:
+    by_name, zeros = dict(zip(own, rows, strict=True)), np.zeros_like(rows[0])
+    return np.array([by_name.get(name, zeros) for name in wanted])
 
 
 def _finite(values: NDArray[Any]) -> Floats:
