@@ -99,7 +99,7 @@ class Encoding:
         slices = self.setup.layout.slices.items()
         names = {at: (name, at - s.start) for name, s in slices for at in range(s.start, s.stop)}
         summary = [("", place) for place in range(self.encoder.summary_size)]
-        return [*(names[at] for at in self._read), *summary]
+        return [*(names[at] for at in self._read.tolist()), *summary]
 
     def __call__(self, observations: NDArray[Any], masks: NDArray[Any]) -> Encoded:
         setup, encoder = self.setup, self.encoder
