@@ -90,6 +90,8 @@ def test_it_plays_every_player_count_and_every_choice_and_switch(name):
         ({"num_players": 5}, f"{MARS}-4p"),
         ({"colonies": True}, f"{MARS}-2p-expansions"),
         ({"num_players": 1, "board": "hellas"}, f"{MARS}-1p"),
+        ({"num_players": 1, "solo_goal": "tr63"}, f"{MARS}-1p-tr63"),
+        ({"num_players": 1, "venus": True}, f"{MARS}-1p-expansions"),
     ],
 )
 def test_the_weights_of_the_most_similar_game_play(options, run):
