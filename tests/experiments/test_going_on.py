@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import tabletop_envs as te
-from tabletop_agents import Policy, make_agent
+from tabletop_agents import Policy, bundle_of, make_agent
 from tabletop_agents.networks import own
 from tabletop_experiments import cli
 from tabletop_experiments.league import run_league
@@ -52,7 +52,7 @@ def test_a_run_from_the_shipped_weights_takes_their_shape_and_gains_a_critic(tmp
     [
         ("--from heuristic", "takes weights or a run"),
         ("--from ppo --set width=7", "cannot have 7"),
-        ("--from ppo -o middle=10", "cannot play here"),
+        ("--from tectonica_v0-2p.npz -o middle=10", "cannot play here"),
         ("--set network=tests.agents.networks:Valueless", "must give logits"),
         ("--device cuda", "finds no GPU"),
     ],
@@ -61,6 +61,7 @@ def test_a_mistake_is_refused_before_a_folder_is_made(
     words, complaint, tmp_path, capsys, monkeypatch
 ):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.chdir(bundle_of(GAME).weights)
     assert cli.main(["train", GAME, "--out", str(tmp_path / "run"), *words.split()])
     assert complaint in capsys.readouterr().err
     assert not any(tmp_path.iterdir())
