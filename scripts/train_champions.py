@@ -50,13 +50,13 @@ _ROUNDS = [{"max_rounds": rounds} for rounds in (8, 12, 20, 60)]
 
 STAGES = {
     "tectonica": Stage("tectonica", 200_000, {"variants": _BOARDS}, ships="champion"),
-    "terra": Stage("terra", 120_000, {"variants": _MINDS}, ships="champion"),
+    "terra": Stage("terra", 80_000, {"variants": _MINDS}, ships="champion"),
     "unearth-duel": Stage("unearth", 40_000, {}, ships="champion-duel"),
-    "unearth": Stage("unearth", 6_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
+    "unearth": Stage("unearth", 4_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
     "terakh-duel": Stage("terakh", 50_000, {"variants": _ROUNDS}, ships="champion-duel"),
     "terakh": Stage(
         "terakh",
-        4_000,
+        2_000,
         {"variants": _counts(3, 3, 3, 4, 4, 5, 6, max_rounds=10)},
         "terakh-duel",
         "champion",
@@ -66,14 +66,14 @@ STAGES = {
     ),
     "mars": Stage(
         "terraforming_mars",
-        15_000,
+        11_000,
         {"variants": _TABLES, "longest_game": 3000},
         "mars-duel",
         "champion",
     ),
     "mars-solo": Stage(
         "terraforming_mars",
-        30_000,
+        16_000,
         {"variants": _SOLOS, "margin": 0.15},
         "mars-duel",
         "champion-solo",

@@ -342,7 +342,7 @@ def array_of(item: Any, values: Sequence[Any] | np.ndarray) -> Array[Any]:
     if isinstance(values, np.ndarray) and _dtype_of(kind).base.kind == "f":
         np.frombuffer(bytes_of(array), _dtype_of(kind))[:] = values  # floats have no range to check
     else:
-        array[:] = values
+        array[:] = list(values)
     return array
 
 

@@ -89,6 +89,9 @@ class Setup:
             key: integer(value) if isinstance(declared.get(key), Integer) else value
             for key, value in parts["options"].items()
         }
+        for key, value in stored.items():
+            if isinstance(declared.get(key), Changes) and isinstance(value, str):
+                raise ValueError(f"{key} must hold the changes themselves, not {value!r:.60}")
         kept = {key: text for key, text in files.items() if key not in options}
         setup = cls(name, stored | options, parts.get("revision", 1), kept)
         if "tables" in parts and parts["tables"] != setup.tables_hash:
