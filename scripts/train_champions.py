@@ -46,14 +46,14 @@ _SOLOS = [{}] * 5 + [
 ]
 _BOARDS = [{}] * 5 + [{"middle": 9}, {"middle": 16, "start": 7}, {"middle": 24}]
 _MINDS = [{}] * 8 + _counts(3, 4, 6) + [{"knowledge": [0.8, 0.3]}, {"knowledge": [0.1, 0.6]}]
-_ROUNDS = [{"max_rounds": rounds} for rounds in (8, 12, 20, 60)]
+_ROUNDS = [{"max_rounds": rounds} for rounds in (6, 9, 12, 16)]
 
 STAGES = {
     "tectonica": Stage("tectonica", 200_000, {"variants": _BOARDS}, ships="champion"),
     "terra": Stage("terra", 80_000, {"variants": _MINDS}, ships="champion"),
     "unearth-duel": Stage("unearth", 40_000, {}, ships="champion-duel"),
     "unearth": Stage("unearth", 4_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
-    "terakh-duel": Stage("terakh", 50_000, {"variants": _ROUNDS}, ships="champion-duel"),
+    "terakh-duel": Stage("terakh", 24_000, {"variants": _ROUNDS}, ships="champion-duel"),
     "terakh": Stage(
         "terakh",
         2_000,

@@ -120,6 +120,14 @@ def test_states_and_replays_open_when_the_file_is_gone(file, tmp_path):
         batch.set_state(0, te.State.deal(end.setup, 0))
 
 
+def test_a_stored_state_cannot_name_a_file_of_changes(file):
+    file.write_text("[Set of five colours]\npoints = 15")
+    stored = te.new_game("unearth_v0", 0).to_dict()
+    stored["options"]["changes"] = str(file)
+    with pytest.raises(ValueError, match="must hold the changes themselves"):
+        te.load_state(stored)
+
+
 def test_a_run_folder_holds_the_changes_and_is_resumed_only_under_them(file, tmp_path, capsys):
     run = ["tournament", "unearth_v0", "heuristic", "random", "--games", "4", "--workers", "1"]
     run += ["-o", f"changes={file}", "--out", str(tmp_path / "run")]

@@ -7,6 +7,14 @@ from tabletop_agents.games.terakh.evaluator import EVALUATOR
 from tabletop_agents.games.terakh.features import ENCODER
 from tabletop_agents.games.terakh.heuristic import HEURISTIC
 from tabletop_agents.games.terakh.value_features import VALUE_FEATURES
+from tabletop_envs import Setup
+
+_WEIGHTS = Path(__file__).parent / "weights"
+
+
+def _champion(setup: Setup) -> Path:
+    return _WEIGHTS / ("champion-duel.npz" if setup.num_players == 2 else "champion.npz")
+
 
 BUNDLE = Bundle(
     "terakh_v0",
@@ -14,6 +22,6 @@ BUNDLE = Bundle(
     features=ENCODER,
     evaluator=EVALUATOR,
     value_features=VALUE_FEATURES,
-    weights=Path(__file__).parent / "weights",
-    champion=Path(__file__).parent / "weights" / "champion.npz",
+    weights=_WEIGHTS,
+    champion=_champion,
 )
