@@ -52,7 +52,8 @@ def test_a_damaged_replay(path, tmp_path):
 
 @every_file("states")
 def test_a_damaged_state(path):
-    file = samples_in(path)["middle"]["file"]
+    samples = samples_in(path)
+    file = (samples.get("middle") or [*samples.values()][len(samples) // 2])["file"]
     for content in flipped(json.dumps(file | {"history": file["history"][:3]}).encode()):
         try:
             state = te.load_state(json.loads(content))

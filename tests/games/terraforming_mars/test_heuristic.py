@@ -66,3 +66,15 @@ def test_it_stays_inside_its_arrays():
         if state.record.steps % 12 == 0:
             assert agent.choose(te.State(setup, bytes_of(state.record)), 0) == action
         state.apply(action)
+
+
+def test_it_plays_on_where_an_edit_has_made_a_smaller_party_dominant():
+    state = te.new_game("terraforming_mars_v0", 0, turmoil=True)
+    agent = make_agent("heuristic", state.setup)
+    while "lobby" not in " ".join(map(state.action_name, state.legal_actions())):
+        state.apply(agent.choose(state, 0))
+    senate = state.record.senate
+    sizes = [sum(party) for party in senate.delegates]
+    assert 1 in sizes
+    senate.dominant = sizes.index(0)
+    assert agent.choose(state, 0) in state.legal_actions()

@@ -210,6 +210,7 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     has_luck=never,
     judges_endings=True,
+    games=100_000,
     settings={
         "games": 256,
         "keep": 1,

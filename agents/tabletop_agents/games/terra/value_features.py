@@ -269,6 +269,7 @@ VALUE_FEATURES = ValueFeatures(
     has_luck=never,
     narrow=narrow,
     judges_endings=True,
+    games=50_000,
     settings={
         "games": 128,
         "lead_scale": 15,

@@ -508,7 +508,7 @@ VALUE_FEATURES = ValueFeatures(
     has_luck=has_luck,
     guess=guess,
     notes_from=("cards", "suspected"),
-    games=12_000,
+    games=30_000,
     settings={
         "keep": 1,
         "batch_size": 768,

@@ -67,7 +67,7 @@ def delegate_value(s: MarsState, p: Prices, party: int) -> float:
     if p.horizon == 0:
         return p.w.politics * p.point * takes_lead
     behind = politics.party_size(s, senate.dominant) - politics.party_size(s, party)
-    chance = 1.0 if party == senate.dominant else 0.6 / (1 + behind)
+    chance = 1.0 if party == senate.dominant else 0.6 / (1 + max(0, behind))
     gain = p.rating if takes_lead else 1.5 + 1.5 * (mine == 0)
     return p.w.politics * chance * gain * (0.3 if party == Party.REDS else 1.0)
 
