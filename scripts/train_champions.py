@@ -44,6 +44,8 @@ _SOLOS = [{}] * 5 + [
     {"prelude": True, "board": "hellas"},
     {"solo_goal": "tr63", "venus": True, "board": "elysium"},
 ]
+#: A solo game is one long chain of the same seat's moves, which a result must travel back along.
+_QUICK = {"variants": _SOLOS, "games": 32, "averaging": 2, "margin": 0.1, "temperature": 0.003}
 _BOARDS = [{}] * 5 + [{"middle": 9}, {"middle": 16, "start": 7}, {"middle": 24}]
 _MINDS = [{}] * 8 + _counts(3, 4, 6) + [{"knowledge": [0.8, 0.3]}, {"knowledge": [0.1, 0.6]}]
 _ROUNDS = [{"max_rounds": rounds} for rounds in (6, 9, 12, 16)]
@@ -71,11 +73,17 @@ STAGES = {
         "mars-duel",
         "champion",
     ),
+    "mars-solo-start": Stage(
+        "terraforming_mars", 14_000, {"variants": _SOLOS, "margin": 0.05}, "mars", num_players=1
+    ),
+    "mars-solo-middle": Stage(
+        "terraforming_mars", 12_000, _QUICK | {"td_lambda": 0.93}, "mars-solo-start", num_players=1
+    ),
     "mars-solo": Stage(
         "terraforming_mars",
-        16_000,
-        {"variants": _SOLOS, "margin": 0.15},
-        "mars-duel",
+        14_000,
+        _QUICK | {"td_lambda": 0.88, "consolation": 0},
+        "mars-solo-middle",
         "champion-solo",
         1,
     ),

@@ -70,9 +70,12 @@ class Evaluator(Record):
     has_luck: int
     narrow: int
     guess: int
+    nearness: int
     #: The address of the tables that those get.
     tables: int
     judges_endings: bool
+    #: In training, the share of a win that the nearest miss of a solo game counts as.
+    consolation: float
     #: The first bytes of a state, which are all that trying a move needs.
     live_size: int
 
@@ -144,6 +147,8 @@ def read_result(rules: Rules, ev: Evaluator, s: Header, seat: int, values: Value
     for place in range(s.num_players):
         values.wins[place] = kernels.win_share(s, seat_after(s, seat, place))
         values.leads[place] = kernels.lead(rules, s, seat_after(s, seat, place)) / ev.lead_scale
+    if s.num_players == 1 and not s.winners and ev.nearness != NONE:
+        values.wins[0] = ev.consolation * call(ev.nearness, s) / 100
 
 
 @compiled

@@ -59,7 +59,9 @@ def self_play(
         setup, episode.number = setups[game % len(setups)], game
         room = np.empty(setup.state_size, np.uint8), *room_to_choose(setup), positions, entries
         play = PROGRAM.load(setup.mode)[episodes.play_episode]
-        play(setup.rules, evaluator(setup), network.weights, style, episode, *room)
+        ev = evaluator(setup)
+        ev.consolation = settings.consolation
+        play(setup.rules, ev, network.weights, style, episode, *room)
         edges = np.unique(np.append(0, positions["stop"][: episode.positions])).astype(np.int32)
         is_kept = np.diff(positions["stop"][: episode.positions], prepend=0) > 0
         targets, found = positions["values"][: episode.positions][is_kept], entries[: edges[-1]]

@@ -56,7 +56,11 @@ from tabletop_envs.games.terraforming_mars.rules.counts import evaluate, sum_of
 from tabletop_envs.games.terraforming_mars.rules.money import card_price
 from tabletop_envs.games.terraforming_mars.rules.plays import steps_amiss
 from tabletop_envs.games.terraforming_mars.rules.research import buying_price, chosen_corporation
-from tabletop_envs.games.terraforming_mars.rules.scoring import Points, count_sure_points
+from tabletop_envs.games.terraforming_mars.rules.scoring import (
+    SOLO_RATING_GOAL,
+    Points,
+    count_sure_points,
+)
 from tabletop_envs.games.terraforming_mars.rules.sites import map_of
 from tabletop_envs.games.terraforming_mars.rules.tracks import mars_steps_left, steps_left
 from tabletop_envs.games.terraforming_mars.rules.turn import plants_per_greenery
@@ -90,6 +94,7 @@ from tabletop_envs.games.terraforming_mars.terms import (
     Party,
     Phase,
     Resource,
+    SoloGoal,
     Tag,
     Tile,
 )
@@ -498,6 +503,14 @@ def has_luck(s: MarsState, before: MarsState) -> bool:
     return discards != pile_size(before, Deck.PROJECTS, Zone.DISCARDS)
 
 
+@compiled
+def nearness(s: MarsState) -> int:
+    left = mars_steps_left(s) + steps_left(s, Parameter.VENUS) * uses(s, Module.VENUS)
+    if s.variant.solo_goal == SoloGoal.TR63:
+        left = max(0, SOLO_RATING_GOAL - s.players[0].rating)
+    return 1000 // (10 + left)
+
+
 VALUE_FEATURES = ValueFeatures(
     game="terraforming_mars_v0",
     version=1,
@@ -507,10 +520,12 @@ VALUE_FEATURES = ValueFeatures(
     is_mid_move=is_mid_move,
     has_luck=has_luck,
     guess=guess,
+    nearness=nearness,
     notes_from=("cards", "suspected"),
     games=30_000,
     settings={
         "keep": 1,
+        "consolation": 0.7,
         "batch_size": 768,
         "td_lambda": 0.8,
         "lead_scale": 20,
