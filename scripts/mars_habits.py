@@ -7,7 +7,7 @@ import numpy as np
 
 import tabletop_envs as te
 from tabletop_agents import make_agent
-from tabletop_envs.games.terraforming_mars.content.catalog import CATALOG, PROJECTS
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG, PROJECTS
 
 
 def main() -> None:
@@ -30,11 +30,12 @@ def main() -> None:
     for verb in ("play", "use", "project"):
         total = sum(count for name, count in per_game.items() if name.startswith(f"{verb} "))
         print(f"{verb}, for each player: {total / 2:.1f}")
+    modules = batch.setup.config.tables.variant.modules
     print("\ncard,plays in 100 games,actions in 100 games")
-    for card in (CATALOG[number] for number in PROJECTS):
-        if (plays := per_game.get(f"play {card.name}")) is not None:
-            uses = f"{100 * per_game[f'use {card.name}']:.1f}" if card.action else ""
-            print(f'"{card.name}",{100 * plays:.1f},{uses}')
+    for card in (CATALOG[n] for n in PROJECTS if modules[CARD_MODULES[n]]):
+        plays = per_game[f"play {card.name}"]
+        uses = f"{100 * per_game[f'use {card.name}']:.1f}" if card.action else ""
+        print(f'"{card.name}",{100 * plays:.1f},{uses}')
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ _ROUNDS = [{"max_rounds": rounds} for rounds in (6, 9, 12, 16)]
 
 STAGES = {
     "tectonica": Stage("tectonica", 200_000, {"variants": _BOARDS}, ships="champion"),
-    "terra": Stage("terra", 80_000, {"variants": _MINDS}, ships="champion"),
+    "terra": Stage("terra", 50_000, {"variants": _MINDS}, ships="champion"),
     "unearth-duel": Stage("unearth", 40_000, {}, ships="champion-duel"),
     "unearth": Stage("unearth", 4_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
     "terakh-duel": Stage("terakh", 24_000, {"variants": _ROUNDS}, ships="champion-duel"),

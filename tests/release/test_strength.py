@@ -60,3 +60,22 @@ def test_a_trained_response_is_a_lower_bound_on_the_exact_one(tmp_path):
     facts = run_league(GAME, 30_000, tmp_path, against="random", settings=settings, **sizes)
     exact = best_response("random", Setup(GAME, {"middle": 9})).exploitability
     assert exact / 2 < facts["exploitability_at_least"] < exact
+
+
+#: Against the heuristic, as docs/champion.md has them.
+CHAMPION = {"unearth_v0": 0.860, "terakh_v0": 0.715, "terraforming_mars_v0": 0.933}
+
+
+@pytest.mark.parametrize("name", CHAMPION)
+def test_the_champion_wins_as_often_as_is_published(name):
+    result = play_match(name, ["champion", "heuristic"], 600, seed=7)
+    assert abs(result.agents[0].win_rate - CHAMPION[name]) < 0.06
+
+
+def test_terras_champion_is_no_better_on_the_cards_that_it_trained_on():
+    """Its opponent knows neither part. Knowing where answers usually lie would give 9 points."""
+    known, new = (
+        play_match("terra_v0", ["champion", "heuristic:experience=0"], 4000, 7, split=split)
+        for split in ("train", "test")
+    )
+    assert known.agents[0].win_rate - new.agents[0].win_rate < 0.025

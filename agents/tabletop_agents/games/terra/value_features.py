@@ -130,9 +130,9 @@ def write(
 
 @compiled
 def _weigh(s: TerraState, t: Tables, odds: Odds) -> None:
-    """As the mover sees them."""
+    """As the mover sees them. Where the deck's answers usually lie would favour known cards."""
     trust = Settings()
-    trust.trust, trust.experience = 0.9, 1.0
+    trust.trust = 0.9
     weigh_map(s, t, trust, odds)
     for question in range(QUESTIONS):
         weigh_bar(s, t, trust, question, odds)
