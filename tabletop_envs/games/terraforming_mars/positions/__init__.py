@@ -97,12 +97,7 @@ def _open(s: MarsState, position: Position, dealer: Dealer) -> None:
             dealer.deal(Deck.PRELUDES, Zone.OFFER + seat, PRELUDES_DEALT * (not is_yours))
             then_keep(s, seat, Deck.PRELUDES, PRELUDES_KEPT)
         then(s, Op.BROWSE, seat)
-    if uses(s, Module.COLONIES) and is_solo(s):
-        then(s, Op.DROP_COLONY_TILE, 0)
-    then_everyone(s, Op.FOUND_CORPORATION)
-    if uses(s, Module.PRELUDE):
-        then(s, Op.OPEN_PRELUDES)
-    then(s, Op.OPEN_ACTIONS)
+    opening.then_begin(s)
 
 
 def _go_on(s: MarsState, position: Position, dealer: Dealer) -> None:

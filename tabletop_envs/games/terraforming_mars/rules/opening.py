@@ -138,7 +138,7 @@ def set_up(s: MarsState, t: Tables) -> None:
 
 @compiled
 def deal(s: MarsState) -> None:
-    """All choose in secret. Then each in turn shows a corporation and pays for its projects."""
+    """All choose in secret."""
     for position in range(s.num_players):
         seat = in_turn_order(s, position)
         if chosen_corporation(s, seat) == NO_CARD:
@@ -149,6 +149,12 @@ def deal(s: MarsState) -> None:
         if uses(s, Module.PRELUDE):
             prelude.deal_preludes(s, seat)
         then(s, Op.BROWSE, seat)
+    then_begin(s)
+
+
+@compiled
+def then_begin(s: MarsState) -> None:
+    """After the opening choices, each in turn shows a corporation and pays for its projects."""
     if uses(s, Module.COLONIES) and is_solo(s):
         then(s, Op.DROP_COLONY_TILE, 0)
     then_everyone(s, Op.FOUND_CORPORATION)
