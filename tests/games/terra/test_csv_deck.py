@@ -219,6 +219,29 @@ def test_a_wrong_file_is_refused_with_its_cause(read, cause):
         read(WRONG_FILES[cause])
 
 
+@pytest.mark.parametrize("padding", [b"", b"\n"])  # UTF-16 can read any even number of bytes
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Гизы", "cp1251"), ("Уфа", "cp1251"), ("Γκίζα", "cp1253"), ("גיזה", "cp1255")],
+)
+def test_a_deck_in_another_alphabets_code_page_is_refused(read, name, encoding, padding):
+    text = TEXT.replace("Giza", name)
+    assert name in read(text)[0].topic
+    with pytest.raises(DeckError, match="save it as UTF-8"):
+        read(text.encode(encoding, "replace") + padding)
+
+
+def test_a_deck_that_is_only_partly_in_utf_8_is_refused(read):
+    with pytest.raises(DeckError, match="save it as UTF-8"):
+        read(TEXT.encode("cp1252").replace(b"Giza", "Génève".encode() + b" Z\xfcrich"))
+
+
+@pytest.mark.parametrize("padding", [b"", b"\n"])
+@pytest.mark.parametrize("name", ["São Tomé e Príncipe", "Þórsmörk", "Größe", "créée à Noël"])
+def test_western_names_in_windows_1252_are_read(read, name, padding):
+    assert name in read(TEXT.replace("Giza", name).encode("cp1252") + padding)[0].topic
+
+
 TYPED = "topic,question 1,answer 1,unit 1,question 2,unit 2"
 
 
