@@ -4,10 +4,38 @@ site_dir: build/site
 theme:
   name: readthedocs
   highlightjs: false
+  navigation_depth: 3
+extra_css: [style.css]
 exclude_docs: |
   *.py
   __pycache__/
+not_in_nav: results/
 hooks: [scripts/docs_hooks.py]
 validation:
   anchors: warn
   unrecognized_links: warn
+markdown_extensions:
+  - pymdownx.highlight: {noclasses: true}
+  - pymdownx.superfences
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [., agents, experiments]
+          options:
+            extensions: [griffe_sphinx]  # reads the "#:" comments of attributes
+            show_root_heading: true
+            show_source: false
+            show_bases: false
+            show_attribute_values: false
+            show_signature_annotations: true
+            separate_signature: true
+            line_length: 80
+            merge_init_into_class: true
+            members_order: source
+            filters:
+              # Private names, and those that only the library's own packages call.
+              - "!^_"
+              - "!^(vouched|kernel|rules|tables_hash|deal|under|differences|chooser|reshuffling)$"
+              - "!^(network_for|settings_for|context_names|is_latest|add_footer|changed_since)$"

@@ -21,7 +21,7 @@ GROUP = "tabletop_agents.bundles"
 
 @dataclass(frozen=True)
 class Bundle:
-    """Each part is optional."""
+    """All that agents know of one game. Each part is optional."""
 
     game: str
     #: The agent `heuristic`, and the rollout policy of `ismcts`.

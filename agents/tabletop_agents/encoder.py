@@ -16,19 +16,25 @@ from tabletop_envs.runtime import DECISIONS_AT_ONCE, Integers, Rules
 
 
 class LegalAction(Record):
+    """A candidate, as an encoder gets it: the action's number, and its row in an embedding."""
+
     action: int
     #: Which of the encoder's `kinds` it is. This starts as the action's number.
     kind: int
 
 
 class Encoded(NamedTuple):
+    """The features of some decisions: a context for each, and a view of each candidate."""
+
     #: [decisions, values]
     context: Floats
-    #: The rest has an item for each candidate. Those of one decision are together.
+    #: [candidates]: the decision that each belongs to. Those of one decision are together.
     rows: Integers
+    #: [candidates]: the number of each one's action.
     actions: Integers
     #: Places in `Encoding.kinds`, which are the rows of a network's embedding.
     kinds: Integers
+    #: [candidates, values]: what each one does.
     views: Floats
 
 
@@ -91,6 +97,7 @@ class Encoding:
         for name, part in setup.layout.slices.items():
             is_read[part] |= bool(re.fullmatch(encoder.reads, name))
         self._read = np.flatnonzero(is_read)
+        #: The number of values in a context.
         self.context_size = len(self._read) + encoder.summary_size
 
     @property

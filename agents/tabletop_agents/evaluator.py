@@ -15,6 +15,8 @@ MOST_FEATURES = 32
 
 
 class SeatFeatures(Record):
+    """What an evaluator's `extract` fills in for one seat."""
+
     #: How far the game has come, from 0 to 1.
     progress: float
     features: Annotated[Array[float], MOST_FEATURES]

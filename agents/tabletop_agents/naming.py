@@ -47,7 +47,11 @@ NAMED: dict[str, Callable[..., Agent]] = {
 
 
 def make_agent(spec: str | os.PathLike[str], setup: Setup) -> Agent:
-    """A name, a run folder, a weights file or `module:Class`, then perhaps `:key=value,...`."""
+    """The agent that `spec` names, checked for this game.
+
+    That is a built-in name, a run folder, a weights file or `module:Class`, then perhaps
+    `:key=value,...`.
+    """
     name, settings = split_settings(os.fspath(spec))
     if name in NAMED:
         agent = _call(name, NAMED[name], (setup,), settings)

@@ -33,7 +33,10 @@ def identity_of_weights(setup: Setup) -> dict[str, Any]:
 
 
 class Policy(Agent):
-    """It samples among the legal actions, or with `deterministic` takes the likeliest."""
+    """A trained policy as an agent, which plays from plain arrays.
+
+    It samples among the legal actions, or with `deterministic` takes the likeliest.
+    """
 
     needs_history = False
 
@@ -78,6 +81,7 @@ class Policy(Agent):
         return cls(found, about, critic=critic, deterministic=deterministic)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a weights file, which `load` and every command take."""
         write_weights(path, self.network, self.critic, self.about)
 
     def check(self, setup: Setup) -> None:
@@ -113,6 +117,7 @@ class Policy(Agent):
 
     @property
     def has_critic(self) -> bool:
+        """Whether `values` can answer."""
         return self.critic is not None or isinstance(self.network, own.OwnNetwork)
 
     def values(self, turns: Turns) -> NDArray[np.float32]:

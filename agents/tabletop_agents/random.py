@@ -8,7 +8,7 @@ from tabletop_envs.runtime import CompiledForm, Integers
 
 
 class RandomAgent(Agent):
-    """Each legal action is as likely as any other."""
+    """The agent `random`. Each legal action is as likely as any other."""
 
     needs_history = False
 

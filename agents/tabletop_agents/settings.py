@@ -48,7 +48,7 @@ class Declared:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Declared):
-    """Where Stable-Baselines3 has a name for a setting, it has that name here."""
+    """The settings of PPO. Where Stable-Baselines3 has a name for one, it has that name here."""
 
     num_envs: int = setting(Integer(512, 1, 2**16, "games that are played at once"))
     n_steps: int = setting(Integer(16, 2, 2**16, "the learner's decisions per game in a rollout"))

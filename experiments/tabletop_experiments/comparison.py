@@ -39,6 +39,8 @@ class Measure:
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `compare` gives: the changes in words, and what they did to each measure."""
+
     game: str
     #: In sentences.
     changes: list[str]
@@ -61,7 +63,10 @@ def compare(
     progress: bool = False,
     **options: Any,
 ) -> Comparison:
-    """The agent plays every seat. `changes` is among the options."""
+    """Play the same deals with and without the `changes` among the options.
+
+    The agent plays every seat.
+    """
     games, setup = read_option("games", GAMES, games), Setup(name, options)
     option, changes = changes_option(name), setup.options["changes"]
     if not changes:

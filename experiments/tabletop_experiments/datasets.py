@@ -43,7 +43,10 @@ def free_folder(dataset_id: str, *, force: bool = False) -> Path:
 def export_minari(
     replays: Iterable[Replay], dataset_id: str, *, force: bool = False
 ) -> minari.MinariDataset:
-    """One episode for each seat of each game. If it fails, all is left as it was."""
+    """Keep games as a Minari data set, with one episode for each seat of each game.
+
+    If it fails, all is left as it was.
+    """
     folder, games = free_folder(dataset_id, force=force), iter(replays)
     if (first := next(games, None)) is None:
         raise ValueError("there are no games to export")

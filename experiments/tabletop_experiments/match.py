@@ -36,7 +36,7 @@ _Z = NormalDist().inv_cdf(0.975)
 
 @dataclass(frozen=True)
 class Standing:
-    """A shared win counts as its share. `low` and `high` bound a 95% interval."""
+    """One agent's result. `low` and `high` bound a 95% interval of its share of the wins."""
 
     name: str
     win_rate: float
@@ -50,7 +50,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class ModelStanding(Standing):
-    """That of a language model."""
+    """The standing of a language model, which also counts its replies."""
 
     replies: int
     #: The share of them that named no legal move.
@@ -63,6 +63,8 @@ class ModelStanding(Standing):
 
 @dataclass(frozen=True)
 class MatchResult:
+    """What `play_match` gives: a standing for each agent, in the order of the call."""
+
     games: int
     agents: list[Standing]
     #: Games that were stopped at `max_steps`. Nobody wins those.
@@ -170,7 +172,9 @@ def play_match(
     transcript: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> MatchResult:
-    """One agent per seat. The games are the first of a tournament of these agents and this seed.
+    """Play agents against each other, one for each seat, with the seats rotated.
+
+    The games are the first of a tournament of these agents and this seed.
 
     With `replays`, a folder that is new or empty, each game is saved there. With `transcript`, a
     new file, language models' prompts and replies are.

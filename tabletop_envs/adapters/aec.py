@@ -35,9 +35,13 @@ Observation = dict[str, NDArray[Any]]
 
 
 class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
-    """Seat i is the agent "player_i". It checks its own use, so it needs no wrappers."""
+    """The PettingZoo AEC environment that `make` gives.
+
+    Seat i is the agent "player_i". It checks its own use, so it needs no wrappers.
+    """
 
     def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
+        #: The game and its options.
         self.setup = setup
         self.render_mode = checked_render_mode(render_mode)
         self.metadata = {
@@ -132,6 +136,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> Observation:
+        """The agent's "observation" and "action_mask". A waiting agent's mask is all zeros."""
         seat = self._seats.get(agent)
         if seat == self._mover:
             if self._is_shared:
@@ -149,6 +154,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     def last(
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        """The selected agent's observation, reward, `terminated`, `truncated` and info."""
         if self._mover == NOBODY:
             self._require_agent()
         agent = self.agent_selection
@@ -161,6 +167,7 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         )
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        """The agent that is to act, again and again until all have left the game."""
         self._require_reset()
         for _ in range(min(max_iter, sys.maxsize)):
             if not self.agents:
@@ -252,5 +259,5 @@ class TabletopEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
 
 
 def make(name: str, *, render_mode: str | None = None, **options: Any) -> TabletopEnv:
-    """A PettingZoo AEC environment."""
+    """A PettingZoo AEC environment of the game with that name and those options."""
     return TabletopEnv(Setup(name, options), render_mode)

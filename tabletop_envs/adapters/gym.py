@@ -68,7 +68,10 @@ def _dealing_seed(env: Any, seed: Any, has_dealt: bool) -> Any:
 
 
 class OneSeatEnv(gymnasium.Env[Floats, Any]):
-    """`seat` fixes the learner's seat, which otherwise moves on with each game."""
+    """What `gymnasium.make` gives: one seat of a game, against `opponents`.
+
+    `seat` fixes the learner's seat, which otherwise moves on with each game.
+    """
 
     metadata = _METADATA
 
@@ -94,6 +97,7 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
 
     @property
     def seat(self) -> int:
+        """The learner's seat in this game."""
         return self._ending[1] if self._ending else int(self._games.seats[0])
 
     @property
@@ -102,6 +106,7 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
         return self._ending[0].copy() if self._ending else self._games.batch.get_state(0)
 
     def action_masks(self) -> NDArray[np.bool_]:
+        """The learner's legal actions, as booleans."""
         return np.asarray(self._games.action_mask[0] & (self._ending is None))
 
     def reset(

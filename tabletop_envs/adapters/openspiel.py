@@ -26,7 +26,7 @@ _MISREAD = re.compile(r"[-+.\d]+|[tT]rue|[fF]alse|'.*|.*[,()=\n].*", re.DOTALL)
 
 
 def register_games() -> None:
-    """Each game becomes "tabletop_" and its name, such as "tabletop_unearth_v0"."""
+    """Make each game known to `pyspiel.load_game`, by a name like "tabletop_unearth_v0"."""
     known = set(pyspiel.registered_names())
     for game in map(find_game, game_names()):
         if f"tabletop_{game.name}" not in known:

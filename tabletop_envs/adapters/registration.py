@@ -21,7 +21,7 @@ def register_ours() -> None:
 
 
 def environment_id(name: str) -> str:
-    """ "terraforming_mars_v0" is "tabletop/TerraformingMars-v0"."""
+    """A game's id in Gymnasium and PettingZoo, such as "tabletop/TerraformingMars-v0"."""
     *words, version = name.split("_")
     return f"tabletop/{''.join(word.capitalize() for word in words)}-{version}"
 

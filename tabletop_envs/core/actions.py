@@ -20,4 +20,5 @@ class Actions:
         return self.ranges[title]
 
     def one(self, name: str) -> int:
+        """The number of a single new action."""
         return self.add(name, [name]).start

@@ -57,6 +57,7 @@ def combine(key: int, number: int) -> int:
 
 @compiled
 def random_bits(chance: Chance) -> int:
+    """The next 64 bits of the stream."""
     chance.rng = wrapping_add(chance.rng, _GAMMA)
     return _mix(chance.rng)
 
@@ -81,12 +82,13 @@ def roll(chance: Chance, faces: int) -> int:
 
 @compiled
 def uniform(chance: Chance) -> float:
-    """At least 0 and less than 1."""
+    """A random number that is at least 0 and less than 1."""
     return _unsigned_shift(random_bits(chance), 11) / (1 << 53)
 
 
 @compiled
 def shuffle(chance: Chance, items: Array[Item]) -> None:
+    """Put the items in a random order, in place."""
     for last in range(len(items) - 1, 0, -1):
         other = below(chance, last + 1)
         items[last], items[other] = items[other], items[last]

@@ -21,8 +21,10 @@ _WORDS = {"yes": True, "no": False, "none": None}
 
 @dataclass(frozen=True)
 class Changes:
-    """It takes a file or a mapping. Its value is a mapping of all that differs from the printed
-    game, so stored files hold the changes themselves.
+    """The option that takes a designer's changes, as a file or a mapping.
+
+    Its value is a mapping of all that differs from the printed game, so stored files hold the
+    changes themselves.
     """
 
     #: What the names are of, such as "card".

@@ -7,16 +7,20 @@ from tabletop_envs.core.chance import Chance
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.records import Array, Range
 
+#: The most players that any game can have.
 MAX_SEATS = 6
 #: A set of seats has bit `1 << seat` for each of them.
 EVERYONE = (1 << MAX_SEATS) - 1
 MAX_STEPS = 2**31 - 1
 
+#: The type of a field that holds a seat.
 Seat = Annotated[int, Range(0, MAX_SEATS - 1)]
 Score = Annotated[int, Range(-(2**15), 2**15 - 1)]
 
 
 class Status(IntEnum):
+    """Whether a game goes on, or how it ended."""
+
     RUNNING = 0
     FINISHED = 1
     FORFEITED = 2
@@ -24,7 +28,10 @@ class Status(IntEnum):
 
 
 class Header(Chance):
-    """Rules read `num_players`, set `player`, and end the game with `finish`."""
+    """The base class of every game's state.
+
+    Rules read `num_players`, set `player`, and end the game with `finish`.
+    """
 
     steps: Annotated[int, Range(0, MAX_STEPS)]
     num_players: Annotated[int, Range(0, MAX_SEATS)]
@@ -45,11 +52,13 @@ def finish(s: Header, winners: int) -> None:
 
 @compiled
 def is_over(s: Header) -> bool:
+    """Whether the game has ended."""
     return s.status != Status.RUNNING
 
 
 @compiled
 def is_deciding(s: Header, seat: int) -> bool:
+    """Whether the game goes on, and waits for that seat."""
     return seat == s.player and not is_over(s)
 
 

@@ -7,7 +7,9 @@ from tabletop_envs.core.records import Record
 class Leaders(Record):
     """The set of seats that share the best result so far, and that result."""
 
+    #: The set of the leading seats, as `finish` takes it.
     seats: int
+    #: Their points.
     points: int
     tie_break: int
 

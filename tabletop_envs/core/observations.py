@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.records import Array, ArrayKind, Kind, Range, Record, RecordKind, allocate
 
-#: 0 or 1.
+#: An observed value that is 0 or 1.
 Flag = Annotated[float, Range(0, 1, is_binary=True)]
+#: An observed value from 0 to 1.
 Fraction = Annotated[float, Range(0, 1)]
+#: An observed value from -1 to 1.
 Signed = Annotated[float, Range(-1, 1)]
 
 _FLOAT = np.dtype(np.float32).itemsize
@@ -20,6 +22,7 @@ _FLOAT = np.dtype(np.float32).itemsize
 
 @compiled
 def clamp(value: int, low: int, high: int) -> int:
+    """The value, held between `low` and `high`."""
     return min(max(value, low), high)
 
 

@@ -15,6 +15,8 @@ import numpy as np
 
 
 class Option(Protocol):
+    """What every kind of option has: a default, a description and a check of its values."""
+
     @property
     def default(self) -> Any: ...
     @property
@@ -29,6 +31,8 @@ class Option(Protocol):
 
 @dataclass(frozen=True)
 class Integer:
+    """An option that is a whole number from `low` to `high`."""
+
     default: int
     low: int
     high: int
@@ -48,6 +52,8 @@ class Integer:
 
 @dataclass(frozen=True)
 class Number:
+    """An option that is a real number from `low` to `high`."""
+
     default: float
     low: float
     high: float
@@ -67,6 +73,8 @@ class Number:
 
 @dataclass(frozen=True)
 class Switch:
+    """An option that is true or false."""
+
     default: bool
     about: str
     valid = "true or false"
@@ -79,7 +87,7 @@ class Switch:
 
 @dataclass(frozen=True)
 class Choice:
-    """One of some words. The first is the default."""
+    """An option that is one of some words. The first is the default."""
 
     choices: tuple[str, ...]
     about: str
@@ -100,7 +108,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class FilePath:
-    """A user's file, or None. It is made absolute, so that a saved game finds it from anywhere."""
+    """An option that names a user's file, or is None. The path is made absolute."""
 
     about: str
     default = None
@@ -131,10 +139,12 @@ class PlacedError(ValueError):
 
 
 def is_integer(value: object) -> bool:
+    """Whether it is a whole number of Python or NumPy, and not a boolean."""
     return isinstance(value, numbers.Integral) and not isinstance(value, bool)
 
 
 def read_option(name: str, option: Option, value: Any) -> Any:
+    """The checked value of one option. A `ValueError` names it and its valid values."""
     try:
         return option.read(value)
     except PlacedError:

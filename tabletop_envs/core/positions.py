@@ -46,12 +46,14 @@ class Section:
         return self._values[plain(key)] if key in self else default
 
     def integer(self, key: str, default: int, low: int, high: int) -> int:
+        """The whole number under that key, which must lie from `low` to `high`."""
         if key not in self:
             return default
         option = Integer(low, low, high, "")
         return int(read_option(self._at(key), option, _unquoted(self.value(key))))
 
     def switch(self, key: str, default: bool = False) -> bool:
+        """The true or false under that key."""
         value = _unquoted(self.value(key, default))
         return bool(read_option(self._at(key), Switch(False, ""), value))
 
@@ -91,6 +93,7 @@ class Section:
         return found
 
     def is_table(self, key: str) -> bool:
+        """Whether the value under that key is a table."""
         return isinstance(self.value(key), Mapping)
 
     def section(self, key: str) -> "Section":
@@ -107,6 +110,7 @@ class Section:
         return self._inner.setdefault(plain(key), found)
 
     def refuse(self, key: str, reason: str) -> NoReturn:
+        """Raise a `ValueError` that names the key's place and the reason."""
         raise ValueError(f"{self._at(key)}: {reason}")
 
     @property
@@ -139,6 +143,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Position:
+    """A typed position, as a game's `arrange` gets it."""
+
     #: The top of the file, for what belongs to nobody.
     table: Section
     #: That of the person who typed it, whose decision it is.
@@ -148,6 +154,7 @@ class Position:
 
     @property
     def you(self) -> Section:
+        """The table of the person who typed it."""
         return self.players[self.seat]
 
     @property

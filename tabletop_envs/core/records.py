@@ -159,7 +159,10 @@ class _NoOtherAttributes(type):
 
 
 class Record(metaclass=_NoOtherAttributes):
-    """Subclass it and annotate the fields. Those that a call does not name start at zero."""
+    """A group of named fields of fixed size. Subclass it, and annotate the fields.
+
+    Those that a call does not name start at zero.
+    """
 
     __slots__ = ("_extents", "_memory", "_offset")
     _kind: ClassVar[RecordKind]
@@ -386,5 +389,7 @@ def memory_at(address: int, size: int) -> memoryview:
     return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
 
 
+#: The type of a field from 0 to 255.
 Byte = Annotated[int, Range(0, 255)]
+#: The type of a field that holds any float32.
 Float32 = Annotated[float, Range(-np.inf, np.inf)]

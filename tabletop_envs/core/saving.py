@@ -82,7 +82,10 @@ Forms = Mapping[Any, Form | Rows | Derived]
 
 @dataclass(frozen=True, kw_only=True)
 class Saving:
-    """Wherever there is a config, it is what `configure` returned."""
+    """How a game's positions are written in stored files, and read back.
+
+    Wherever there is a config, it is what `configure` returned.
+    """
 
     #: From the config.
     forms: Callable[[Any], Forms] = lambda _: {}

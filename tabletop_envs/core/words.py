@@ -23,6 +23,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Iterable[object], if_empty: str = "") -> str:
+    """Such as "a, b, c"."""
     return ", ".join(map(str, items)) or if_empty
 
 
@@ -43,10 +44,12 @@ def sentence(text: str, effects: Iterable[str] = ()) -> str:
 
 
 def who(seat: int, observer: int) -> str:
+    """Either "you" or such as "seat 1"."""
     return "you" if seat == observer else f"seat {seat}"
 
 
 def whose(seat: int, observer: int) -> str:
+    """Either "your" or such as "seat 1's"."""
     return "your" if seat == observer else f"seat {seat}'s"
 
 
@@ -61,6 +64,7 @@ def those_that_apply(notes: Mapping[str, object]) -> str:
 
 
 def seat_name(seat: int, observer: int) -> str:
+    """Such as "Seat 0", or "Seat 1 (you)" for the observer."""
     return f"Seat {seat}{' (you)' * (seat == observer)}"
 
 

@@ -1,4 +1,4 @@
-"""The games, a package each. Calling this package gives their names."""
+"""The games, a package each. `tabletop_envs.games()` gives their names."""
 
 import sys
 from types import ModuleType

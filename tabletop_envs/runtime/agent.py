@@ -58,7 +58,9 @@ class Exchange(NamedTuple):
     seat: int
     #: How many decisions came before this one.
     decision: int
+    #: The whole text that the model was given.
     prompt: str
+    #: The whole text that it gave back.
     reply: str
     #: None if the reply named no legal move.
     move: str | None
@@ -84,8 +86,11 @@ class Turns:
         self.setup = setup
         #: The place of each game in its batch.
         self.games = games
+        #: [decisions]: the seat that decides.
         self.seat = seat
+        #: [decisions, size]
         self.observation = observation
+        #: [decisions, actions]
         self.action_mask = action_mask
         #: A fresh seed for each decision, from a stream that is apart from the game's dice.
         self.seed = seed
@@ -94,6 +99,7 @@ class Turns:
 
     @classmethod
     def of(cls, state: State, seed: int | None = None) -> Self:
+        """The pending decision of one state, as a batch of one."""
         if state.is_over:
             raise ValueError("the game is over, so there is nothing to decide")
         key = combine(combine(checked_seed(seed), Stream.AGENT), state.record.steps)
@@ -149,18 +155,23 @@ class Turn:
 
     def __init__(self, turns: Turns, row: int) -> None:
         self._turns, self._row = turns, row
+        #: The game and its options.
         self.setup = turns.setup
+        #: The seat that decides.
         self.seat = int(turns.seat[row])
+        #: What that seat knows, as a vector.
         self.observation: NDArray[np.float32] = turns.observation[row]
+        #: Whether each action is legal.
         self.action_mask: NDArray[np.bool_] = turns.action_mask[row]
 
     @property
     def legal_actions(self) -> list[int]:
+        """The numbers of the actions that the seat may take."""
         return self.action_mask.nonzero()[0].tolist()
 
     @cached_property
     def rng(self) -> np.random.Generator:
-        """Draw from this, and a match can be repeated from its seed."""
+        """A generator for this decision. Draw from it, and a match repeats from its seed."""
         return np.random.default_rng(self._turns.seed[self._row])
 
     def sample_world(self, seed: int | None = None) -> State:
@@ -169,18 +180,23 @@ class Turn:
         return self._state().sample_world(self.seat, seed)
 
     def describe(self) -> str:
+        """The position as text, with the legal moves."""
         return self._state().describe(self.seat)
 
     def history(self) -> list[Move]:
+        """The moves so far, as this seat saw them."""
         return self._state().history(self.seat)
 
     def events(self, since: int = 0) -> list[Event]:
+        """What happened, in sentences, from `history()[since]` on."""
         return self._state().events(self.seat, since)
 
     def question(self) -> str:
+        """What this seat is asked."""
         return self._state().question(self.seat)
 
     def labels(self) -> dict[int, str]:
+        """What each legal action does and costs."""
         return self._state().labels(self.seat)
 
     def record(self, prompt: str, reply: str, move: str | None) -> Exchange:
@@ -196,7 +212,7 @@ class Turn:
 
 
 class Agent:
-    """Override `act`, or `act_batch` to decide in many games at once."""
+    """The base class of all agents. Override `act`, or `act_batch` for many games at once."""
 
     #: Whether batches must record moves for `Turn.history`, which slows them down.
     needs_history = True
@@ -218,6 +234,8 @@ class Agent:
         raise NotImplementedError(f"{type(self).__name__} must override act or act_batch")
 
     def act_batch(self, turns: Turns) -> Integers | Sequence[int]:
+        """An action's number for each decision. By default it calls `act` for each."""
+
         def act(row: int) -> int:
             return turns.setup.action_number(self.act(turns[row]))
 

@@ -30,10 +30,13 @@ class Step(NamedTuple):
     observation: NDArray[np.float32]
     #: [envs, actions]
     action_mask: NDArray[np.bool_]
+    #: [envs]: the seat that decides.
     player: Integers
     #: [envs, seats]: what this step paid to every seat.
     rewards: NDArray[np.float32]
+    #: [envs]: whether this step ended the game by its rules.
     terminated: NDArray[np.bool_]
+    #: [envs]: whether this step stopped the game at `max_steps`.
     truncated: NDArray[np.bool_]
     #: The indices of the games that this step ended. The rest is for those games only.
     finished: Integers
@@ -46,7 +49,7 @@ class Step(NamedTuple):
 
 
 class Batch(StateArray):
-    """See `make_batch`."""
+    """Many games with the same options, which step together. Make one with `make_batch`."""
 
     #: The setup of the last source that `copy_from` found to fit.
     _fitting_setup: Setup
@@ -293,7 +296,7 @@ def make_batch(
     auto_reset: bool = True,
     **options: Any,
 ) -> Batch:
-    """`num_envs` games with the same options. The results do not depend on `threads`.
+    """A batch of `num_envs` games. The results do not depend on `threads`.
 
     With `reuse_arrays`, each step overwrites the arrays of the step before, and skips the rows
     outside `where`. With `keep_history`, states taken from the batch have their history. Without

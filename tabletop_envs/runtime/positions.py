@@ -24,7 +24,10 @@ _WORLDS = 128
 
 
 def load_position(path: str | os.PathLike[str], /, seed: int = 0, **options: Any) -> State:
-    """A world that fits the file, with its writer to move. `options` replace the file's."""
+    """The state that a typed position describes, with its writer to move.
+
+    `seed` draws what the file leaves open, and `options` replace the file's.
+    """
     with reading(path):
         table = Section(read_toml(path, MOST_BYTES, "a position"))
         game = _game(table)

@@ -29,7 +29,10 @@ _MOST_ACTIONS = 2**16 - 1
 
 
 class Setup:
-    """It never changes, and many states can share it. Making one compiles nothing."""
+    """A game with its options fixed: its spaces, its tables and the names of its actions.
+
+    It never changes, and many states can share it. Making one compiles nothing.
+    """
 
     def __init__(
         self,
@@ -42,6 +45,7 @@ class Setup:
         options = dict(options)
         if "revision" not in find_game(name).options:
             revision = options.pop("revision", revision)
+        #: The `Game`, with its `rules_text` for these options.
         self.game = find_game(name)
         self.name = name
         #: The rules revision. It is the newest, except for a game from an older file.
@@ -52,6 +56,7 @@ class Setup:
                 f"{name} has no rules revision {revision!r:.40}: its newest is {self.game.revision}"
             )
         self._options = read_options(name, self.game.all_options, options)
+        #: The number of seats.
         self.num_players: int = self._options["num_players"]
         self.pays_score: bool = self._options["reward"] == "score"
         self.forfeits: bool = self._options["on_illegal"] == "forfeit"
@@ -69,11 +74,14 @@ class Setup:
                 self._files[key] = packed(path)
         self.game = self.game.under(self.options)
         self.config.tables._memory = self.config.tables._memory.toreadonly()
+        #: The name of each action, by its number.
         self.action_names = tuple(self.config.action_names or self.game.actions.names)
+        #: The length of a mask.
         self.num_actions = len(self.action_names)
         if self.num_actions > _MOST_ACTIONS:
             raise ValueError(f"a game can have at most {_MOST_ACTIONS} actions")
         self.layout = ObservationLayout(self.game.observation, self.config.sections)
+        #: The length of an observation.
         self.observation_size = self.layout.size
         self.state_size: int = self.game.state._kind.size
         self.mode = current_mode()
@@ -122,19 +130,23 @@ class Setup:
 
     @property
     def observation_slices(self) -> dict[str, slice]:
+        """Where each named part of the observation lies in its vector."""
         return dict(self.layout.slices)
 
     @property
     def action_ranges(self) -> dict[str, range]:
+        """The numbers of each named group of actions."""
         every = range(self.num_actions)
         ranges = (self.config.action_ranges or self.game.actions.ranges).items()
         return {name: every[span.start : span.stop] for name, span in ranges if span.start in every}
 
     def observation_space(self) -> gymnasium.spaces.Box[np.float32]:
+        """The bounds of one seat's observation."""
         low, high = self.layout.bounds
         return gymnasium.spaces.Box(low, high, dtype=np.float32)
 
     def action_space(self) -> gymnasium.spaces.Discrete[np.int64]:
+        """All the game's actions, legal or not."""
         return gymnasium.spaces.Discrete(self.num_actions)
 
     @cached_property

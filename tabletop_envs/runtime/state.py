@@ -31,8 +31,11 @@ _SINCE = Integer(0, 0, MAX_STEPS, "decisions to leave out")
 class Move(NamedTuple):
     """A move as one seat saw it. A secret one has no action, and the name "?"."""
 
+    #: The seat that moved.
     seat: int
+    #: The action's number, or None if this seat did not see it.
     action: int | None
+    #: The action's name, or "?".
     name: str
 
 
@@ -46,6 +49,7 @@ class State:
     def __init__(
         self, setup: Setup, content: Any = None, log: list[LoggedMove] | None = None
     ) -> None:
+        #: The game and its options.
         self.setup = setup
         #: The game's own record. Changes to it are checked by `check`, and by environments.
         self.record: Any = setup.game.state()
@@ -66,6 +70,7 @@ class State:
 
     @property
     def num_players(self) -> int:
+        """The number of seats."""
         return self.setup.num_players
 
     @property
@@ -75,6 +80,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended, by its rules, by a forfeit or by truncation."""
         return bool(self.record.status != Status.RUNNING)
 
     @property
@@ -90,9 +96,11 @@ class State:
         return mask
 
     def legal_actions(self) -> list[int]:
+        """The numbers of the actions that the mover may take."""
         return self.action_mask().nonzero()[0].tolist()
 
     def action_name(self, action: int) -> str:
+        """The name of an action, which `apply` takes as well as its number."""
         number = self.setup.action_number(action)
         if not 0 <= number < self.setup.num_actions:
             raise ValueError(f"actions run from 0 to {self.setup.num_actions - 1}, not {number}")
@@ -103,6 +111,7 @@ class State:
         self._move(self.setup.action_number(action))
 
     def observe(self, seat: int) -> NDArray[np.float32]:
+        """What this seat knows, as a vector."""
         observation = np.empty(self.setup.observation_size, np.float32)
         self._run(kernels.observe, observation, self.setup.checked_seat(seat))
         return observation
@@ -123,6 +132,7 @@ class State:
         return picture
 
     def history(self, seat: int) -> list[Move]:
+        """The moves so far, as this seat saw them."""
         bit, names = 1 << self.setup.checked_seat(seat), self.setup.action_names
         return [
             Move(mover, action, names[action]) if audience & bit else Move(mover, None, "?")
@@ -158,6 +168,7 @@ class State:
         return list(self._outcome().returns[: self.num_players])
 
     def scores(self) -> list[int]:
+        """Each seat's points if the game ended now."""
         return list(self._outcome().scores[: self.num_players])
 
     def win_shares(self) -> list[float]:
@@ -170,6 +181,7 @@ class State:
         return dict(self.setup.game.summary(self.record, self.setup.config, seat))
 
     def copy(self) -> "State":
+        """An independent copy, with the same secrets and the same future dice."""
         twin = State(self.setup, bytes_of(self.record), self._log)
         twin._sound = self._sound
         return twin

@@ -43,6 +43,7 @@ class StateArray:
         self, setup: Setup, num_envs: int, *, threads: int = 1, keep_history: bool = False
     ) -> None:
         self.setup, self.num_players, self.keep_history = setup, setup.num_players, keep_history
+        #: The number of games.
         self.num_envs: int = read_option("num_envs", NUM_ENVS, num_envs)
         self._threads: int = read_option("threads", THREADS, threads)
         self._logs: dict[int, list[LoggedMove]] = {}

@@ -316,6 +316,7 @@ def seeds_fix_the_games(name: str, options: Options, seed: int) -> None:
     assert env.game_state.record == next(games[0] for games in small[1:] if games[0].steps == 0)
 
 
+#: The contract suite. Call each check with a game's name, its options and a seed.
 CHECKS: tuple[Check, ...] = (
     nothing_leaks,
     events_leak_nothing,

@@ -57,7 +57,9 @@ class ExpertLabels(BaseCallback):
 
 
 class Learner(MaskablePPO):
-    """For its first `imitation_steps` it plays its own moves but learns the heuristic's (DAgger).
+    """Our MaskablePPO, which can begin by imitating the heuristic.
+
+    For its first `imitation_steps` it plays its own moves but learns the heuristic's (DAgger).
 
     The critic learns as usual all along. The entropy bonus falls from `ent_coef` to 0 over the
     run. `make_model` builds it, and `Learner.load` brings it back.
@@ -172,7 +174,9 @@ class Learner(MaskablePPO):
 def make_model(
     env: VecEnv, settings: Settings, seed: int, *, start_from: Policy | None = None, **extra: Any
 ) -> Learner:
-    """For a `SelfPlayVecEnv`, wrapped or not, whose `shaping` it sets.
+    """The model of `tabletop train`, for a `SelfPlayVecEnv`, wrapped or not.
+
+    It sets the environment's `shaping`.
 
     With `start_from` it has that policy's network and weights, whatever the settings say.
     `extra` goes to MaskablePPO, and wins over the settings. Its `policy_kwargs` are added to ours.

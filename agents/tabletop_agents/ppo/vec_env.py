@@ -18,7 +18,9 @@ from tabletop_envs.runtime import Integers, OneSeatBatch, Opponents, given_posit
 
 
 class SelfPlayVecEnv(VecEnv):
-    """The learner plays one seat of each game, and that seat moves on from game to game.
+    """A Stable-Baselines3 `VecEnv` over one batch of games.
+
+    The learner plays one seat of each game, and that seat moves on from game to game.
 
     Every other seat draws an opponent from the mix when a game starts. The `SelfPlay` callback
     keeps frozen snapshots of the learner in that mix. `shaping` is an added reward for each point
@@ -79,6 +81,7 @@ class SelfPlayVecEnv(VecEnv):
         self._games.set_opponents(opponents, weights)
 
     def action_masks(self) -> NDArray[np.bool_]:
+        """[envs, actions]: the learner's legal actions."""
         return self._games.action_mask
 
     def reset(self) -> NDArray[np.float32]:

@@ -27,7 +27,7 @@ SETTINGS: dict[str, Option] = {
 
 
 class SearchAgent(Agent):
-    """A game's bundle may give other defaults for the settings."""
+    """The agent `ismcts`. A game's bundle may give other defaults for its settings."""
 
     needs_history = False
 

@@ -49,7 +49,7 @@ def _choices(middle: int, is_safe: bool, stage: Stage) -> NDArray[np.int16]:
 
 
 class PerfectAgent(Agent):
-    """Nobody beats it in the long run. It solves the board at its first move."""
+    """The agent `perfect`, for Tectonica. It solves the board at its first move."""
 
     needs_history = False
 

@@ -54,7 +54,9 @@ class BestResponse:
 
 
 def best_response(agent: AgentLike, setup: Setup, *, progress: bool = False) -> BestResponse:
-    """The agent must give its probabilities or be deterministic, and play both seats alike.
+    """How often the best possible opponent beats this agent in Tectonica.
+
+    The agent must give its probabilities or be deterministic, and play both seats alike.
 
     It is asked about every decision of the game, some ten million on the default board.
     """

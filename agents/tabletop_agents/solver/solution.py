@@ -18,6 +18,8 @@ _REMEMBERED = 20
 
 @dataclass(frozen=True)
 class Solution:
+    """Seat 0's chance to win with best play, for the start in play and for every other."""
+
     #: Seat 0's chance to win, for the setup's `start`, and for each `start` of its board.
     first_player_wins: float
     by_start: list[float]
@@ -25,6 +27,7 @@ class Solution:
 
 
 def solve(setup: Setup) -> Solution:
+    """Solve Tectonica with these options, by value iteration."""
     require_tectonica(setup)
     board = setup.config.tables
     stages, values = solved_board(board.middle, board.has_safe_opening)

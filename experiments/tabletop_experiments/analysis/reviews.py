@@ -31,6 +31,8 @@ _SECOND_LOOKS, _FIRST_LOOKS, _CURVE = 6, 6, 4
 
 @dataclass(frozen=True)
 class Mistake:
+    """A decision that lost some chance of winning, beside a better one."""
+
     #: Moves count from 1, so it was made at index `move - 1` of `Replay.states` and the curve.
     move: int
     #: The share of the win that it gave away.
@@ -59,6 +61,8 @@ class SeatReview:
 
 @dataclass(frozen=True)
 class Review:
+    """What `review` gives: the curve of the chances, and each seat's mistakes and luck."""
+
     #: The one seat whose knowledge it uses, or None.
     seat: int | None
     agent: str

@@ -30,7 +30,10 @@ def measure_effects(
     progress: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
-    """Each candidate is dealt in about `games` games. Gives what `--json` prints, and resumes."""
+    """Measure what each card or faction is worth, as `tabletop effect` does.
+
+    Each is dealt in about `games` games. It gives what `--json` prints, and the same call resumes.
+    """
     plan = effect_plan(name, of, agent, only, games, seed, move_limit, options)
     return run_effect(plan, out, workers, cluster, progress).data
 

@@ -47,7 +47,10 @@ def run_league(
     progress: bool = False,
     **options: Any,
 ) -> Facts:
-    """Gives what `--json` prints. The same call resumes."""
+    """Compare schemes of self-play, or train a best response, as `tabletop league` does.
+
+    It gives what `--json` prints, and the same call resumes.
+    """
     league = League.checked(
         name, steps, schemes, against, seeds, seed, snapshots, games, settings, options, device
     )

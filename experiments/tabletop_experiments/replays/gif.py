@@ -19,7 +19,10 @@ _PALETTE_FRAMES = 4
 def gif_of(
     replay: Replay, seat: int = 0, frames: int = FRAMES.default, *, progress: bool = False
 ) -> bytes:
-    """One seat's view. A game with more whole moves than `frames` shows evenly spaced ones."""
+    """A replay as the bytes of a GIF, in one seat's view.
+
+    A game with more whole moves than `frames` shows evenly spaced ones.
+    """
     events, frames = replay.events(seat), read_option("frames", FRAMES, frames)
     told = [number for number, some in enumerate(events) if some or number == len(replay)]
     shown, pictures = {told[index] for index in _spread(len(told), frames)}, []

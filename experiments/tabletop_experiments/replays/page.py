@@ -23,7 +23,10 @@ _LONGEST_CELL = 120
 
 
 def html_of(replay: Replay, seat: int = 0, *, review: bool = False, progress: bool = False) -> str:
-    """It holds every seat's view, and opens on this seat's. A `review` may take a minute."""
+    """A replay as one HTML page, which holds every seat's view and opens on this seat's.
+
+    A `review` may take a minute.
+    """
     events = [replay.events(viewer) for viewer in range(replay.setup.num_players)]
     states = progress_bar(
         replay.states(), total=len(replay) + 1, unit="frame", leave=False, show=progress

@@ -40,7 +40,7 @@ class Replay:
     #: Who sat in each seat.
     agents: tuple[str, ...]
     _entries: tuple[_Entry, ...]
-    #: The last position, with its history.
+    #: The state after the last move.
     final: State
 
     @classmethod
@@ -109,6 +109,7 @@ class Replay:
         return cls(setup, *deal, agents, tuple(entries), state)
 
     def to_dict(self) -> dict[str, Any]:
+        """The replay as JSON values, for `from_dict`."""
         parts = {
             **self.setup.identity,
             "seed": self.seed,
@@ -128,6 +129,7 @@ class Replay:
         return f'{{\n{parts}"moves": [\n{moves}\n]\n}}\n'
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the replay as a JSON file, for `load`."""
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         with replacing(Path(path)) as file:
             file.write(self.to_json().encode())

@@ -20,7 +20,7 @@ from tabletop_experiments.tournament.running import KIND
 
 
 def replay_game(folder: Path | str, game: int, allow: Sequence[str] = ()) -> Replay:
-    """`game` is from that column of the results.
+    """The replay of one game of a finished tournament, by its number in `results.csv`.
 
     A folder cannot make this import a module: name each `module:Class` of the game in `allow`.
     """

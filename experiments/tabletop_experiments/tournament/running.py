@@ -35,7 +35,10 @@ def run_tournament(
     progress: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
-    """Every line-up plays `games` games. Gives what `--json` prints. The same call resumes."""
+    """Rate agents as `tabletop tournament` does. Every line-up plays `games` games.
+
+    It gives what `--json` prints, and the same call resumes.
+    """
     tournament = Tournament(Plan.checked(name, agents, games, seed, move_limit, options), by)
     return tournament.run(out, workers, cluster, progress).data
 

@@ -43,7 +43,9 @@ def train(
     progress: bool = False,
     **options: Any,
 ) -> Standing:
-    """Train for at least `steps` of the learner's decisions. The same call resumes.
+    """Train an agent by self-play into the folder `out`, as `tabletop train` does.
+
+    A step is a decision of PPO, or a game of the value learner. The same call resumes.
 
     Gives its standing against the first opponent, which is random by default.
     """

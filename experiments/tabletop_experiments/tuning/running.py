@@ -44,7 +44,10 @@ def tune(
     progress: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
-    """Search for about `games` games. Gives what `--json` prints. The same call resumes."""
+    """Fit an agent's settings in about `games` games, as `tabletop tune` does.
+
+    It gives what `--json` prints, and the same call resumes.
+    """
     plan = TuningPlan.checked(name, agent, against, vary, games, seed, move_limit, options)
     return run_tuning(plan, out, workers, cluster, progress).data
 

@@ -18,6 +18,9 @@ from tabletop_envs.core.compiler.rule import Rule
 
 
 class Mode(StrEnum):
+    """How compiled rules are run."""
+
+    #: Compiled, with no checks.
     NATIVE = "native"
     #: Compiled, with every index and every stored value checked.
     CHECKED = "checked"

@@ -15,6 +15,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def font_file(bold: bool) -> str:
+    """The path of the typeface."""
     return str(files("font_roboto") / "files" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf")
 
 
@@ -25,6 +26,7 @@ def printable(text: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def width_of(text: str, size: float, bold: bool = False) -> float:
+    """The width of a line of text, in pixels."""
     return size * sum(_advance(character, bold) for character in text)
 
 

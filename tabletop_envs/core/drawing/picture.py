@@ -31,9 +31,11 @@ class Piece(NamedTuple):
 
 @dataclass
 class Picture:
-    """What is drawn later lies on top. A notebook shows a picture as it is."""
+    """A drawing of a position. What is drawn later lies on top, and a notebook shows it."""
 
+    #: In pixels.
     width: int
+    #: In pixels.
     height: int
     elements: list[str] = field(default_factory=list, repr=False)
     #: One for each of the elements that have the attribute `data-actions` or `data-about`.
@@ -152,6 +154,7 @@ class Picture:
         ]
 
     def svg(self) -> str:
+        """The drawing as the text of an SVG file."""
         return f"{self.svg_opening()}{''.join(self.elements)}</svg>"
 
     def svg_opening(self) -> str:
@@ -163,6 +166,7 @@ class Picture:
         )
 
     def png(self, zoom: float = 1) -> bytes:
+        """The drawing as the bytes of a PNG file."""
         import resvg_py
 
         fonts = [lettering.font_file(bold) for bold in (False, True)]
@@ -172,7 +176,7 @@ class Picture:
         )
 
     def rgb(self, zoom: float = 1) -> NDArray[np.uint8]:
-        """[height, width, 3]"""
+        """The drawing as an array of [height, width, 3]."""
         from PIL import Image
 
         return np.array(Image.open(io.BytesIO(self.png(zoom))).convert("RGB"))

@@ -8,6 +8,8 @@ Point = tuple[float, float]
 
 
 class Box(NamedTuple):
+    """A rectangle with round corners, in pixels from the top left."""
+
     x: float
     y: float
     width: float
@@ -29,9 +31,11 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, centre: Point, width: float, height: float, radius: float = 6) -> Self:
+        """The box of that size with that centre."""
         return cls(centre[0] - width / 2, centre[1] - height / 2, width, height, radius)
 
     def inset(self, margin: float) -> "Box":
+        """This box, less a margin on every side."""
         x, y, width, height, radius = self
         return Box(x + margin, y + margin, width - 2 * margin, height - 2 * margin, radius)
 
@@ -54,6 +58,8 @@ class Box(NamedTuple):
 
 
 class Disc(NamedTuple):
+    """A filled circle."""
+
     centre: Point
     radius: float
 
@@ -83,6 +89,8 @@ class Polygon:
 
 
 class Line:
+    """A line through some points."""
+
     def __init__(self, *points: Point) -> None:
         self._points = points
 
