@@ -66,6 +66,11 @@ def bundle_of(game: str) -> Bundle:
     return _bundles[game]
 
 
+def has_registered_bundle(game: str) -> bool:
+    """Whether this process has another bundle for the game than a new process would find."""
+    return bundle_of(game) != _installed(game)
+
+
 def _installed(game: str) -> Bundle:
     entries = {entry.value: entry for entry in entry_points(group=GROUP, name=game)}
     if len(entries) > 1:

@@ -27,7 +27,7 @@ from tabletop_envs.runtime.one_seat import OneSeatBatch, Opponents
 from tabletop_envs.runtime.opponents import AgentLike, as_agent
 from tabletop_envs.runtime.playout import random_move
 from tabletop_envs.runtime.progress import progress_bar
-from tabletop_envs.runtime.registry import find_game, game_names
+from tabletop_envs.runtime.registry import find_game, game_names, is_registered
 from tabletop_envs.runtime.schedule import OPEN, Schedule, paired, unpaired
 from tabletop_envs.runtime.state import given_position
 from tabletop_envs.runtime.view_keys import view_key
@@ -59,6 +59,7 @@ __all__ = [
     "given_position",
     "has_memory",
     "is_batched",
+    "is_registered",
     "kernels",
     "masks",
     "paired",

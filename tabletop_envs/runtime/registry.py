@@ -28,6 +28,11 @@ def game_names() -> list[str]:
     return [*_installed(), *_added]
 
 
+def is_registered(name: str) -> bool:
+    """Whether the game was added to this process, so that no other process knows it."""
+    return name in _added
+
+
 def find_game(name: str) -> Game[Any, Any]:
     if not isinstance(name, str) or name not in game_names():
         raise ValueError(unknown("game", name, game_names()))

@@ -28,7 +28,7 @@ def outcome(call, work):
 
 def test_errors_come_back_from_a_worker_as_what_they_were(tmp_path):
     work = [(os.getpid,), (Setup, "chess", {}), (int, "x"), (be_awkward,), (os.getpid,)]
-    with open_pool(tmp_path, 1, None, isolate=True) as pool:
+    with open_pool("tectonica_v0", tmp_path, 1, None, isolate=True) as pool:
         first, refusal, bug, awkward, last, death = pool.map(outcome, [*work, (os._exit, 3)])
     assert first == last != os.getpid()
     assert (type(refusal), is_mistake(refusal)) == (ValueError, True)
@@ -44,7 +44,7 @@ def test_a_script_needs_no_guard_and_may_lie_beside_a_namesake_of_a_standard_mod
         "import pathlib\n"
         "from tabletop_experiments.parallel import open_pool\n"
         "print('started')\n"
-        "with open_pool(pathlib.Path(), 1, None, isolate=True) as pool:\n"
+        "with open_pool('tectonica_v0', pathlib.Path(), 1, None, isolate=True) as pool:\n"
         "    print(*pool.map(lambda call, n: call(abs, n), [-1, -2]))\n"
     )
     done = subprocess.run([sys.executable, "bin/script.py"], cwd=tmp_path, capture_output=True)

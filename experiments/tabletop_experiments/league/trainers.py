@@ -27,7 +27,7 @@ def train_all(
     curves = {out.name: _finished_curve(out, plan) for out, plan in plans.items()}
     if tasks := [(plan, out) for out, plan in plans.items() if not curves[out.name]]:
         with (
-            open_pool(folder, workers, cluster, isolate=False) as pool,
+            open_pool(tasks[0][0].game, folder, workers, cluster, isolate=False) as pool,
             _showing_progress(plans, progress),
         ):
             for (_, out), curve in zip(tasks, pool.map(_train_in_worker, tasks), strict=True):

@@ -13,7 +13,9 @@ from typing import Any, TypeVar
 from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
+from tabletop_agents.bundle import has_registered_bundle
 from tabletop_envs.core import Integer, read_option
+from tabletop_envs.runtime import is_registered
 from tabletop_experiments.extras import require_extra
 from tabletop_experiments.parallel.workers import Call, Origin, Workers
 
@@ -67,10 +69,18 @@ def cores() -> int:
 
 @contextlib.contextmanager
 def open_pool(
-    folder: Path, workers: int | None, cluster: str | None, *, isolate: bool
+    game: str, folder: Path, workers: int | None, cluster: str | None, *, isolate: bool
 ) -> Iterator[Pool]:
     """All cores by default. One worker means this very process, unless `isolate` forbids it."""
     check_pool(workers, cluster)
+    if is_registered(game) or has_registered_bundle(game):
+        if isolate or cluster is not None or workers not in (None, 1):
+            raise ValueError(
+                f"only this process knows what you registered for {game}, but several workers, a"
+                " cluster and a module:Class agent need other processes: offer it through an entry"
+                " point, as docs/adding-a-game.md shows"
+            )
+        workers = 1
     origin = Origin(uuid.uuid4().hex, str(folder.resolve()), str(Path.cwd()), tuple(sys.path))
     if cluster is not None:
         from tabletop_experiments.parallel.cluster import connect

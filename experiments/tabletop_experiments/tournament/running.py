@@ -119,7 +119,7 @@ def play(
         tasks = (Chunk(plan, every[at : at + size], layout, kind) for at in every[done::size])
         transcripts.keep_first(transcript, done)
         with (
-            open_pool(folder, workers, cluster, isolate=bool(roster.guarded)) as pool,
+            open_pool(plan.game, folder, workers, cluster, isolate=bool(roster.guarded)) as pool,
             progress_bar(total=plan.total, initial=done, unit="game", show=progress) as bar,
         ):
             journal.record(layout.header, noted(pool.map(play_chunk, tasks)))

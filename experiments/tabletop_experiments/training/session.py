@@ -87,7 +87,7 @@ class TrainingSession:
         self._board(self._learner.steps, scalars)
 
     def open_pool(self) -> contextlib.AbstractContextManager[Pool]:
-        return open_pool(self._run.folder, *self._pool, isolate=False)
+        return open_pool(self._plan.game, self._run.folder, *self._pool, isolate=False)
 
     def _record(self) -> None:
         """The weights so far, and a point of each learning curve."""

@@ -64,7 +64,7 @@ def run_tuning(
         plan = run.plan
         run.note_inputs(inputs_of((), entrants.files_named(plan.sources)))
         isolate = any(map(imports_code, (plan.agent, *plan.against)))
-        with open_pool(run.folder, workers, cluster, isolate=isolate) as pool:
+        with open_pool(plan.game, run.folder, workers, cluster, isolate=isolate) as pool:
             best, results = _search(run, pool, progress)
         best = run.record.setdefault("best", best)  # another version of the optimiser may differ
         run.seal(run.folder / FILE)
