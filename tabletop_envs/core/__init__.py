@@ -16,7 +16,7 @@ from tabletop_envs.core.chance import (
 from tabletop_envs.core.changes import Changed, Changes
 from tabletop_envs.core.compiler import compiled
 from tabletop_envs.core.compiler.primitives import clear, lowest_bit, popcount
-from tabletop_envs.core.dealt import Dealt, Hands
+from tabletop_envs.core.dealt import Dealt, Hands, Redeal
 from tabletop_envs.core.encoding import decoded
 from tabletop_envs.core.events import Decision, Event
 from tabletop_envs.core.game import Config, Game, RulesText, require
@@ -98,6 +98,7 @@ __all__ = [
     "Position",
     "Range",
     "Record",
+    "Redeal",
     "RulesText",
     "Seat",
     "Section",

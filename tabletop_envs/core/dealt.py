@@ -9,6 +9,19 @@ Hands = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Redeal:
+    """More of the same things, which the game deals to all seats at once while it goes on."""
+
+    #: It completes "A seat ...", for the first deal and the later ones together.
+    meaning: str
+    #: A field of the state that changes with each such deal, such as the number of the round.
+    counter: str
+    #: `(s, config)` gives the hands, at the first decision after that. It gives none unless each
+    #: thing was as likely to go to one seat as to another.
+    hands: Callable[[Any, Any], Hands]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Dealt:
     """One kind of thing, such as cards or factions. See docs/effects.md.
 
@@ -27,5 +40,7 @@ class Dealt:
     give: Callable[[Any, Any, Hands], None]
     #: One of the game's `summary_lists`, which names those that a seat went on to play.
     played: str | None = None
+    #: For things that all differ, and that are dealt again later in the game.
+    later: Redeal | None = None
     #: Whether tests have shown that `give` is sound. If not, each game goes through `check`.
     is_trusted: bool = False

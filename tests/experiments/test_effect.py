@@ -7,10 +7,16 @@ import pytest
 import tabletop_envs as te
 from examples.kuhn_poker import kuhn_poker
 from tabletop_envs.core import Dealt
+from tabletop_envs.games.terraforming_mars.card_sets import Listing
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_NAMES
+from tabletop_envs.games.terraforming_mars.state import Zone, pile
+from tabletop_envs.games.terraforming_mars.terms import Deck
 from tabletop_experiments.effect import dealing, measure_effects
-from tabletop_experiments.effect.analysis import analyse, holm
+from tabletop_experiments.effect.analysis import analyse
 from tabletop_experiments.effect.plan import effect_plan
+from tabletop_experiments.effect.totals import holm
 from tabletop_experiments.tournament import journal
+from tabletop_experiments.tournament.roster import Roster
 from tests.agents.test_value import scrambled
 from tests.experiments.runs import USERS, tabletop, timeless
 
@@ -92,6 +98,54 @@ def test_luck_narrows_the_intervals_and_they_still_cover(seats, games):
     assert np.divide(*np.mean(widths, axis=0)) < 0.85
 
 
+def test_later_hands_and_the_chance_before_them_narrow_the_intervals_without_bias():
+    """Only the first card does anything. A seat's chance is known to be far from even."""
+    rng, plan = np.random.default_rng(0), effect_plan(MARS, "cards", "random", games=200)
+    chances = rng.choice([0.1, 0.8], plan.total)
+    drawn = np.argsort(rng.random((plan.total, 208)))[:, :40].reshape(-1, 2, 5, 4)
+    has_it = (drawn == 0).any(axis=(2, 3))
+    won = rng.random(plan.total) < chances + 0.1 * (has_it @ (1, -1))
+    outcomes = np.zeros((plan.deals, 2, 2, 4))
+    outcomes[..., 0] = np.transpose([won, ~won]).reshape(-1, 2, 2)
+    names = np.array(plan.pool)[drawn].tolist()
+    later = [
+        [(hand, [0, 0, chance, 0]) for hand in hands]
+        for seats, first in zip(names, chances, strict=True)
+        for hands, chance in zip(seats, (first, 1 - first), strict=True)
+    ]
+    facts = analyse(plan, outcomes, later)
+    overall, first = by_name({"effects": facts["overall"]}), by_name(facts)
+    planted = overall.pop(plan.pool[0])
+    assert covers(planted, 0.1 * has_it.sum() / planted["games"])
+    assert 0.92 <= np.mean([covers(effect, 0) for effect in overall.values()]) <= 0.98
+    widths = [np.mean([e["high"] - e["low"] for e in each.values()]) for each in (overall, first)]
+    assert np.divide(*widths) < 0.53  # thrice the hands alone would give 0.58
+
+
+@pytest.mark.parametrize("options", [{}, {"num_players": 3, "draft": True}])
+def test_the_later_hands_of_mars_are_the_research_offers(options):
+    plan = effect_plan(MARS, "cards", "champion", options=options | {"max_steps": 150})
+    games = dealing.RedealtRound(roster := Roster(plan), range(1), {})
+    end = games.play(keep_history=True).get_state(0)
+    state = te.State.deal(roster.setup, int(games.schedule.seed[0]))
+    plan.dealt.give(state.record, roster.setup.config, games.hands[0])
+    expected = []
+    for _, action, _ in end._log:
+        before = state.copy()
+        state.apply(action)
+        if state.record.generation > before.record.generation and not state.is_over:
+            offer = pile(state.record, Deck.PROJECTS, Zone.OFFER + 1, Listing())
+            chance = roster.agents[0].position_values(before, 1)[0, 1]
+            expected.append(([CARD_NAMES[card] for card in offer], pytest.approx(chance, abs=1e-3)))
+    (found,) = map(json.loads, games.extras(1)[-1])
+    assert [(names, controls[2]) for names, controls in found] == expected != []
+
+
+def test_a_research_phase_that_may_have_emptied_the_deck_does_not_count():
+    state = te.new_game(MARS, 0)
+    assert state.setup.game.dealt["cards"].later.hands(state.record, state.setup.config) == []
+
+
 def test_a_solo_effect_is_against_the_same_deal_without_it():
     plan = effect_plan(MARS, "corporations", "random", games=50, options={"num_players": 1})
     has_it = plan.hands(range(plan.deals)) == plan.pool.index("Helion")
@@ -128,6 +182,12 @@ def test_every_card_of_mars_has_a_row_however_few_the_games(project):
     assert (comet["games"], comet["effect"]) == pytest.approx((len(dealt), dealt.win.mean() - 0.5))
     played = np.mean(["Comet" in cards.split(", ") for cards in dealt.cards_played])
     assert comet["played"] == pytest.approx(played)
+    later = rows[rows.dealt_later.str.contains('"Comet"')]
+    wins = [*dealt.win, *later.win.repeat(later.dealt_later.str.count('"Comet"'))]
+    assert by_name({"effects": facts["overall"]})["Comet"]["effect"] == pytest.approx(
+        np.mean(wins) - 0.5
+    )
+    assert "Over the whole game" in (project / "cards/report.html").read_text()
 
 
 def test_a_value_agents_run_resumes_and_does_not_depend_on_the_workers(project, monkeypatch):

@@ -1,129 +1,114 @@
 """The effects, from the games of an experiment. docs/effects.md explains the method."""
 
+import json
 from collections import Counter
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.special import stdtr, stdtrit
 
-from tabletop_envs.runtime import Integers
-from tabletop_experiments.effect.dealing import DealtRound
+from tabletop_experiments.effect.dealing import LATER, LUCK
 from tabletop_experiments.effect.plan import EffectPlan
-from tabletop_experiments.resampling import FEWEST_BLOCKS, Floats
+from tabletop_experiments.effect.totals import OUTCOMES, Totals
+from tabletop_experiments.resampling import Floats
 from tabletop_experiments.tournament import results
 
 Facts = dict[str, Any]
+#: For each game and seat, in the order of the results: its later hands, as in the column `LATER`.
+LaterHands = Iterable[Sequence[Any]]
 
-#: With fewer deals, fitting the weight of luck adds more noise than it takes out.
-_FEWEST_FOR_LUCK = 60
-
-
-class Means(NamedTuple):
-    """For each candidate. `low` and `high` bound a 95% interval."""
-
-    value: Floats
-    low: Floats
-    high: Floats
-    #: Two-sided, for a true value of zero.
-    p_value: Floats
-    #: How many deals it is from.
-    deals: Integers
+#: The games whose later hands are in memory together.
+_AT_ONCE = 1024
 
 
 def facts_of(plan: EffectPlan, file: Path) -> Facts:
-    cells = chain.from_iterable(results.read(file, ("win", "score", *DealtRound.EXTRAS[1:])))
+    cells = chain.from_iterable(results.read(file, ("win", "score", *LUCK)))
     outcomes = np.fromiter(map(float, cells), float)
-    facts = analyse(plan, outcomes.reshape(plan.deals, plan.rotations, plan.seats, -1))
-    if plan.dealt.played:
-        shares = _shares_played(file, plan.dealt.played)
-        for effect in facts["effects"]:
-            effect["played"] = shares.get(effect["name"], 0.0)
+    has_later = LATER in results.columns_of(file)
+    later = (json.loads(row[0]) for row in results.read(file, (LATER, "game")))
+    outcomes = outcomes.reshape(plan.deals, plan.rotations, plan.seats, -1)
+    facts = analyse(plan, outcomes, later if has_later else None)
+    for key in ("effects", "overall")[: 1 + has_later] if plan.dealt.played else ():
+        shares = _shares_played(file, plan.dealt.played, with_later=key == "overall")
+        for effect in facts[key]:
+            effect["played"] = shares[effect["name"]]
     return facts
 
 
-def analyse(plan: EffectPlan, outcomes: Floats) -> Facts:
+def analyse(plan: EffectPlan, outcomes: Floats, later: LaterHands | None = None) -> Facts:
     """From [deals, rotations, seats, 4]: the win, the score and the two kinds of luck."""
-    hands, by_hand = plan.hands(range(plan.deals)), _advantages(outcomes)
-    if plan.seats > 1:  # a score less the mean of the others, and not of all
-        by_hand[..., 1] *= plan.seats / (plan.seats - 1)
-    raw, adjusted = by_hand[..., :2], _without_luck(by_hand[..., :2], by_hand[..., 2:])
-    numbers = {name: number for number, name in enumerate(plan.candidates)}
-    held, count = np.array([numbers.get(name, -1) for name in plan.pool])[hands], len(numbers)
-    weights = plan.weights(hands)
-    wins = _means(held, count, weights, adjusted[..., 0], 0.25)
-    leads = _means(held, count, weights, adjusted[..., 1], float(np.mean(raw[..., 1] ** 2)))
-    is_significant = holm(np.where(wins.deals < FEWEST_BLOCKS, 1, wins.p_value))
+    totals = Totals(plan.deals, plan.rotations, len(plan.candidates))
+    _add_opening_hands(totals, plan, outcomes)
+    facts = {"effects": _effects(totals, plan), "variance_removed": totals.variance_removed()}
+    if later is not None:
+        _add_later_hands(totals, plan, outcomes.reshape(plan.total, plan.seats, -1), later)
+        facts["overall"] = _effects(totals, plan)
+        facts["overall_variance_removed"] = totals.variance_removed()
+    return facts
+
+
+def _add_opening_hands(totals: Totals, plan: EffectPlan, outcomes: Floats) -> None:
+    """Each is played from every seat. A solo hand is compared with the other hand of its deal."""
+    hands, turns = plan.hands(range(plan.deals)), np.arange(plan.rotations)
+    has_hand = (np.arange(plan.seats) - turns[:, None])[..., None] % plan.rotations == turns
+    means = np.zeros((plan.deals, plan.rotations, OUTCOMES))
+    means[..., :4] = np.einsum("drsk,rsh->dhk", outcomes, has_hand) / plan.seats
+    advantages = _advantages(means) if plan.seats > 1 else means - means[:, ::-1]
+    games = np.repeat(np.arange(plan.deals) * plan.rotations, plan.rotations)
+    held = np.array([plan.numbers.get(name, -1) for name in plan.pool])[hands]
+    held, weights = held.reshape(len(games), -1), np.repeat(plan.weights(hands), plan.rotations)
+    totals.add(games, held, advantages.reshape(-1, OUTCOMES), weights, plan.seats)
+
+
+def _add_later_hands(totals: Totals, plan: EffectPlan, outcomes: Floats, later: LaterHands) -> None:
+    """`outcomes` is [games, seats, 4]. All seats of a game have as many later hands."""
+    by_game = enumerate(zip(*[iter(later)] * plan.seats, strict=True))
+    (weight,) = plan.weights(plan.hands(range(1)))  # all are candidates, so all deals count alike
+    while some := [*islice(by_game, _AT_ONCE)]:
+        deals = [(game, deal) for game, seats in some for deal in zip(*seats, strict=True)]
+        if not deals:
+            continue
+        games, hands = np.array([game for game, _ in deals]), [*chain(*(d for _, d in deals))]
+        numbers = ([plan.numbers[name] for name in names] for names, _ in hands)
+        held = np.transpose([*zip_longest(*numbers, fillvalue=-1)])
+        controls = np.reshape([own for _, own in hands], (len(games), plan.seats, -1))
+        advantages = _advantages(np.concatenate([outcomes[games, :, :2], controls], axis=2))
+        games, weights = np.repeat(games, plan.seats), np.full(len(hands), weight)
+        totals.add(games, held, advantages.reshape(-1, OUTCOMES), weights, 1)
+
+
+def _advantages(outcomes: Floats) -> Floats:
+    """[tables, seats, outcomes]: less the table's mean, but a score less that of the others."""
+    seats, advantages = outcomes.shape[1], outcomes - outcomes.mean(axis=1, keepdims=True)
+    advantages[..., 1] *= seats / (seats - 1)
+    return np.asarray(advantages)
+
+
+def _effects(totals: Totals, plan: EffectPlan) -> list[Facts]:
+    wins, leads = totals.means(plan.seats)
     effects = [
         {
             "name": name,
             "effect": float(wins.value[number]),
             "low": float(max(wins.low[number], -1)),
             "high": float(min(wins.high[number], 1)),
-            "is_significant": bool(is_significant[number]),
+            "is_significant": bool(wins.is_significant[number]),
             "lead": {key: float(getattr(leads, key)[number]) for key in ("value", "low", "high")},
-            "games": int(wins.deals[number]) * plan.seats,
+            "games": int(totals.games[number]),
         }
-        for name, number in numbers.items()
+        for name, number in plan.numbers.items()
     ]
-    before, after = (float(np.sum(each[..., 0] ** 2)) for each in (raw, adjusted))
-    return {
-        "effects": sorted(effects, key=lambda effect: -effect["effect"]),
-        "variance_removed": 1 - after / before if before else 0.0,
-    }
+    return sorted(effects, key=lambda effect: -effect["effect"])
 
 
-def holm(p_values: Floats, level: float = 0.05) -> NDArray[np.bool_]:
-    """Which are significant, with at most that chance of any false call among them all."""
-    order = np.argsort(p_values)
-    passes = p_values[order] * np.arange(len(order), 0, -1) <= level
-    return np.logical_and.accumulate(passes)[np.argsort(order)]
-
-
-def _advantages(outcomes: Floats) -> Floats:
-    """[deals, hands, 4]: each hand less the table's mean. In a solo, less the other hand."""
-    _, rotations, seats, _ = outcomes.shape
-    turns = np.arange(rotations)
-    has_hand = (np.arange(seats) - turns[:, None])[..., None] % rotations == turns
-    means: Floats = np.einsum("drsk,rsh->dhk", outcomes, has_hand) / seats
-    return means - (means.mean(axis=1, keepdims=True) if seats > 1 else means[:, ::-1])
-
-
-def _without_luck(values: Floats, luck: Floats) -> Floats:
-    """Luck's weight in each half of the deals is fitted to the other half, which adds no bias."""
-    adjusted, half = values.copy(), len(values) // 2
-    if len(values) >= _FEWEST_FOR_LUCK:
-        for own, other in (np.s_[:half], np.s_[half:]), (np.s_[half:], np.s_[:half]):
-            fit, *_ = np.linalg.lstsq(luck[other].reshape(-1, 2), values[other].reshape(-1, 2))
-            adjusted[own] -= luck[own] @ fit
-    return adjusted
-
-
-def _means(held: Integers, count: int, weights: Floats, values: Floats, spread: float) -> Means:
-    """Each candidate's weighted mean of the [deals, hands] that have it. Deals are independent.
-
-    One imagined deal has the variance `spread`, since a few real ones can agree by chance.
-    """
-    deal, hand, _ = places = np.nonzero(held >= 0)
-    sums, sizes = (
-        csr_array((amounts * weights[deal], (deal, held[places])), (len(held), count))
-        for amounts in (values[deal, hand], 1)
-    )
-    deals, size = (sizes > 0).sum(axis=0), sizes.sum(axis=0)
-    mean, freedom = sums.sum(axis=0) / size, np.maximum(deals - 1, 1)
-    squares = (sums - sizes * mean).power(2).sum(axis=0) + spread * (size / deals) ** 2
-    error = np.sqrt(squares * deals / freedom) / size
-    reach, t = stdtrit(freedom, 0.975) * error, abs(mean) / np.maximum(error, 1e-12)
-    return Means(mean, mean - reach, mean + reach, 2 * stdtr(freedom, -t), deals)
-
-
-def _shares_played(file: Path, column: str) -> dict[str, float]:
+def _shares_played(file: Path, column: str, *, with_later: bool) -> dict[str, float]:
     """Of the seats that were dealt each name, the share that has it in that column."""
     dealt, played = Counter[str](), Counter[str]()
-    for hand, later in results.read(file, ("dealt", column)):
-        dealt.update(names := {*results.members(hand)})
-        played.update(names.intersection(results.members(later)))
+    for listed, hand, *later in results.read(file, (column, "dealt", *[LATER] * with_later)):
+        names = {*results.members(hand)}
+        names.update(*(own for cell in later for own, _ in json.loads(cell)))
+        dealt.update(names)
+        played.update(names.intersection(results.members(listed)))
     return {name: played[name] / count for name, count in dealt.items()}

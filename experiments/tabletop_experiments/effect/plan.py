@@ -42,6 +42,15 @@ class EffectPlan(Plan):
     def pool(self) -> list[str]:
         return _pool(self.setup(), self.of)
 
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.candidates)}
+
+    @property
+    def counts_later_deals(self) -> bool:
+        """They are compared between seats, and none brings a thing that is sure to be dealt."""
+        return bool(self.dealt.later) and self.seats > 1 and self.candidates == self.pool
+
     @property
     def rotations(self) -> int:
         """The hands of a deal, and its games. A solo game has no other seat, but another hand."""

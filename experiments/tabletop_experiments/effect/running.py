@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop_experiments import reports, run_folder
-from tabletop_experiments.effect.dealing import DealtRound
+from tabletop_experiments.effect.dealing import DealtRound, RedealtRound
 from tabletop_experiments.effect.plan import EffectPlan, effect_plan
 from tabletop_experiments.parallel import check_pool
 from tabletop_experiments.tournament import results
@@ -50,7 +50,8 @@ def run_effect(
     check_pool(workers, cluster)
     with run_folder.open_run(out, KIND, plan) as run:
         plan = run.plan
-        tally = play_in(run, plan, workers, cluster, progress, DealtRound)
+        kind = RedealtRound if plan.counts_later_deals else DealtRound
+        tally = play_in(run, plan, workers, cluster, progress, kind)
         facts = {
             "game": plan.game,
             "revision": plan.revision,

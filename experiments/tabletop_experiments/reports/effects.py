@@ -1,6 +1,6 @@
 """The effects of what is dealt in words, a table and a plot."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tabletop_envs.runtime import find_game
@@ -12,8 +12,27 @@ Facts = Mapping[str, Any]
 
 
 def of_effects(options: Facts, facts: Facts) -> list[Block]:
-    effects, seats = facts["effects"], options["num_players"]
-    meaning = find_game(facts["game"]).dealt[facts["of"]].meaning
+    seats, dealt = options["num_players"], find_game(facts["game"]).dealt[facts["of"]]
+    sections = _section("Effects", facts["effects"], dealt.meaning, seats)
+    if dealt.later and "overall" in facts:
+        overall = _section("Over the whole game", facts["overall"], dealt.later.meaning, seats)
+        sections = [*overall, Heading("At the start"), *sections[1:]]
+    return [
+        Heading(f"The effects of {facts['of']} in {facts['game']}, {players(seats)}", 1),
+        Paragraph(_finding(facts)),
+        Paragraph(
+            f"These figures describe the play of {facts['agent']}, in every seat of"
+            f" {facts['games']:,} games. Other players may get more or less out of each."
+            f"{stopped(facts)} Brackets hold a 95% interval for each row alone, and n.s. marks an"
+            " effect that is not significant once the number of rows is allowed for."
+        ),
+        *forfeits(facts),
+        *sections,
+        Paragraph(_method(facts), is_method=True),
+    ]
+
+
+def _section(title: str, effects: Sequence[Facts], meaning: str, seats: int) -> list[Block]:
     baseline = "the even share" if seats > 1 else "its share without it"
     has_played = "played" in effects[0]
     rows = [
@@ -27,36 +46,21 @@ def of_effects(options: Facts, facts: Facts) -> list[Block]:
         for effect in effects
     ]
     heads = ["name", "change in wins", f"change in {'lead' if seats > 1 else 'score'}"]
+    names = [effect["name"] for effect in effects]
     estimates = [[effect[key] for key in ("effect", "low", "high")] for effect in effects]
     return [
-        Heading(f"The effects of {facts['of']} in {facts['game']}, {players(seats)}", 1),
-        Paragraph(_finding(facts)),
-        Paragraph(
-            f"These figures describe the play of {facts['agent']}, in every seat of"
-            f" {facts['games']:,} games. Other players may get more or less out of each."
-            f"{stopped(facts)}"
-        ),
+        Heading(title),
         Paragraph(
             f"An effect is the share of wins of a seat that {meaning}, less {baseline}. Everything"
-            " else is dealt at random. Brackets hold a 95% interval for each row alone, and n.s."
-            " marks an effect that is not significant once the number of rows is allowed for."
+            " else is dealt at random."
         ),
-        *forfeits(facts),
-        Heading("Effects"),
         Table([*heads, *["played"] * has_played, "games"], rows),
-        plots.intervals(
-            [effect["name"] for effect in effects],
-            estimates,
-            "change in the share of wins",
-            even=0,
-            is_rate=True,
-        ),
-        Paragraph(_method(facts), is_method=True),
+        plots.intervals(names, estimates, "change in the share of wins", even=0, is_rate=True),
     ]
 
 
 def _finding(facts: Facts) -> str:
-    effects, start = facts["effects"], f"When {facts['agent']} plays,"
+    effects, start = facts.get("overall", facts["effects"]), f"When {facts['agent']} plays,"
     clear = [effect for effect in effects if effect["is_significant"]]
     if len(effects) == 1:
         doubt = "" if clear else ", which these games cannot tell from chance"
@@ -80,12 +84,18 @@ def _change(effect: Facts) -> str:
 
 
 def _method(facts: Facts) -> str:
-    luck = (
-        " The luck of later dice and draws, as the agent's value function judged it, is taken out."
-        f" That has a mean of zero, and removed {facts['variance_removed']:z.0%} of the variance."
-    )
-    return (
+    method = (
         f"Each of {facts['deals']:,} deals is played once for each of its hands, which move round"
         " the table. Significance is by Holm's method."
-        f"{luck if facts['variance_removed'] else ''}"
     )
+    if removed := facts["variance_removed"]:
+        method += (
+            " The luck of later dice and draws, as the agent's value function judged it, is taken"
+            f" out. That has a mean of zero, and removed {removed:z.0%} of the variance."
+        )
+    if removed := facts.get("overall_variance_removed"):
+        method += (
+            " Over the whole game, so is the chance that a seat already had before each deal,"
+            f" and both together removed {removed:z.0%}."
+        )
+    return method

@@ -49,7 +49,10 @@ class Layout(NamedTuple):
         with file.open("rb") as rows:
             header = rows.readline()
         cells = header.decode(errors="replace").split(",")
-        kept = self._replace(keys=tuple(k for k in self.keys if cell(self.column(k)) in cells))
+        kept = self._replace(
+            extras=tuple(name for name in self.extras if name in cells),
+            keys=tuple(k for k in self.keys if cell(self.column(k)) in cells),
+        )
         if header not in (self.header, kept.header):
             raise ValueError(f"{file} has columns that the game's summary no longer gives")
         return self if header == self.header else kept
@@ -88,7 +91,7 @@ def rows(games: Round, arena: Arena, layout: Layout) -> bytes:
             [str(seat)] * len(headers),
             map(names.__getitem__, schedule.seated[:, seat].tolist()),
             *(_cells(column[:, seat].tolist()) for column in numbers),
-            *(map(cell, column) for column in games.extras(seat)),
+            *(map(cell, column) for column in games.extras(seat)[: len(layout.extras)]),
         ]
         lines[seat::seats] = _joined([starts, *of_seat, *map(_cells, summaries), ends])
     return "".join(lines).encode(errors="backslashreplace")
@@ -108,6 +111,11 @@ def read(file: Path, wanted: Sequence[str]) -> Iterator[tuple[str, ...]]:
                     f"line {reader.line_num} of {file} is damaged, or in a newer format"
                 )
             yield pick(row)
+
+
+def columns_of(file: Path) -> list[str]:
+    with file.open(encoding="utf-8-sig", errors="replace", newline="") as text:
+        return next(csv.reader(text), [])
 
 
 def members(listed: str) -> list[str]:

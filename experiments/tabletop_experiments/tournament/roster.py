@@ -1,7 +1,7 @@
 """A tournament's agents, and how they are asked in the arena."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import wait
 from functools import partial
 from typing import Any, ClassVar
@@ -95,7 +95,7 @@ class Round:
             len(self.schedule.number),
             self.roster.agents,
             failures=self._ask,
-            always_asked=self.roster.guarded,
+            always_asked=self._always_asked(),
             keep_history=keep_history,
         )
         arena.exchanges = []
@@ -104,6 +104,9 @@ class Round:
 
     def extras(self, seat: int) -> list[list[Any]]:
         return []
+
+    def _always_asked(self) -> Collection[int]:
+        return self.roster.guarded
 
     def _start(self, arena: Arena) -> None:
         arena.start(self.schedule)

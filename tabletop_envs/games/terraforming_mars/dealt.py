@@ -1,10 +1,20 @@
 """The deal, for experiments that choose who gets which corporation, preludes or projects."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from tabletop_envs.core import Config, Dealt, Hands, bytes_of, compiled, numpy_dtype, shuffle
+from tabletop_envs.core import (
+    Config,
+    Dealt,
+    Hands,
+    Redeal,
+    bytes_of,
+    compiled,
+    numpy_dtype,
+    shuffle,
+)
 from tabletop_envs.games.terraforming_mars.card_sets import CARDS_PER_WORD, WORDS, Listing, cards_of
 from tabletop_envs.games.terraforming_mars.content.catalog import (
     CARD_NAMES,
@@ -72,9 +82,18 @@ def reshuffle(s: MarsState, t: Tables) -> int:
     return pile_size(s, Deck.PROJECTS, Zone.DECK)
 
 
-def _dealt(deck: Deck, each: int, meaning: str, played: str | None = None) -> Dealt:
+def _research_hands(s: MarsState, config: Config[Tables]) -> Hands:
+    """With no discards, the deck may have run out while some seats were still to be dealt to."""
+    if not pile_size(s, Deck.PROJECTS, Zone.DISCARDS):
+        return []
+    places = np.frombuffer(bytes_of(s.cards), _CARDS)["place"][0]
+    offers = (np.flatnonzero(places == Zone.OFFER + seat) for seat in range(s.num_players))
+    return [[CARD_NAMES[card] for card in offer] for offer in offers]
+
+
+def _dealt(deck: Deck, each: int, meaning: str, **more: Any) -> Dealt:
     pool, give = partial(_pool, deck), partial(_give, deck)
-    return Dealt(meaning=meaning, each=each, pool=pool, give=give, played=played, is_trusted=True)
+    return Dealt(meaning=meaning, each=each, pool=pool, give=give, is_trusted=True, **more)
 
 
 DEALT = {
@@ -85,5 +104,10 @@ DEALT = {
         STARTING_PROJECTS,
         "has that card among the ten that it may buy at the start",
         played="cards_played",
+        later=Redeal(
+            meaning="is dealt that card, at the start or in any research phase",
+            counter="generation",
+            hands=_research_hands,
+        ),
     ),
 }
