@@ -2,11 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+# Without the extras, which are a large download.
+BASE := $(VENV)/.base
 
-.PHONY: demo test lint install
+.PHONY: demo test lint docs install
 
-demo: $(INSTALLED)
-	$(BIN)/tabletop train tectonica_v0 --steps 500000
+demo: $(BASE)
+	$(BIN)/tabletop train terraforming_mars_v0 --algorithm value --steps 8000 --against heuristic --eval-games 200
 
 test: $(INSTALLED)
 	$(BIN)/tabletop compile
@@ -18,10 +20,14 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(INSTALLED)
+	$(BIN)/mkdocs build --strict
+
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(INSTALLED): EXTRAS := [dev]
+$(BASE) $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS)'
 	touch $@

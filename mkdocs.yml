@@ -9,6 +9,33 @@ extra_css: [style.css]
 exclude_docs: |
   *.py
   __pycache__/
+nav:
+  - Welcome: index.md
+  - Glossary: glossary.md
+  - Tutorials: [train-an-agent.md, compare-strategies.md, own-networks.md]
+  - The games:
+      - games/tectonica.md
+      - games/unearth.md
+      - games/terra.md
+      - games/terra-board.md
+      - games/terra-decks.md
+      - games/terakh.md
+      - games/terraforming_mars.md
+      - games/terraforming_mars_colonies.md
+  - Using the environments: [interface.md, clients.md, pictures.md, speed.md]
+  - Agents: [agents.md, champion.md, shipped-weights.md, ladder.md, language-models.md]
+  - Training: [value-learning.md, training.md, leagues.md, own-learner.md, search.md]
+  - Measuring agents: [tournaments.md, tuning.md, studies.md, runs.md]
+  - Studying a game: [analysis.md, positions.md, effects.md, changes.md]
+  - Playing and watching: [playing.md, replays.md]
+  - Extending the library: [adding-a-game.md, writing-a-game.md, architecture.md]
+  - Reference:
+      - commands.md
+      - reference/environments.md
+      - reference/agents.md
+      - reference/experiments.md
+      - reference/core.md
+      - stored-files.md
 not_in_nav: results/
 hooks: [scripts/docs_hooks.py]
 validation:

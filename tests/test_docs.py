@@ -4,6 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from PIL import Image
+
+from docs.pictures import champion
+from tabletop_experiments.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").rglob("*.md"))]
@@ -35,3 +39,14 @@ def test_links(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readmes_chart_shows_the_champions_table():
+    with Image.open(champion.PICTURE) as picture:
+        drawn = picture.info["Description"]
+    assert drawn == repr(champion.results()), "run python docs/pictures/champion.py"
+
+
+def test_the_page_of_commands_has_them_all():
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"^\| \[?`tabletop (\w+)", page, re.M)) == sorted(COMMANDS)

@@ -1,4 +1,4 @@
-"""Played games as a Minari data set, for offline learning. See docs/datasets.md."""
+"""Played games as a Minari data set, for offline learning. See docs/clients.md."""
 
 import dataclasses
 import shutil

@@ -1,4 +1,4 @@
-"""All that a game needs to draw its picture. See docs/pictures.md."""
+"""All that a game needs to draw its picture. See docs/writing-a-game.md."""
 
 from tabletop_envs.core.drawing import palette
 from tabletop_envs.core.drawing.lettering import font_file, printable, width_of
