@@ -1,22 +1,28 @@
 """A game with and without a designer's changes, over the same deals."""
 
+import uuid
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
 from tabletop_envs import Setup, State
 from tabletop_envs.core import Changes, Integer, checked_seed, read_option
-from tabletop_envs.runtime import AgentLike, find_game, paired
-from tabletop_experiments.match import Lineup, name_of
-from tabletop_experiments.resampling import Floats, Resampler
+from tabletop_envs.runtime import AgentLike, Arena, as_agent, find_game, paired, progress_bar
+from tabletop_experiments.match import name_of
+from tabletop_experiments.parallel import Call, check_pool, open_pool
+from tabletop_experiments.resampling import FEWEST_BLOCKS, Floats
 
 GAMES = Integer(1000, 2, 10**12, "deals, each played with and without the changes")
-#: Deals are resampled in this many groups at most.
+#: Deals are added up in this many independent groups at most.
 _BLOCKS = 250
+#: The deals of one task.
+_FEWEST_AT_ONCE, _MOST_AT_ONCE = 64, 1000
 
 
 @dataclass(frozen=True)
@@ -54,33 +60,56 @@ class _Key(NamedTuple):
     is_share: bool = False
 
 
+class _Task(NamedTuple):
+    game: str
+    agent: AgentLike
+    options: Mapping[str, Any]
+    seed: int
+    blocks: int
+    deals: range
+
+
+#: [printed or changed, 2, blocks]: a measure's sums, and the numbers of their terms.
+_Sums = dict[_Key, Floats]
+
+
 def compare(
     name: str,
     agent: AgentLike = "heuristic",
     games: int = GAMES.default,
     seed: int = 0,
     *,
+    workers: int | None = None,
+    cluster: str | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Comparison:
-    """Play the same deals with and without the `changes` among the options.
+    """The agent plays every seat. `changes` is among the options.
 
-    The agent plays every seat.
+    An agent that is given as an object, and not by its name, plays in this process.
     """
     games, setup = read_option("games", GAMES, games), Setup(name, options)
     option, changes = changes_option(name), setup.options["changes"]
     if not changes:
         raise ValueError("nothing differs from the printed game: give changes, as -o changes=FILE")
-    options |= {"num_players": setup.num_players}
-    lineups = [
-        Lineup(name, [agent] * setup.num_players, options | {"changes": some})
-        for some in (None, changes)
-    ]
-    subjects = dict.fromkeys(name.partition(":")[0] for name in changes)
-    printed, changed = (_tally(lineup, games, seed, subjects, progress) for lineup in lineups)
-    keys = [key for key in printed | changed if _occurs(key, printed[key] + changed[key])]
-    resampler = Resampler(min(games, _BLOCKS))
-    measures = [_measure(key, printed[key], changed[key], resampler, len(keys)) for key in keys]
+    check_pool(workers, cluster)
+    options |= {"num_players": setup.num_players, "changes": changes}
+    as_agent(agent, setup)  # so that a wrong one is refused before any worker starts
+    task = partial(_Task, name, agent, options, checked_seed(seed) % 2**64, min(games, _BLOCKS))
+    every, size = range(games), min(max(games // 16, _FEWEST_AT_ONCE), _MOST_AT_ONCE)
+    tasks = (task(every[at : at + size]) for at in every[::size])
+    if not isinstance(agent, str) or (games <= size and cluster is None):
+        workers, cluster = 1, None
+    sums: _Sums = {}
+    with (  # a pool is known by its run's folder, and a comparison has none
+        open_pool(name, Path(uuid.uuid4().hex), workers, cluster, isolate=False) as pool,
+        progress_bar(total=games, unit="deal", leave=False, show=progress) as bar,
+    ):
+        for part in pool.map(_call_play, tasks):
+            sums |= {key: sums.get(key, 0) + found for key, found in part.items()}
+            bar.update(min(size, games - bar.n))
+    keys = [key for key in sums if _occurs(key, sums[key])]
+    measures = [_measure(key, sums[key], len(keys)) for key in keys]
     return Comparison(name, option.sentences(changes), name_of(agent), games, measures)
 
 
@@ -91,18 +120,22 @@ def changes_option(name: str) -> Changes:
     return option
 
 
-def _tally(
-    lineup: Lineup, games: int, seed: int, subjects: Collection[str], progress: bool
-) -> dict[_Key, Floats]:
-    """For each measure and block of deals, a sum and the number of its terms."""
-    blocks = min(games, _BLOCKS)
-    sums: dict[_Key, Floats] = defaultdict(partial(np.zeros, (2, blocks)))
-    schedule_of = partial(paired, checked_seed(seed) % 2**64, [range(len(lineup.agents))], 1)
-    for schedule, arena in lineup.play(schedule_of, games, progress=progress):
-        for row, deal in enumerate(schedule.deal.tolist()):
+def _call_play(call: Call, task: _Task) -> _Sums:
+    return call(_play, task)
+
+
+def _play(task: _Task) -> _Sums:
+    sums: _Sums = defaultdict(partial(np.zeros, (2, 2, task.blocks)))
+    seats, changes = task.options["num_players"], task.options["changes"]
+    subjects = dict.fromkeys(name.partition(":")[0] for name in changes)
+    schedule = paired(task.seed, [[0] * seats], 1, task.deals)
+    for version, some in enumerate((None, changes)):
+        setup = Setup(task.game, {**task.options, "changes": some})
+        arena = Arena(setup, len(task.deals), [as_agent(task.agent, setup)]).start(schedule).play()
+        for row, deal in enumerate(task.deals):
             for key, values in _observed(arena.get_state(row), subjects):
-                sums[key][:, deal % blocks] += sum(values), len(values)
-    return sums
+                sums[key][version, :, deal % task.blocks] += sum(values), len(values)
+    return dict(sums)
 
 
 def _observed(end: State, subjects: Collection[str]) -> Iterator[tuple[_Key, list[Any]]]:
@@ -131,16 +164,27 @@ def _names(value: Any, is_list: bool) -> list[Any]:
 
 def _occurs(key: _Key, sums: Floats) -> bool:
     """A measure that is 0 throughout is left out, unless it is a share of wins."""
-    return bool(sums[1 if key.name.startswith("wins") else 0].any())
+    return bool(sums[:, 1 if key.name.startswith("wins") else 0].any())
 
 
-def _measure(
-    key: _Key, printed: Floats, changed: Floats, resampler: Resampler, tests: int
-) -> Measure:
-    before, after = (float(a.sum() / n.sum()) if n.any() else None for a, n in (printed, changed))
+def _measure(key: _Key, sums: Floats, tests: int) -> Measure:
+    """Student's interval for the difference of two ratios, with a block of pairs as one term.
+
+    Most pairs of games may agree by chance, so two imagined pairs differ as unrelated games do.
+    """
+    amounts, counts = sums[:, 0], sums[:, 1]
+    totals = counts.sum(axis=1)
+    means = amounts.sum(axis=1) / np.maximum(totals, 1)
+    before, after = np.where(totals > 0, means, None).tolist()
     if before is None or after is None:
         return Measure(*key, before, after)
-    average = resampler.rate if key.is_share else resampler.mean
-    difference = average(*changed) - average(*printed)
-    is_significant = any(resampler.exceeds(sign * difference, 1e-9, tests) for sign in (1, -1))
-    return Measure(*key, before, after, *resampler.estimate(difference), is_significant)
+    errors = (amounts - means[:, None] * counts) / totals[:, None]
+    used = int(counts.any(axis=0).sum())
+    imagined = 2 * np.sum(0.25 / totals**2 if key.is_share else errors**2 / used)
+    freedom, gap = max(used - 1, 1), after - before
+    error = np.sqrt(np.sum((errors[1] - errors[0]) ** 2) * used / freedom + imagined)
+    reach, needed = (-stdtrit(freedom, [0.025, 0.025 / tests]) * error).tolist()
+    most = 1.0 if key.is_share else np.inf
+    low, high = max(gap - reach, -most), min(gap + reach, most)
+    is_significant = abs(gap) > needed + 1e-9 and used >= FEWEST_BLOCKS
+    return Measure(*key, before, after, gap, low, high, is_significant)

@@ -10,7 +10,6 @@ from tabletop_agents import make_agent
 from tabletop_experiments.cli import main
 from tabletop_experiments.comparison import _Key, _measure, compare
 from tabletop_experiments.match import play_match
-from tabletop_experiments.resampling import Resampler
 from tests.changes.test_safety import CHANGEABLE
 from tests.games.terraforming_mars.tables import game, player
 
@@ -48,7 +47,7 @@ def test_a_comparison_finds_a_planted_difference_and_no_other():
     assert sets.changed == pytest.approx(3 * sets.printed)
     assert 0 < sets.low < measures["score"].difference < sets.high
     assert sets.is_significant
-    assert [measures["decisions"].low, measures["decisions"].high] == [0, 0]
+    assert measures["decisions"].difference == 0
     clear = {measure.name for measure in found.measures if measure.is_significant}
     assert clear <= {"set points", "score", "winning margin"}
 
@@ -71,12 +70,19 @@ def test_there_must_be_something_to_compare(name, message):
 
 
 @pytest.mark.parametrize("is_share", [True, False])
-def test_intervals_cover_a_true_difference_of_nothing_19_times_in_20(is_share):
-    rng, deals, covered = np.random.default_rng(0), 60, 0
-    resampler, ones = Resampler(deals), np.ones(deals)
+@pytest.mark.parametrize(("agreeing", "counted"), [(0, 1), (0.5, 1), (0.9, 1), (0.5, 0.2)])
+def test_intervals_cover_the_true_difference_19_times_in_20(is_share, agreeing, counted):
+    """Some pairs are the same game, and a measure may count only some games."""
+    rng, chances, covered = np.random.default_rng(0), [[0.3], [0.6], [agreeing], [counted]], []
     for _ in range(1000):
-        printed, other, is_same = rng.random((3, deals)) < 0.5
-        sums = (np.array([wins, ones]) for wins in (printed, np.where(is_same, printed, other)))
-        measure = _measure(_Key("wins", is_share), *sums, resampler, 1)
-        covered += measure.low <= 0 <= measure.high
-    assert 930 <= covered <= 980
+        printed, other, is_same, counts = rng.random((4, 60)) < chances
+        sums = [[wins * counts, counts] for wins in (printed, np.where(is_same, printed, other))]
+        measure = _measure(_Key("wins", is_share), np.array(sums, float), 1)
+        covered.append(measure.low <= 0.3 * (1 - agreeing) <= measure.high)
+    assert 0.935 <= np.mean(covered) <= 0.99
+
+
+def test_a_comparison_does_not_depend_on_the_workers():
+    changes = {"Forlorn": {"banned": True}}
+    one, two = (compare("unearth_v0", "random", 130, workers=n, changes=changes) for n in (1, 2))
+    assert one == two

@@ -15,6 +15,7 @@ from tabletop_experiments.effect import dealing, measure_effects
 from tabletop_experiments.effect.analysis import analyse
 from tabletop_experiments.effect.plan import effect_plan
 from tabletop_experiments.effect.totals import holm
+from tabletop_experiments.replays import Replay
 from tabletop_experiments.tournament import journal
 from tabletop_experiments.tournament.roster import Roster
 from tests.agents.test_value import scrambled
@@ -187,6 +188,14 @@ def test_every_card_of_mars_has_a_row_however_few_the_games(project):
     assert by_name({"effects": facts["overall"]})["Comet"]["effect"] == pytest.approx(
         np.mean(wins) - 0.5
     )
+    replay = Replay.load(tabletop("extract cards 3")["file"])
+    offer = pile(next(replay.states()).record, Deck.PROJECTS, Zone.OFFER + 1, Listing())
+    assert sorted(CARD_NAMES[card] for card in offer) == rows.dealt[7].split(", ")
+    assert (replay.final.scores(), len(replay.events(0))) == ([*rows.score[6:8]], len(replay) + 1)
+    hands = replay.dealt["cards"]
+    for dealt in {"cards": hands[:1] * 2}, {"cards": hands[:1]}, {"cards": 3}, {"clans": hands}:
+        with pytest.raises(ValueError, match=r"must be dealt 10 of|damaged|'clans' is not a known"):
+            Replay.from_dict(replay.to_dict() | {"dealt": dealt})
     assert "Over the whole game" in (project / "cards/report.html").read_text()
 
 

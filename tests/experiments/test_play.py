@@ -162,6 +162,24 @@ def test_each_move_is_saved_at_once(tmp_path):
         assert Replay.load(tmp_path / "game.json").final.record == session.state.record
 
 
+def test_agents_go_on_in_a_saved_game_as_they_would_have():
+    def play(session, moves):
+        while len(session.replay) < moves:
+            if session.is_waiting:
+                session.let_agent_move()
+            else:
+                session.move(max(session.legal_moves()))
+        return session.replay
+
+    def new():
+        return Session.new("terakh_v0", {}, ["random"], seed=3, seat=1)
+
+    whole = play(new(), 40)
+    for moves in 0, 9, 10, 11, 25:
+        saved = Replay.from_dict(play(new(), moves).to_dict())
+        assert play(Session(saved, ["random"], seat=1), 40).to_dict() == whole.to_dict()
+
+
 def test_a_game_does_not_take_the_file_of_one_that_began_beside_it(tmp_path):
     first, second = (
         Session.new(GAME, {}, ["random"], seed=n, save=tmp_path / "a.json") for n in (1, 2)

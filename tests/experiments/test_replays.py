@@ -91,7 +91,7 @@ def test_captions_keep_secrets():
     ("part", "value", "message"),
     [
         ("format", "other", "not a tabletop-envs replay"),
-        ("format_version", 3, "newer release"),
+        ("format_version", 4, "newer release"),
         ("game", "os.system", "not a known game"),
         ("options", {"middle": 99}, "middle"),
         ("options", {"middle": 13}, "other cards or boards"),

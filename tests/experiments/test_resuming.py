@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 from tabletop_experiments import run_folder
+from tabletop_experiments.extraction import replay_game
 from tabletop_experiments.run_folder import load_arrays, open_run, read_run
-from tabletop_experiments.tournament import journal, replay_game, results, run_tournament
+from tabletop_experiments.tournament import journal, results, run_tournament
 from tabletop_experiments.tournament.plan import Plan
 from tests.experiments.runs import ROOT, SAMPLES, USERS, timeless, wait_for
 

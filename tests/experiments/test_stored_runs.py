@@ -6,6 +6,7 @@ what the release printed.
 
 import json
 import os
+import re
 import shutil
 import tarfile
 import time
@@ -72,13 +73,22 @@ def test_a_half_finished_run_ends_as_it_would_have(project, sample):
     assert [*Path("runs").iterdir()] == [folder]
 
 
-@pytest.mark.parametrize("sample", [name for name in EVERY if "tournament" in name])
+@pytest.mark.parametrize("sample", [n for n in EVERY if re.search("tournament|effect|tune", n)])
 def test_a_game_is_extracted(project, sample):
     *_, folder = unpack(sample, "finished")
     replay = Replay.load(tabletop(f"extract {folder} 1 --allow sample_bot:Last")["file"])
     rows = pd.read_csv(folder / "results.csv").query("game == 1")
     assert (replay.final.scores(), len(replay)) == ([*rows.score], rows.length.iloc[0])
     assert replay.final.setup.revision == read_run(folder)["settings"]["revision"]
+
+
+def test_a_search_of_the_first_release_that_goes_otherwise_is_told_its_cause(project):
+    *_, folder = unpack("0.1.0/tournament-tectonica", "finished")
+    rows = pd.read_csv(folder / "results.csv")
+    rows.assign(length=rows.length + 1).to_csv(folder / "results.csv", index=False)
+    assert "Either run.json" in tabletop(f"extract {folder} 0")
+    refusal = tabletop(f"extract {folder} {rows.game.max()}")
+    assert "Release 0.1.0 played it, where greedy and ismcts" in refusal
 
 
 @pytest.mark.parametrize("name", ["tournament-terra", "train-terra"])

@@ -8,9 +8,10 @@ import pytest
 
 import tabletop_envs as te
 from tabletop_experiments.cli import main
+from tabletop_experiments.extraction import replay_game
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.run_folder import read_run
-from tabletop_experiments.tournament import replay_game, results, run_tournament
+from tabletop_experiments.tournament import results, run_tournament
 from tabletop_experiments.tournament.plan import Plan
 from tabletop_experiments.tournament.roster import Roster, Round
 from tabletop_experiments.tournament.running import play

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from tabletop_envs.core import read_options
 from tabletop_envs.runtime import find_game
-from tabletop_experiments.commands.common import Parser, Report, add_count, add_game, add_seed
+from tabletop_experiments.commands.common import (
+    Parser,
+    Report,
+    add_count,
+    add_game,
+    add_seed,
+    add_workers,
+)
 from tabletop_experiments.tables import table
 
 if TYPE_CHECKING:
@@ -17,13 +24,14 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--agent", default="heuristic", help="who plays every seat (heuristic)")
     add_count(parser, "--games", 1000, "deals, each played with and without the changes")
     add_seed(parser)
+    add_workers(parser)
 
 
-def run(game: str, agent: str, games: int, seed: int, options: dict[str, Any]) -> Report:
+def run(game: str, agent: str, games: int, options: dict[str, Any], **settings: Any) -> Report:
     from tabletop_experiments.comparison import compare
 
     read_options(game, find_game(game).all_options, options)
-    found = compare(game, agent, games, seed, progress=True, **options)
+    found = compare(game, agent, games, progress=True, **settings, **options)
     clear = [measure.name for measure in found.measures if measure.is_significant]
     finding = (
         f"make a clear difference (*) to {', '.join(clear)}"

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -80,10 +79,13 @@ class Session:
         agents = [as_agent(agent, setup) for agent in self.against]
         self._arena = Arena(setup, 1, agents, keep_history=True)
         self._arena.start(unpaired(replay.seed, lineup, range(1)))
-        self._rewind_arena()
-        own = [n for n, move in enumerate(self.state.history(seat), 1) if move.seat == seat]
         #: The position that the person's last decision left.
-        self.last_seen = next(islice(replay.states(), max(own, default=0), None))
+        self.last_seen, mover = replay.final, seat
+        for state in replay.states():
+            if mover == seat:
+                self.last_seen = state
+            if (mover := state.player) != seat:
+                self._put_to_agent(state)
         #: It counts every change, so that it never repeats after a move is taken back.
         self.step = 0
         #: The game before each decision that can still be taken back.
@@ -134,8 +136,6 @@ class Session:
     def move(self, action: int | str) -> None:
         number, before = self._legal(action), self.state
         self._checkpoints.append(_Checkpoint(self.replay, self.last_seen))
-        self._arena.move([number])
-        self._arena.settle()
         self.replay = self.replay.after(number)
         self.last_seen = self.state
         if self.state.is_over:
@@ -151,15 +151,16 @@ class Session:
         self.replay, self.last_seen = self._checkpoints.pop()
         while self._checkpoints and self.is_mid_move:
             self.replay, self.last_seen = self._checkpoints.pop()
-        self._rewind_arena()
         self._changed()
 
     def let_agent_move(self) -> None:
         """An error from this is the referee's view: it may name the agent's legal moves."""
-        mover = self.state.player
-        self._arena.ask_agents()
-        self._arena.settle()
-        self.replay = self.replay.after(self._arena.get_state(0).history(mover)[-1].name)
+        arena, mover = self._arena, self.state.player
+        if arena.get_state(0).record != self.state.record:
+            self._put_to_agent(self.state)
+        arena.ask_agents()
+        arena.settle()
+        self.replay = self.replay.after(arena.get_state(0).history(mover)[-1].name)
         self._make_final("another seat has moved since")
         self._changed()
 
@@ -213,8 +214,9 @@ class Session:
     def _make_final(self, reason: str) -> None:
         self._checkpoints, self._why_final = [], reason
 
-    def _rewind_arena(self) -> None:
-        self._arena.set_state(0, self.state)
+    def _put_to_agent(self, state: State) -> None:
+        """It draws the decision's seed. A saved game draws its old ones again, to go on alike."""
+        self._arena.set_state(0, state)
         self._arena.settle()
 
     def _changed(self) -> None:

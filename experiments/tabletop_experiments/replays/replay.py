@@ -4,21 +4,32 @@ import json
 import os
 import warnings
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tabletop_envs import Event, Setup, State
-from tabletop_envs.core import Integer, Status, is_integer, read_option
-from tabletop_envs.formats import IDENTITY, Format, first_revision, read_json, reading, replacing
+from tabletop_envs.core import Hands, Integer, Status, is_integer, read_option, unknown
+from tabletop_envs.formats import (
+    IDENTITY,
+    Format,
+    first_revision,
+    read_json,
+    reading,
+    refusing_damage,
+    replacing,
+)
 
 MOST_BYTES = 20_000_000
 
 _COUNT = Integer(0, 0, 2**63 - 1, "")
-_DEAL = {"seed": int, "slot": int, "episode": int}
+_DEAL = {"seed": int, "slot": int, "episode": int, "dealt": dict}
 _GAME = {"agents": list, "is_over": bool, "scores": list, "win_shares": list, "moves": list}
-REPLAY = Format("tabletop-envs replay", IDENTITY | _DEAL | _GAME, [first_revision])
+_UPGRADES = first_revision, lambda parts: parts | {"dealt": {}}
+REPLAY = Format("tabletop-envs replay", IDENTITY | _DEAL | _GAME, _UPGRADES)
 
 
 class _Entry(NamedTuple):
@@ -37,6 +48,8 @@ class Replay:
     seed: int
     slot: int
     episode: int
+    #: The hands that an experiment put in place of that deal's, by their kind, such as "cards".
+    dealt: Mapping[str, Hands]
     #: Who sat in each seat.
     agents: tuple[str, ...]
     _entries: tuple[_Entry, ...]
@@ -52,6 +65,7 @@ class Replay:
         slot: int = 0,
         episode: int = 0,
         agents: Sequence[str] | None = None,
+        dealt: Mapping[str, Hands] | None = None,
     ) -> Self:
         """The game that led to `state`. For a game from `new_game`, give the same seed.
 
@@ -62,7 +76,8 @@ class Replay:
         agents = _checked_agents(
             setup, ["player"] * setup.num_players if agents is None else agents
         )
-        again, entries = _deal(setup, seed, slot, episode), []
+        dealt = dict(dealt or {})
+        again, entries = _deal(setup, seed, slot, episode, dealt), []
         moves: list[tuple[int, str | None]] = [
             (seat, setup.action_names[action]) for seat, action, _ in state._log
         ]
@@ -79,7 +94,7 @@ class Replay:
                 f"the state's history does not lead to it from seed {seed}, slot {slot} and"
                 f" episode {episode}. A state from a batch has a history only with keep_history."
             )
-        return cls(setup, int(seed), int(slot), int(episode), agents, tuple(entries), again)
+        return cls(setup, int(seed), int(slot), int(episode), dealt, agents, tuple(entries), again)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], /, **options: Any) -> Self:
@@ -93,7 +108,7 @@ class Replay:
         data = REPLAY.open(data)
         setup = Setup.from_identity(data, **options)
         agents = _checked_agents(setup, data["agents"])
-        deal = data["seed"], data["slot"], data["episode"]
+        deal = data["seed"], data["slot"], data["episode"], data["dealt"]
         state, entries = _deal(setup, *deal), []
         for number, move in enumerate(data["moves"], 1):
             try:
@@ -115,6 +130,7 @@ class Replay:
             "seed": self.seed,
             "slot": self.slot,
             "episode": self.episode,
+            "dealt": {kind: [*map(list, hands)] for kind, hands in self.dealt.items()},
             "agents": list(self.agents),
             **_result(self.final),
             "moves": [list(entry) for entry in self._entries],
@@ -148,7 +164,7 @@ class Replay:
 
     def states(self) -> Iterator[State]:
         """The start, and then the position after each move."""
-        state = _deal(self.setup, self.seed, self.slot, self.episode)
+        state = _deal(self.setup, self.seed, self.slot, self.episode, self.dealt)
         yield state.copy()
         for seat, name, _ in self._entries:
             _play(state, seat, name)
@@ -170,11 +186,24 @@ class Replay:
         return told
 
 
-def _deal(setup: Setup, seed: int, slot: int, episode: int) -> State:
+def _deal(setup: Setup, seed: int, slot: int, episode: int, dealt: Mapping[str, Hands]) -> State:
     if seed is None:
         raise ValueError("a replay needs the seed that its game was dealt from")
     slot, episode = read_option("slot", _COUNT, slot), read_option("episode", _COUNT, episode)
-    return State.deal(setup, seed, slot, episode)
+    state = State.deal(setup, seed, slot, episode)
+    for kind, hands in dealt.items():
+        if not (things := setup.game.dealt.get(kind)):
+            raise ValueError(
+                unknown(f"kind of thing that {setup.name} deals", kind, setup.game.dealt)
+            )
+        with refusing_damage():
+            sizes, names = [*map(len, hands)], Counter(chain(*hands))
+        pool = Counter(things.pool(state.record, setup.config))
+        if sizes != [things.each] * setup.num_players or not names <= pool:
+            raise ValueError(f"each seat must be dealt {things.each} of this game's {kind}")
+        things.give(state.record, setup.config, hands)
+        state.check()
+    return state
 
 
 def _checked_agents(setup: Setup, agents: Sequence[Any]) -> tuple[str, ...]:
