@@ -1,11 +1,13 @@
 import dataclasses
 import io
 import json
+import queue
 import re
 from pathlib import Path
 from random import Random
 
 import pytest
+from werkzeug.serving import BaseWSGIServer
 
 from tabletop_envs import Agent
 from tabletop_envs.runtime import registry
@@ -13,7 +15,7 @@ from tabletop_envs.testing.sampling import positions
 from tabletop_experiments.cli import main
 from tabletop_experiments.play.lobby import Lobby
 from tabletop_experiments.play.routes import view_of
-from tabletop_experiments.play.server import server_for
+from tabletop_experiments.play.server import play_in_browser, server_for
 from tabletop_experiments.play.session import Session
 from tabletop_experiments.replays import Replay
 from tests.every_game import every_game
@@ -150,6 +152,20 @@ def test_every_route_needs_the_token(query):
             answer = client.open(route + query, method=method, json=move)
             assert (answer.status_code, TOKEN in answer.text) == (403, False)
     assert session.state.record.steps == 0
+
+
+def test_the_browser_is_opened_with_a_link_that_works_once(tmp_path, monkeypatch, capsys):
+    links, servers = queue.Queue(), []
+    monkeypatch.setattr("webbrowser.open", links.put)
+    monkeypatch.setattr(BaseWSGIServer, "serve_forever", lambda server: servers.append(server))
+    play_in_browser(Lobby(tmp_path), 0, opens=True)
+    servers[0].server_close()
+    link, token = links.get(timeout=60), re.search(r"token=(\w+)", capsys.readouterr().out)[1]
+    assert token not in link
+    client = servers[0].app.test_client()
+    assert client.get(f"{link}0").status_code == 403
+    assert client.get(link).location == f"/?token={token}"
+    assert client.get(link).status_code == 403
 
 
 def test_each_move_is_saved_at_once(tmp_path):

@@ -32,14 +32,18 @@ _REPLAY_POLICY = "default-src 'unsafe-inline'; img-src data:; frame-ancestors 'n
 
 def play_in_browser(lobby: Lobby, port: int, *, opens: bool) -> None:
     """Until Ctrl-C."""
-    server, address = server_for(lobby, port)
+    ticket = secrets.token_hex(24)
+    server, address = server_for(lobby, port, ticket if opens else None)
     print(f"Play at {address} and press Ctrl-C here when you are done.", flush=True)
     if opens:  # a browser that runs in the terminal would block until it is closed
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        entrance = f"http://{HOST}:{server.port}/?ticket={ticket}"
+        threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True).start()
     server.serve_forever()
 
 
-def server_for(lobby: Lobby, port: int = 0) -> tuple[BaseWSGIServer, str]:
+def server_for(
+    lobby: Lobby, port: int = 0, ticket: str | None = None
+) -> tuple[BaseWSGIServer, str]:
     """And its address, which has a token that other users of this machine cannot guess."""
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     try:
@@ -48,26 +52,31 @@ def server_for(lobby: Lobby, port: int = 0) -> tuple[BaseWSGIServer, str]:
         raise ValueError(f"cannot use port {port}: {error.strerror}") from None
     with listener:
         port, token = listener.getsockname()[1], secrets.token_hex(24)
-        app = app_for(lobby, port, token)
+        app = app_for(lobby, port, token, ticket)
         server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
     return server, f"http://{HOST}:{port}/?token={token}"
 
 
-def app_for(lobby: Lobby, port: int, token: str) -> Flask:
+def app_for(lobby: Lobby, port: int, token: str, ticket: str | None = None) -> Flask:
+    """A `ticket` leads to the token once, since other users can read a browser's command line."""
+    tickets = {ticket: token} if ticket else {}
     app = Flask(__name__, static_folder=str(PAGES), static_url_path="/pages")
     app.config["MAX_CONTENT_LENGTH"] = 4096
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
 
     @app.before_request
-    def refuse_strangers() -> None:
+    def refuse_strangers() -> BaseResponse | None:
         host = request.headers.get("Host")
         if host not in hosts:
             abort(403, f"this game answers only at {HOST}:{port}")
         is_own = request.headers.get("Origin", f"http://{host}") == f"http://{host}"
         if not is_own or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
             abort(403, "this game answers only its own page: type its address into the browser")
+        if tickets.pop(request.args.get("ticket", ""), None):
+            return redirect(f"/?token={token}")
         if not secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
             abort(403, "open the whole address that tabletop play printed last, with its token")
+        return None
 
     @app.after_request
     def add_headers(response: Response) -> Response:
