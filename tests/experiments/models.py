@@ -1,5 +1,6 @@
 """Stand-ins for hosted language models. A reply depends on its prompt alone."""
 
+import os
 import threading
 import time
 import zlib
@@ -51,6 +52,11 @@ class Remembering(Model):
     def prompt(self, turn):
         self.decisions += 1
         return f"This is your decision number {self.decisions}.\n{super().prompt(turn)}"
+
+
+class Signing(Model):
+    def prompt(self, turn):
+        return f"Process {os.getpid()} asks.\n{super().prompt(turn)}"
 
 
 class Unreliable(Model):

@@ -102,6 +102,14 @@ def test_in_a_tournament_a_call_that_fails_or_hangs_forfeits_only_its_game(tmp_p
     assert "failed replies" in (tmp_path / "report.html").read_text()
 
 
+def test_by_default_a_tournament_asks_a_model_from_one_process(tmp_path, monkeypatch):
+    monkeypatch.setattr("tabletop_experiments.parallel.pool.cores", lambda: 2)
+    run_tournament(GAME, [f"{MODELS}:Signing", "random"], 12, tmp_path, max_steps=8)
+    rows = rows_of(tmp_path / "transcript.jsonl")
+    assert len({row["game"] for row in rows}) == 12
+    assert len({row["prompt"].partition("\n")[0] for row in rows}) == 1
+
+
 def test_a_resumed_transcript_drops_the_games_that_are_played_again(tmp_path):
     file = tmp_path / transcripts.FILE
     rows = [{"game": game, "format_version": 1} for game in (0, 0, 1, 2)]
