@@ -163,8 +163,9 @@ def test_a_review_tells_a_blunder_from_luck():
     state.apply(blunder := state.legal_actions()[chances.argmin()])
     while not state.is_over:
         state.apply(perfect.choose(state))
-    found, cost = review(Replay.of(state, 3), playouts=1), np.ptp(chances)
+    found, cost = review(Replay.of(state, 3)), np.ptp(chances)
     first, second = found.seats
+    assert (first.costliest[0].better.playouts, first.costliest[0].better.lead) == (0, None)
     assert [(each.move, each.played.action) for each in first.costliest] == [(1, blunder)]
     assert second.costliest == ()
     assert (first.mistakes, second.gifts, first.costliest[0].cost) == pytest.approx([cost] * 3)
@@ -225,7 +226,7 @@ def test_the_command_reads_each_kind_of_file(files, capsys):
         ("whole-state", "the game is over"),
         ("typed --seat 1", "only what seat 0 knows"),
         ("typed --move 1", "--move is for a replay"),
-        ("typed --playouts 0", "needs some playouts"),
+        ("typed --playouts 0 --agent heuristic", "needs some playouts"),
         ("typed --playouts 1e9", "playouts must be"),
         ("part.json --move 5", "from 1 to 4"),
         ("part.json --seat 2", "seat must be from 0 to 1"),

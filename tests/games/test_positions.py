@@ -124,6 +124,24 @@ def test_what_a_mars_position_leaves_out_follows_from_its_cards(typed):
     assert other["corporation"] == "Beginner Corporation"
 
 
+def test_an_opponent_whose_cards_are_left_out_produces_as_you_do(typed):
+    text = f"{MARS}generation = 8\nseat = 1\n[you]\ncorporation = 'UNMI'\nproduction.mc = 12\n"
+    other, you = read_position(typed(text))["players"]
+    assert (you["corporation"], other["production"]["mc"]) == ("United Nations Mars Initiative", 12)
+    other, you = read_position(typed(f"{text}[opponent]\ntableau = []"))["players"]
+    assert other["production"]["mc"] == 0
+
+
+def test_an_unknown_card_is_told_the_nearest_of_its_own_deck(typed):
+    with pytest.raises(ValueError, match=r"known corporation\. Did you mean 'Tharsis Republic'\?"):
+        typed(sample("mars-opening").replace("Ecoline", "Tharsis"))
+
+
+def test_a_number_in_quotes_could_be_a_count_or_a_hex(typed):
+    with pytest.raises(ValueError, match=r"oceans: write 6 for a count, or \[6\] for that hex"):
+        typed(f"{MARS}oceans = '6'")
+
+
 def test_the_expansions_of_mars_are_as_typed(typed):
     found = read_position(typed(sample("mars-expansions")))
     senate = found["turmoil"]
@@ -187,7 +205,7 @@ def test_letter_case_punctuation_and_encoding_do_not_count(typed):
             "mars-opening",
             "Comet",
             "Commet",
-            "you.hand: 'Commet' is not a known card. Did you mean 'Comet'",
+            "you.hand: 'Commet' is not a known project. Did you mean 'Comet'",
         ),
         ("mars-opening", "Comet", "Mine", "Mine is named twice"),
         (

@@ -34,8 +34,9 @@ class MoveChance:
     win_chance: float
     low: float
     high: float
-    #: The expected final lead over the best other seat, in points.
-    lead: float
+    #: The expected final lead over the best other seat, in points. Without a network it takes
+    #: playouts, and is None if there were none.
+    lead: float | None
     playouts: int
     #: The names of the mover's next decisions, as far as they wait for no luck and nobody else.
     line: tuple[str, ...] = ()
@@ -100,7 +101,7 @@ def _trial(state: State, seat: int | None, agent: str | None, seed: int, worlds:
 
 
 def checked_playouts(analyst: Analyst, playouts: int | None) -> int | None:
-    if playouts == 0 and not analyst.move_values:
+    if playouts == 0 and not (analyst.move_values or analyst.exact_chances):
         raise ValueError(f"{analyst.name} has no value network, so it needs some playouts")
     return None if playouts is None else int(read_option("playouts", PLAYOUTS, playouts))
 
@@ -173,8 +174,9 @@ class Trial:
     def moves(self) -> list[MoveChance]:
         """Best first. Where the chances are the same to three places, the lead decides."""
         found, names = self.posterior(self.seat), self.state.setup.action_names
-        wins, leads, moves = self._wins[:, self.seat], self._corrected_leads(found.spread), []
-        labels = self.state.labels(self.seat)
+        has_leads = self.analyst.move_values or self.playouts.any()
+        leads = self._corrected_leads(found.spread) if has_leads else self._leads[:, self.seat]
+        wins, labels, moves = self._wins[:, self.seat], self.state.labels(self.seat), []
         for row, action in enumerate(self.actions):
             chance, low, high = (float(values[row]) for values in found[:3])
             if self.analyst.exact_chances:
@@ -184,11 +186,12 @@ class Trial:
                 low = 0.0 if low < 0.01 and not wins[row] else math.floor(low * 1000) / 1000
                 is_unbeaten = high > 0.99 and wins[row] == self.playouts[row]
                 high = 1.0 if is_unbeaten else math.ceil(high * 1000) / 1000
-            figures = chance, min(low, chance), max(high, chance), round(float(leads[row]), 1) + 0.0
+            lead = round(float(leads[row]), 1) + 0.0 if has_leads else None
+            figures = chance, min(low, chance), max(high, chance), lead
             name, number = ("", -1) if action is None else (names[action], action)
             text = short_label(labels.get(number, ""))
             moves.append(MoveChance(name, number, *figures, int(self.playouts[row]), text=text))
-        return sorted(moves, key=lambda move: (-move.win_chance, -move.lead))
+        return sorted(moves, key=lambda move: (-move.win_chance, -(move.lead or 0)))
 
     def with_line(self, move: MoveChance) -> MoveChance:
         line, text = line_of(self.analyst.agent, self.state, move.action, draw_seed(self.rng))

@@ -104,6 +104,8 @@ def review(
     setup, analyst = replay.setup, Analyst(replay.setup, agent)
     seats = list(range(setup.num_players)) if seat is None else [setup.checked_seat(seat)]
     playouts, key = checked_playouts(analyst, playouts), checked_seed(seed) % 2**64
+    if analyst.exact_chances and playouts is None:
+        playouts = 0  # they would only give the leads
     states = list(replay.states())
     looks = {
         number: (states[number - 1], move.action)
@@ -133,10 +135,8 @@ def review(
         if losses[number]:
             costliest[trial.seat].append(_mistake(number, trial, played))
 
-    curve, is_exact = (
-        _curve(analyst, states, seats, np.random.default_rng(key)),
-        bool(analyst.exact_chances),
-    )
+    curve = _curve(analyst, states, seats, np.random.default_rng(key))
+    is_exact = bool(analyst.exact_chances)
     effects = _effects(np.array(curve[0]), filter(None, losses.values()), is_exact)
     reviews = []
     for own in seats:

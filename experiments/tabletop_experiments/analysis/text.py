@@ -53,7 +53,8 @@ def _chance(found: Analysis | MoveChance, is_exact: bool) -> str:
 
 def _row(move: MoveChance) -> list[str]:
     chances = (f"{chance:.1%}" for chance in (move.win_chance, move.low, move.high))
-    return [move.name, *chances, f"{move.lead:+.1f}", f"{move.playouts:,}"]
+    lead = "" if move.lead is None else f"{move.lead:+.1f}"
+    return [move.name, *chances, lead, f"{move.playouts:,}"]
 
 
 def _account(seat: SeatReview) -> list[object]:
@@ -69,7 +70,7 @@ def _mistakes(seat: SeatReview, is_exact: bool) -> Iterator[str]:
         return
     yield f"The costliest decisions of seat {seat.seat}:"
     for each in seat.costliest:
-        yield f"Move {each.move} cost {100 * each.cost:.1f} points."
+        yield f"Move {each.move} cost {100 * each.cost:.1f} percentage points."
         for title, move in ("Played", each.played), ("Better", each.better):
             yield _hanging(f"   {title}, {_chance(move, is_exact)}: {move.text}", 6)
 

@@ -4,7 +4,7 @@ from tabletop_envs.core import Config, Position, Section, clear
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, CARD_NAMES
 from tabletop_envs.games.terraforming_mars.modules.prelude import PRELUDES_DEALT, PRELUDES_KEPT
 from tabletop_envs.games.terraforming_mars.positions import board, expansions, players
-from tabletop_envs.games.terraforming_mars.positions.cards import Dealer
+from tabletop_envs.games.terraforming_mars.positions.cards import Dealer, named
 from tabletop_envs.games.terraforming_mars.rules import opening
 from tabletop_envs.games.terraforming_mars.rules.agenda import then, then_everyone
 from tabletop_envs.games.terraforming_mars.rules.generation import solo_generations
@@ -74,7 +74,7 @@ def _open(s: MarsState, position: Position, dealer: Dealer) -> None:
     you, seats = position.you, _from_you(s, position)
     key = "corporation" if "corporation" in you else "corporations"
     if key in you or chosen_corporation(s, position.seat) == NO_CARD:
-        if CARD_NAMES[BEGINNER_CORPORATION] in dealer.named(you, key):
+        if BEGINNER_CORPORATION in named(you, key, [Deck.CORPORATIONS]):
             you.refuse(key, "the Beginner Corporation keeps all ten projects, so it has no choice")
         _offer(dealer, you, key, Deck.CORPORATIONS, 1, len(CARD_NAMES))
     key = "hand" if "hand" in you else "offer"
@@ -108,8 +108,8 @@ def _go_on(s: MarsState, position: Position, dealer: Dealer) -> None:
     board.set_tracks(s, table)
     board.set_tiles(s, position)
     board.set_goals(s, position)
-    for seat, typed in enumerate(position.players):
-        players.set_economy(s, seat, typed)
+    for seat in _from_you(s, position):
+        players.set_economy(s, seat, position)
     hand = dealer.place(you, "hand", [Deck.PROJECTS], Zone.HAND + position.seat)
     dealer.place(you, "discarded", [Deck.PROJECTS], Zone.DISCARDS)
     is_research = "offer" in you or "pack" in you

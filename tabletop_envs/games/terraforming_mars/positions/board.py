@@ -133,7 +133,10 @@ def _tiles_due(s: MarsState, owner: int) -> list[_Due]:
 
 
 def _is_counted(typed: Section, tile: Tile) -> bool:
-    return isinstance(typed.value(_KEYS[tile], 0), int | float)
+    value = typed.value(_KEYS[tile], 0)
+    if isinstance(value, str) and (number := value.strip()).isdigit():
+        typed.refuse(_KEYS[tile], f"write {number:.9} for a count, or [{number:.9}] for that hex")
+    return isinstance(value, int | float)
 
 
 def _put(

@@ -14,7 +14,7 @@ from tabletop_envs.games.terraforming_mars.content.catalog import (
     BEGINNER_CORPORATION,
     CARD_MODULES,
     CARD_NAMES,
-    CORPORATIONS,
+    CARD_NUMBERS,
     NUM_CARDS,
 )
 from tabletop_envs.games.terraforming_mars.rules.piles import look_through, relocate, shuffle_deck
@@ -29,6 +29,24 @@ from tabletop_envs.games.terraforming_mars.state import (
 )
 from tabletop_envs.games.terraforming_mars.terms import NO_CARD, Deck
 
+_NAMES = CARD_NUMBERS | {"UNMI": CARD_NUMBERS["United Nations Mars Initiative"]}
+
+
+def named(typed: Section, key: str, decks: Collection[Deck]) -> list[int]:
+    """They may be of any deck, but an unknown name is told the nearest ones of these."""
+    try:
+        return typed.names(key, "card", _NAMES)
+    except ValueError:
+        return typed.names(key, _kind_of(next(iter(decks))), _names_in(decks))
+
+
+def _names_in(decks: Collection[Deck]) -> dict[str, int]:
+    return {name: card for name, card in _NAMES.items() if deck_of(card) in decks}
+
+
+def _kind_of(deck: int) -> str:
+    return Deck(deck).name.lower().removesuffix("s")
+
 
 class Dealer:
     """It moves cards unseen, and at the end works out what each seat knows of them."""
@@ -42,14 +60,11 @@ class Dealer:
             if s.cards.place[card] != Zone.OUT and card not in self._public:
                 relocate(s, card, Zone.DECK)
 
-    def named(self, typed: Section, key: str) -> list[str]:
-        return [CARD_NAMES[card] for card in typed.names(key, "card", CARD_NAMES)]
-
     def place(self, typed: Section, key: str, decks: Collection[Deck], place: int) -> list[int]:
-        for card in (cards := typed.names(key, "card", CARD_NAMES)):
+        for card in (cards := named(typed, key, decks)):
             name, module = CARD_NAMES[card], CARD_MODULES[card]
             if deck_of(card) not in decks:
-                kind = Deck(deck_of(card)).name.lower().removesuffix("s")
+                kind = _kind_of(deck_of(card))
                 typed.refuse(key, f"{name} is a {kind}, which does not belong here")
             if not uses(self.s, module):
                 typed.refuse(key, f"{name} needs {module.name.lower()} = true among the options")
@@ -65,9 +80,7 @@ class Dealer:
     def reveal_corporation(self, typed: Section, seat: int, zone: Zone) -> int:
         """The one that is named, or that the options fix, or `NO_CARD`."""
         fixed = self.s.variant.corporations[seat]
-        card = typed.name(
-            "corporation", "corporation", {CARD_NAMES[c]: c for c in CORPORATIONS}, fixed
-        )
+        card = typed.name("corporation", "corporation", _names_in([Deck.CORPORATIONS]), fixed)
         is_taken = card != BEGINNER_CORPORATION and card in self._public
         if card != fixed and (fixed != NO_CARD or is_taken):
             typed.refuse("corporation", "the option corporations says otherwise")

@@ -1,6 +1,6 @@
 """A player's played cards, rating, production and resources in a typed position."""
 
-from tabletop_envs.core import Section
+from tabletop_envs.core import Position, Section
 from tabletop_envs.games.terraforming_mars.card_sets import EVERY_CARD, Listing, include
 from tabletop_envs.games.terraforming_mars.content.catalog import BEGINNER_CORPORATION, CARD_NAMES
 from tabletop_envs.games.terraforming_mars.modules.prelude import waive_first_action
@@ -71,14 +71,17 @@ def play_cards(s: MarsState, seat: int, typed: Section, dealer: Dealer) -> None:
     )
 
 
-def set_economy(s: MarsState, seat: int, typed: Section) -> None:
-    player = s.players[seat]
+def set_economy(s: MarsState, seat: int, position: Position) -> None:
+    """Yours comes first: an opponent whose cards are left out is taken to produce as you do."""
+    player, typed = s.players[seat], position.players[seat]
     waive_first_action(s)
     done = sum(
         (TRACK_GOALS[p] - TRACK_STARTS[p]) // TRACK_STEPS[p] - steps_left(s, p) for p in Parameter
     )
     player.rating = typed.integer("tr", player.rating + done // s.num_players, 0, _MOST)
     _set_production(s, seat, typed)
+    if s.generation > 1 and not any(key in typed for key in ("production", "tableau")):
+        player.production[:] = [*s.players[position.seat].production]
     if "resources" not in typed:
         player.stock[:] = [max(0, amount) for amount in player.production]
         income = player.rating + player.production[Resource.MC]
