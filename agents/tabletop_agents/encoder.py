@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,14 @@ class LegalAction(Record):
     kind: int
 
 
+class EncoderCall(Record):
+    """An encoder, as compiled code calls it. It holds in this process alone."""
+
+    address: int
+    summary_size: int
+    view_size: int
+
+
 class Encoded(NamedTuple):
     """The features of some decisions: a context for each, and a view of each candidate."""
 
@@ -36,6 +45,22 @@ class Encoded(NamedTuple):
     kinds: Integers
     #: [candidates, values]: what each one does.
     views: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence["Encoded"]) -> "Encoded":
+        """The decisions of all the parts, one after another."""
+        firsts = accumulate((len(part.context) for part in parts), initial=0)
+        moved = (part._replace(rows=part.rows + next(firsts)) for part in parts)
+        return cls._make(map(np.concatenate, zip(*moved, strict=True)))
+
+    def take(self, decisions: Integers) -> "Encoded":
+        """Those decisions alone, in that order."""
+        first, stop = self.rows.searchsorted([decisions, decisions + 1])
+        counts = stop - first
+        rows = np.arange(len(decisions)).repeat(counts)
+        items = np.arange(len(rows)) + (stop - counts.cumsum()).repeat(counts)
+        parts = (part.take(items, axis=0) for part in (self.actions, self.kinds, self.views))
+        return Encoded(self.context.take(decisions, axis=0), rows, *parts)
 
 
 class Encoder:
@@ -92,13 +117,13 @@ class Encoding:
         self.setup, self.encoder, self._inputs = setup, encoder, Inputs(setup)
         self.kinds = tuple(encoder.kinds_in(setup))
         places = {name: place for place, name in enumerate(self.kinds)}
-        self._places = np.array([places.get(name, -1) for name in encoder.kinds], np.int64)
+        self.kind_places = np.array([places.get(name, -1) for name in encoder.kinds], np.int64)
         is_read = np.zeros(setup.observation_size, bool)
         for name, part in setup.layout.slices.items():
             is_read[part] |= bool(re.fullmatch(encoder.reads, name))
-        self._read = np.flatnonzero(is_read)
+        self.read = np.flatnonzero(is_read)
         #: The number of values in a context.
-        self.context_size = len(self._read) + encoder.summary_size
+        self.context_size = len(self.read) + encoder.summary_size
 
     @property
     def context_names(self) -> list[tuple[str, int]]:
@@ -106,7 +131,7 @@ class Encoding:
         slices = self.setup.layout.slices.items()
         names = {at: (name, at - s.start) for name, s in slices for at in range(s.start, s.stop)}
         summary = [("", place) for place in range(self.encoder.summary_size)]
-        return [*(names[at] for at in self._read.tolist()), *summary]
+        return [*(names[at] for at in self.read.tolist()), *summary]
 
     def __call__(self, observations: NDArray[Any], masks: NDArray[Any]) -> Encoded:
         setup, encoder = self.setup, self.encoder
@@ -115,12 +140,8 @@ class Encoding:
         context = np.empty((len(masks), self.context_size), np.float32)
         rows, candidates = np.empty_like(legal), np.empty((len(legal), 2), np.int64)
         views = np.empty((len(legal), encoder.view_size), np.float32)
-        job = _Job(
-            encode=encoder.program.load(setup.mode)[encoder.encode].address,
-            summary_size=encoder.summary_size,
-            view_size=encoder.view_size,
-        )
-        arrays = self._read, self._places, observations, masks, legal, context, rows, candidates
+        job = _Job(encoder=self.call())
+        arrays = self.read, self.kind_places, observations, masks, legal, context, rows, candidates
         run = PROGRAM.load(setup.mode)[_encode_each]
         try:
             while job.row < len(masks):
@@ -133,15 +154,18 @@ class Encoding:
         actions, kinds = candidates[: job.made].T.copy()
         return Encoded(context, rows[: job.made], actions, kinds, views[: job.made])
 
+    def call(self) -> EncoderCall:
+        encoder = self.encoder
+        address = encoder.program.load(self.setup.mode)[encoder.encode].address
+        sizes = {"summary_size": encoder.summary_size, "view_size": encoder.view_size}
+        return EncoderCall(address=address, **sizes)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoding, (self.setup, self.encoder.version)
 
 
 class _Job(Record):
-    #: An address.
-    encode: int
-    summary_size: int
-    view_size: int
+    encoder: EncoderCall
     #: How far it has come: in decisions, in legal actions, and in candidates.
     row: int
     taken: int
@@ -164,35 +188,59 @@ def _encode_each(
     stop_row: int,
 ) -> None:
     """`legal` has the legal actions' flat places in the masks."""
-    size, width = len(read) + job.summary_size, rules.num_actions
+    size, width = len(read) + job.encoder.summary_size, rules.num_actions
     for row in range(job.row, stop_row):
-        observation = observations[row * rules.observation_size :]
-        context = contexts[row * size : (row + 1) * size]
-        for index, place in enumerate(read):
-            context[index] = observation[place]
         first = stop = job.made
         while job.taken < len(legal) and legal[job.taken] < (row + 1) * width:
             rows[stop] = row
             candidates[stop].action = candidates[stop].kind = legal[job.taken] - row * width
             job.taken, stop = job.taken + 1, stop + 1
-        summary = context[len(read) :]
-        own_views = views[first * job.view_size : stop * job.view_size]
-        clear(summary)
-        clear(own_views)
-        count = call(
-            job.encode,
-            rules.tables,
+        count = encode_one(
+            rules,
+            job.encoder,
+            read,
+            kind_places,
+            observations[row * rules.observation_size :],
+            masks[row * width :][:width],
+            contexts[row * size :][:size],
             candidates[first:stop],
-            address_of(summary),
-            address_of(own_views),
-            stop - first,
-            address_of(observation),
-            address_of(rules.extents),
+            views[first * job.encoder.view_size :],
         )
-        if not min(1, stop - first) <= count <= stop - first:
-            raise ValueError("it must keep at least one of the candidates, and add none")
-        _place(candidates[first : first + count], masks[row * width :][:width], kind_places)
         job.row, job.made = row + 1, first + count
+
+
+@compiled
+def encode_one(
+    rules: Rules,
+    encoder: EncoderCall,
+    read: Array[int],
+    kind_places: Array[int],
+    observation: Array[Float32],
+    mask: Array[bool],
+    context: Array[Float32],
+    candidates: Array[LegalAction],
+    views: Array[Float32],
+) -> int:
+    """The candidates arrive as the legal actions. Gives how many of them are kept."""
+    for index, place in enumerate(read):
+        context[index] = observation[place]
+    summary, legal = context[len(read) :], len(candidates)
+    clear(summary)
+    clear(views[: legal * encoder.view_size])
+    count = call(
+        encoder.address,
+        rules.tables,
+        candidates,
+        address_of(summary),
+        address_of(views),
+        legal,
+        address_of(observation),
+        address_of(rules.extents),
+    )
+    if not min(1, legal) <= count <= legal:
+        raise ValueError("it must keep at least one of the candidates, and add none")
+    _place(candidates[:count], mask, kind_places)
+    return count
 
 
 @compiled

@@ -13,7 +13,7 @@ from tabletop_agents.networks import own
 from tabletop_agents.networks.models import Layers, Perceptron, Scorer
 from tabletop_agents.networks.weights_file import Network, read_weights, write_weights
 from tabletop_envs import Agent, Setup, Turns
-from tabletop_envs.runtime import Integers
+from tabletop_envs.runtime import Integers, ObservingForm
 
 #: The name of the weights in a run folder.
 WEIGHTS_FILE = "weights.npz"
@@ -155,6 +155,11 @@ class Policy(Agent):
         edges = running[starts]
         wanted = edges[:-1] + turns.uniform() * (edges[1:] - edges[:-1])
         return actions.take(np.minimum(running.searchsorted(wanted, "right"), starts[1:]) - 1)
+
+    def compiled_form(self, setup: Setup) -> ObservingForm | None:
+        if not isinstance(self.network, Scorer):
+            return None
+        return self.network.compiled_for(setup).form(self.deterministic)
 
     def _odds(self, turns: Turns) -> tuple[Integers, Integers, Integers, NDArray[np.float64]]:
         """Few actions are legal: their rows, their numbers, where each row's start, their odds."""

@@ -50,6 +50,26 @@ class CompiledForm(NamedTuple):
         return actions
 
 
+class ObservingForm(NamedTuple):
+    """An agent as a compiled `choose(rules, settings, observation, mask, seed, floats, integers)`.
+
+    It sees what `act_batch` would, and no world. Threads share `settings`, so it works in the last
+    two, which have at least `room` items each.
+    """
+
+    choose: Function
+    settings: Record
+    room: int
+    #: Keeps alive the memory that `settings` has addresses of.
+    owner: object = None
+
+    def chooser(self) -> tuple[int, int]:
+        return self.choose.address, address_of(self.settings)
+
+
+Form = CompiledForm | ObservingForm
+
+
 class Exchange(NamedTuple):
     """A prompt to a language model, and its reply."""
 
@@ -241,7 +261,7 @@ class Agent:
 
         return map_at_once(act, range(len(turns)), self.concurrency)
 
-    def compiled_form(self, setup: Setup) -> CompiledForm | None:
+    def compiled_form(self, setup: Setup) -> Form | None:
         """What the arena may run in place of `act_batch`, and that gives the same actions."""
         return None
 
@@ -269,7 +289,7 @@ def is_batched(agent: Agent) -> bool:
     return type(agent).act_batch is not Agent.act_batch
 
 
-def compiled_form_of(agent: Agent, setup: Setup) -> CompiledForm | None:
+def compiled_form_of(agent: Agent, setup: Setup) -> Form | None:
     """A subclass that changes how an agent decides does not inherit the compiled form."""
     for owner in (agent, *type(agent).__mro__):
         if "compiled_form" in vars(owner):

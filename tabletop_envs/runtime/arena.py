@@ -13,9 +13,10 @@ from tabletop_envs.runtime import arena_kernels as loops
 from tabletop_envs.runtime import batch_kernels
 from tabletop_envs.runtime.agent import (
     Agent,
-    CompiledForm,
     Exchange,
+    Form,
     Integers,
+    ObservingForm,
     Turns,
     compiled_form_of,
     has_memory,
@@ -44,8 +45,8 @@ class Arena(StateArray):
     compiled form, so the agents with a number in `always_asked` never play by theirs.
     """
 
-    #: With a history, and without: a `Chooser` for each agent, and the forms behind them.
-    _choosers: dict[bool, tuple[NDArray[Any], list[CompiledForm]]]
+    #: With a history, and without: a `Player` for each agent, and the forms behind them.
+    _choosers: dict[bool, tuple[NDArray[Any], list[Form]]]
 
     _KEPT = (*StateArray._KEPT, "_progress")
 
@@ -297,10 +298,11 @@ class Arena(StateArray):
                 self._choosers[self.keep_history] = self._compiled_agents()
             logged = (self._waits_for == ANSWERED).nonzero()[0] if self.keep_history else ()
             seats = self._players[logged].tolist() if self.keep_history else ()
-            choosers, _ = self._choosers[self.keep_history]
+            choosers, forms = self._choosers[self.keep_history]
             games = self._states, self._legal, self._slots, self._progress
             arguments = choosers, *games, self._observations, self._action_masks
-            self._workers.run(self._loop(loops.play_on, loops.PROGRAM), arguments, self._room)
+            room = partial(self._room, forms)
+            self._workers.run(self._loop(loops.play_on, loops.PROGRAM), arguments, room)
             for game, seat in zip(logged, seats, strict=True):
                 action, audience = (
                     int(self._progress[key][game]) for key in ("action", "audience")
@@ -311,19 +313,22 @@ class Arena(StateArray):
             self._waits_for[ended] = OVER
             return ended
 
-    def _compiled_agents(self) -> tuple[NDArray[Any], list[CompiledForm]]:
+    def _compiled_agents(self) -> tuple[NDArray[Any], list[Form]]:
         """The compiled loop keeps no history, so with one every agent is asked."""
-        choosers, forms = [(ASKED, 0)] * (max([self._seated.max(), *self.agents]) + 1), []
+        choosers, forms = [(ASKED, 0, False)] * (max([self._seated.max(), *self.agents]) + 1), []
         for number, agent in () if self.keep_history else self.agents.items():
             if number not in self._always_asked and (form := compiled_form_of(agent, self.setup)):
-                choosers[number] = form.chooser()
+                choosers[number] = *form.chooser(), isinstance(form, ObservingForm)
                 forms.append(form)
         return np.array(choosers, np.int64), forms
 
-    def _room(self) -> tuple[NDArray[Any], ...]:
+    def _room(self, forms: list[Form]) -> tuple[NDArray[Any], ...]:
+        room = max((form.room for form in forms if isinstance(form, ObservingForm)), default=0)
         return (
             np.empty(self.setup.state_size, np.uint8),
             np.empty(self.setup.num_actions, bool),
             np.empty(self._legal.shape[1], np.int64),
             np.empty(self.num_players, np.float32),
+            np.empty(self.setup.observation_size + room, np.float32),
+            np.empty(room, np.int64),
         )

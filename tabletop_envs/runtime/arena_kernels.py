@@ -4,7 +4,7 @@ from typing import Annotated
 
 from tabletop_envs.core.chance import Stream, combine
 from tabletop_envs.core.compiler import Program, compiled
-from tabletop_envs.core.compiler.primitives import clear, view_as
+from tabletop_envs.core.compiler.primitives import call, clear, view_as
 from tabletop_envs.core.header import MAX_SEATS, Header, is_over
 from tabletop_envs.core.records import Array, Byte, Float32, Record
 from tabletop_envs.runtime import kernels, masks
@@ -19,6 +19,12 @@ from tabletop_envs.runtime.schedule import OPEN
 ANSWERED, DUE, ENDED, OVER = range(OPEN - 4, OPEN)
 #: A compiled function's decision is taken to last as long as this many uniform ones.
 _COST = 64
+
+
+class Player(Record):
+    chooser: Chooser
+    #: Whether it is an `ObservingForm`.
+    observes: int
 
 
 class Progress(Record):
@@ -56,9 +62,24 @@ def _take_answer(
 
 
 @compiled
+def _choose_by_sight(
+    rules: Rules,
+    chooser: Chooser,
+    s: Header,
+    mask: Array[bool],
+    seed: int,
+    floats: Array[Float32],
+    integers: Array[int],
+) -> int:
+    seen, room = floats[: rules.observation_size], floats[rules.observation_size :]
+    kernels.observe(rules, s, seen, s.player)
+    return call(chooser.choose, rules, chooser.settings, seen, mask, seed, room, integers)
+
+
+@compiled
 def play_on(
     rules: Rules,
-    choosers: Array[Chooser],
+    players: Array[Player],
     states: Array[Byte],
     legal: Array[int],
     slots: Array[Slot],
@@ -69,6 +90,8 @@ def play_on(
     mask: Array[bool],
     words: Array[int],
     paid: Array[Float32],
+    floats: Array[Float32],
+    integers: Array[int],
     first: int,
     stop: int,
 ) -> int:
@@ -87,11 +110,15 @@ def play_on(
         while not is_over(s) and game.seated[s.player] != OPEN:
             if budget <= 0:
                 return stop - index
-            game.seed, chooser = draw_seed(slot), choosers[game.seated[s.player]]
+            game.seed, player = draw_seed(slot), players[game.seated[s.player]]
+            chooser = player.chooser
             if chooser.choose == ASKED:
                 break
             kernels.fill_mask(rules, s, mask)
-            action = choose(rules, chooser, memory, mask, game.seed, world, words)
+            if player.observes:
+                action = _choose_by_sight(rules, chooser, s, mask, game.seed, floats, integers)
+            else:
+                action = choose(rules, chooser, memory, mask, game.seed, world, words)
             if not (0 <= action < len(mask) and mask[action]):
                 raise ValueError("an agent's compiled form chose an action that is not legal")
             game.moves[s.player] += 1

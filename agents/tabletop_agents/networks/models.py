@@ -1,4 +1,4 @@
-"""The two kinds of trained network, in NumPy. Each gives a logit for the legal actions."""
+"""The two kinds of trained network, without torch. Each gives a logit for the legal actions."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tabletop_agents.encoder import Encoding
 from tabletop_agents.inputs import Floats, Inputs
+from tabletop_agents.networks.compiled_scorer import CompiledScorer
 from tabletop_envs import Setup, Turns
 from tabletop_envs.runtime import Integers
 
@@ -38,7 +39,7 @@ class Perceptron:
             raise ValueError(f"the activation must be one of {', '.join(_ACTIVATIONS)}")
         if not layers:
             raise ValueError("a network needs at least one layer")
-        self._activation = activation
+        self.activation = activation
         self.layers = [(_finite(weights), _finite(bias)) for weights, bias in layers]
         inputs = None
         for index, (weights, bias) in enumerate(self.layers):
@@ -53,7 +54,7 @@ class Perceptron:
 
     def __call__(self, values: Floats) -> Floats:
         for index, (weights, bias) in enumerate(self.layers):
-            values = (_ACTIVATIONS[self._activation](values) if index else values) @ weights
+            values = (_ACTIVATIONS[self.activation](values) if index else values) @ weights
             values += bias
         return values
 
@@ -71,7 +72,7 @@ class Perceptron:
     def reading(self, own: Sequence[Hashable], wanted: Sequence[Hashable]) -> "Perceptron":
         """With other inputs, which are matched by name. Those that are new get no weight."""
         (weights, bias), *rest = self.layers
-        return Perceptron([(_rows_named(weights, own, wanted), bias), *rest], self._activation)
+        return Perceptron([(_rows_named(weights, own, wanted), bias), *rest], self.activation)
 
     def mismatch(self, setup: Setup) -> str:
         """Why it cannot play that game, or ""."""
@@ -111,7 +112,8 @@ class Scorer:
             raise ValueError("each row of the embedding needs a name of its own")
         if not isinstance(features_version, int):
             raise ValueError(f"the features version must be a number, not {features_version!r:.40}")
-        self._prepared: tuple[Encoding, Floats] | None = None
+        self._encoding: Encoding | None = None
+        self._compiled: CompiledScorer | None = None
 
     def about(self) -> dict[str, Any]:
         named = {"features_version": self.features_version, "kinds": list(self.kinds)}
@@ -133,7 +135,7 @@ class Scorer:
 
     def mismatch(self, setup: Setup) -> str:
         try:
-            encoding = self._prepare(setup)[0]
+            encoding = self._encoding_for(setup)
         except ValueError as error:
             return str(error)
         encoder = encoding.encoder
@@ -144,26 +146,32 @@ class Scorer:
         return ""
 
     def critic_input(self, turns: Turns) -> Floats:
-        return self._prepare(turns.setup)[0](turns.observation, turns.action_mask).context
+        return self._encoding_for(turns.setup)(turns.observation, turns.action_mask).context
 
     def logits(self, turns: Turns) -> Logits:
-        encoding, embedding = self._prepare(turns.setup)
-        encoded = encoding(turns.observation, turns.action_mask)
-        width, asked = embedding.shape[1], self.trunk(encoded.context)[encoded.rows]
-        hidden = encoded.views @ self.projection
-        hidden += embedding[encoded.kinds]
-        hidden += asked[:, :width]
-        logits = np.vecdot(np.maximum(hidden, 0, out=hidden), asked[:, width:])
-        return Logits(encoded.rows, encoded.actions, logits)
+        scorer = self.compiled_for(turns.setup)
+        encoded = scorer.encoding(turns.observation, turns.action_mask)
+        return Logits(encoded.rows, encoded.actions, scorer.logits(encoded))
 
-    def _prepare(self, setup: Setup) -> tuple[Encoding, Floats]:
-        prepared = self._prepared
-        if prepared is None or prepared[0].setup is not setup:
-            encoding = Encoding(setup, self.features_version)
-            is_same = encoding.kinds == self.kinds
-            embedding = self.embedding if is_same else self.embedding_for(encoding.kinds)
-            prepared = self._prepared = encoding, embedding
-        return prepared
+    def compiled_for(self, setup: Setup) -> CompiledScorer:
+        scorer = self._compiled
+        if scorer is None or scorer.encoding.setup is not setup:
+            if fault := self.mismatch(setup):
+                raise ValueError(f"this policy cannot play here: {fault}")
+            encoding, trunk = self._encoding_for(setup), self.trunk
+            embedding = self.embedding_for(encoding.kinds)
+            parts = trunk.layers, trunk.activation, self.projection, embedding
+            scorer = self._compiled = CompiledScorer(encoding, *parts)
+        return scorer
+
+    def _encoding_for(self, setup: Setup) -> Encoding:
+        encoding = self._encoding
+        if encoding is None or encoding.setup is not setup:
+            encoding = self._encoding = Encoding(setup, self.features_version)
+        return encoding
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_compiled": None}
 
 
 def _rows_named(rows: Floats, own: Sequence[Hashable], wanted: Sequence[Hashable]) -> Floats:

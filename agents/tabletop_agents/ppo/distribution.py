@@ -7,6 +7,8 @@ import torch
 from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution, MaybeMasks
 from torch import Tensor
 
+from tabletop_agents.ppo.operations import softmax
+
 
 def as_array(masks: MaybeMasks, shape: tuple[int, int]) -> np.ndarray:
     """Booleans. Without masks, every action is legal."""
@@ -36,23 +38,20 @@ class SparseCategorical(MaskableCategoricalDistribution):
     ) -> Self:
         """From the row, the number and the logit of each action that can be played."""
         self._decisions, self._rows, self._actions = decisions, rows, actions
-        lowered = logits - self._by_row(logits.detach(), "amax").index_select(0, rows)
-        log_total = self._sum(lowered.exp()).log()
-        if not log_total.isfinite().all():
-            raise FloatingPointError("the policy's output is not finite, or no action is legal")
-        self._log_probs = lowered - log_total.index_select(0, rows)
+        self._log_probs, self._entropy = softmax(logits, rows, decisions)
         self._is_ready = True
         return self
 
     def log_prob(self, actions: Tensor) -> Tensor:
         """An action that cannot be played gets 0, and so teaches nothing."""
         self._prepare()
-        is_taken = self._actions == actions.view(-1).index_select(0, self._rows)
-        return self._sum(self._log_probs * is_taken)
+        taken = (self._actions == actions.view(-1).index_select(0, self._rows)).nonzero()[:, 0]
+        rows, log_probs = self._rows.index_select(0, taken), self._log_probs.index_select(0, taken)
+        return log_probs.new_zeros(self._decisions).scatter_add(0, rows, log_probs)
 
     def entropy(self) -> Tensor:
         self._prepare()
-        return -self._sum(self._log_probs.exp() * self._log_probs)
+        return self._entropy
 
     def sample(self) -> Tensor:
         self._prepare()
@@ -66,9 +65,6 @@ class SparseCategorical(MaskableCategoricalDistribution):
     def _prepare(self) -> None:
         if not self._is_ready:
             self.apply_masking(None)
-
-    def _sum(self, values: Tensor) -> Tensor:
-        return values.new_zeros(self._decisions).scatter_add(0, self._rows, values)
 
     def _by_row(self, values: Tensor, reduction: str) -> Tensor:
         empty = values.new_zeros(self._decisions)

@@ -1,5 +1,6 @@
 """MaskablePPO as `Settings` describe it."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -74,24 +75,32 @@ class Learner(MaskablePPO):
     _shaped: VecEnv | None = None
 
     def collect_rollouts(self, *args: Any, **kwargs: Any) -> bool:
-        if not isinstance(self.policy, OwnPolicy):
+        policy, buffer = self.policy, self.rollout_buffer
+        if isinstance(policy, OwnPolicy):
+            policy.games = unwrap(self.env, "this model").games
+            try:
+                return super().collect_rollouts(*args, **kwargs)
+            finally:
+                policy.games = None
+        if not (isinstance(policy, ScorerPolicy) and isinstance(buffer, LeanBuffer)):
             return super().collect_rollouts(*args, **kwargs)
-        self.policy.games = unwrap(self.env, "this model").games
+        policy.seen = buffer.features = []
         try:
             return super().collect_rollouts(*args, **kwargs)
         finally:
-            self.policy.games = None
+            policy.seen = None
 
     def train(self) -> None:
-        initial = self.ent_coef
+        initial, buffer = self.ent_coef, self.rollout_buffer
         self.ent_coef *= max(self._current_progress_remaining, 0)
         try:
-            if self._labels and self._labels.actions:
-                self._fit(np.concatenate(self._labels.actions))
-            elif self._is_warming_up():
-                self._fit(None)
-            else:
-                super().train()
+            with buffer.giving_features() if isinstance(buffer, LeanBuffer) else nullcontext():
+                if self._labels and self._labels.actions:
+                    self._fit(np.concatenate(self._labels.actions))
+                elif self._is_warming_up():
+                    self._fit(None)
+                else:
+                    super().train()
         finally:
             self.ent_coef = initial
 

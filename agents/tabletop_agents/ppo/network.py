@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from tabletop_agents.encoder import Encoded, Encoding
 from tabletop_agents.ppo.distribution import SparseCategorical, as_array
+from tabletop_agents.ppo.operations import score
 from tabletop_agents.ppo.optimizer import MuonWithAdam
 from tabletop_envs import Setup
 
@@ -84,6 +85,9 @@ class SparseMaskPolicy(MaskableActorCriticPolicy):
 class ScorerPolicy(SparseMaskPolicy):
     """A `networks.Scorer` on the game's encoder, with a critic that reads the context."""
 
+    #: During a rollout, the features of each step, which training then need not work out again.
+    seen: list[Encoded] | None = None
+
     def __init__(self, *args: Any, setup: Setup, action_width: int = 64, **kwargs: Any) -> None:
         if kwargs.get("features_extractor_class", FlattenExtractor) is not FlattenExtractor:
             raise ValueError('the scorer has its own features: a features extractor needs "mlp"')
@@ -106,19 +110,24 @@ class ScorerPolicy(SparseMaskPolicy):
         self.optimizer = self.optimizer_class(self.parameters(), **settings)
 
     def distribution_and_values(
-        self, obs: Tensor, masks: MaybeMasks
+        self, obs: Tensor | Encoded, masks: MaybeMasks
     ) -> tuple[SparseCategorical, Tensor]:
-        encoded = self._encode(obs, masks)
-        rows, actions, kinds = (torch.as_tensor(part, device=self.device) for part in encoded[1:4])
+        encoded = obs if isinstance(obs, Encoded) else self._encode(obs, masks)
+        rows, actions = (torch.as_tensor(part, device=self.device) for part in encoded[1:3])
         with self._autocast():
             latent_pi, latent_vf = self.mlp_extractor(self._tensor(encoded.context))
-            shift, query = self.action_net(latent_pi).float().chunk(2, dim=1)
-            hidden = self.projection(self._tensor(encoded.views)).float()
-        hidden += self.embedding.index_select(0, kinds)
-        hidden += shift.contiguous().index_select(0, rows)
-        logits = (hidden.relu_() * query.contiguous().index_select(0, rows)).sum(dim=1)
-        distribution = self._new_distribution().from_legal_logits(len(obs), rows, actions, logits)
+            asked = self.action_net(latent_pi).float()
+            logits = score(asked, self.projection.weight, self.embedding, encoded)
+        distribution = self._new_distribution().from_legal_logits(len(asked), rows, actions, logits)
         return distribution, self.value_net(latent_vf.float())
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: MaybeMasks = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        encoded: Any = self._encode(obs, action_masks)
+        if self.seen is not None:
+            self.seen.append(encoded)
+        return super().forward(encoded, deterministic)
 
     def predict_values(self, obs: PyTorchObs) -> Tensor:
         shape = len(obs), self.encoding.setup.num_actions

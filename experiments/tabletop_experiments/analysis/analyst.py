@@ -8,7 +8,7 @@ import numpy as np
 
 from tabletop_agents import make_agent
 from tabletop_envs import Agent, Setup, State
-from tabletop_envs.runtime import Arena, compiled_form_of, unpaired
+from tabletop_envs.runtime import Arena, CompiledForm, compiled_form_of, unpaired
 from tabletop_experiments.analysis.horizon import leads_of
 from tabletop_experiments.entrants import load_agent
 from tabletop_experiments.resampling import Floats
@@ -40,7 +40,8 @@ class Analyst:
         self.exact_chances = getattr(self.agent, "exact_chances", None)
         self.move_values = getattr(self.agent, "move_values", None)
         self.position_values = getattr(self.agent, "position_values", None)
-        is_quick = not self.move_values and compiled_form_of(self.agent, setup)
+        form = compiled_form_of(self.agent, setup)
+        is_quick = not self.move_values and isinstance(form, CompiledForm)
         self.budget = _COMPILED_DECISIONS if is_quick else _DECISIONS
         self.budget = _EXACT_DECISIONS if self.exact_chances else self.budget
 

@@ -4,6 +4,7 @@ import time
 
 import tabletop_envs as te
 from tabletop_agents import bundle_of, encoder, inputs
+from tabletop_agents.networks import compiled_scorer, gradients
 from tabletop_agents.search import greedy, root, tree
 from tabletop_agents.value import luck
 from tabletop_agents.value import program as value
@@ -19,7 +20,7 @@ def declare(parser: Parser) -> None:
 def run(games: list[str]) -> Report:
     names, seconds = games or te.games(), {}
     programs = PROGRAMS + [part.PROGRAM for part in (greedy, root, tree, value, inputs, encoder)]
-    programs.append(luck.PROGRAM)
+    programs += luck.PROGRAM, compiled_scorer.PROGRAM, gradients.PROGRAM
     for game in map(find_game, names):
         programs += game.program, game.reshuffling
     for bundle in map(bundle_of, names):

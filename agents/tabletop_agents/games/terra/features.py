@@ -5,7 +5,7 @@ from typing import Annotated
 
 from tabletop_agents.encoder import Encoder, LegalAction
 from tabletop_agents.games.common import mark, marked
-from tabletop_envs.core import Array, Float32, Record, compiled, count_up
+from tabletop_envs.core import MAX_SEATS, Array, Byte, Float32, Record, array_of, compiled, count_up
 from tabletop_envs.games.terra.bars import SPACES, Bar
 from tabletop_envs.games.terra.cards import MAX_CORRECT_AREAS
 from tabletop_envs.games.terra.observation import Observation, SeenPlayer
@@ -71,6 +71,17 @@ class Summary(Record):
     best_free: Annotated[Array[Float32], 4]
 
 
+class Region(Record):
+    """The map, or a bar."""
+
+    #: The spots of the seat's belief and of each other seat's first marker, or -1.
+    believed: int
+    firsts: Annotated[Array[int], MAX_SEATS]
+    #: How many markers are there.
+    own: float
+    others: float
+
+
 class Odds(Record):
     """By spot."""
 
@@ -80,10 +91,28 @@ class Odds(Record):
     own: Annotated[Array[Float32], NUM_SPOTS]
     others: Annotated[Array[Float32], NUM_SPOTS]
     appeal: Annotated[Array[Float32], NUM_SPOTS + 1]
+    regions: Annotated[Array[Region], 1 + len(Bar)]
 
 
 class Falloff(Record):
     by_distance: Annotated[Array[float], NUM_AREAS]
+
+
+class Appeals(Record):
+    by_candidate: Annotated[Array[Float32], NUM_SPOTS + 1]
+
+
+class Areas(Record):
+    count: int
+    areas: Annotated[Array[Byte], NUM_AREAS]
+
+
+def _two_away(area: int) -> Areas:
+    found = [other for other in range(NUM_AREAS) if MAP[area].distance[other] == 2]
+    return Areas(count=len(found), areas=found + [0] * (NUM_AREAS - len(found)))
+
+
+TWO_AWAY: Array[Areas] = array_of(Areas, [_two_away(area) for area in range(NUM_AREAS)])
 
 
 @compiled
@@ -101,14 +130,17 @@ def encode(
             weigh(o, spot_on(bar, 0), spot_on(bar, SPACES), odds)
     summarise(o, odds, summary)
     odds.appeal[PASS] = math.inf
-    count = min(len(candidates), SHORTLIST)
+    count, appeals = min(len(candidates), SHORTLIST), Appeals().by_candidate[: len(candidates)]
+    for place, candidate in enumerate(candidates):
+        appeals[place] = odds.appeal[candidate.action]
     for place in range(count):
         best, most = place, -1.0
-        for other in range(place, len(candidates)):
-            if odds.appeal[candidates[other].action] > most:
-                best, most = other, odds.appeal[candidates[other].action]
+        for other in range(place, len(appeals)):
+            if appeals[other] > most:
+                best, most = other, appeals[other]
         spot = candidates[best].action
         candidates[best] = candidates[place]
+        appeals[best] = appeals[place]
         candidates[place].action, candidates[place].kind = spot, kind_of(spot)
         views[place].is_pass = spot == PASS
         if spot != PASS:
@@ -170,11 +202,12 @@ def weigh(o: Observation, start: int, stop: int, odds: Odds) -> None:
     for spot in range(start, stop):
         odds.by_belief[spot] = start > 0 or reaches_into(spot, quarter)
         odds.own[spot] = o.players[0].markers[spot]
-    at = start + believed if believed >= 0 else -1
-    scatter(odds.by_belief, start, stop, at, o.players[0].noise, 1e-9)
+    region = odds.regions[kind_of(start)]
+    region.believed = start + believed if believed >= 0 else -1
+    scatter(odds.by_belief, start, stop, region.believed, o.players[0].noise, 1e-9)
     odds.with_markers[start:stop] = odds.by_belief[start:stop]
-    for player in o.players[1:]:
-        first = first_marker(player, start, stop)
+    for seat, player in enumerate(o.players[1:]):
+        first = region.firsts[seat] = first_marker(player, start, stop)
         if first >= 0:
             scatter(odds.with_markers, start, stop, first, player.noise, DOUBT)
             for spot in range(start, stop):
@@ -182,6 +215,7 @@ def weigh(o: Observation, start: int, stop: int, odds: Odds) -> None:
     for spot in range(start, stop):
         odds.near[spot] = around(odds.with_markers, spot)
         odds.appeal[spot] = 2 * odds.with_markers[spot] + odds.near[spot]
+    region.own, region.others = sum(odds.own[start:stop]), sum(odds.others[start:stop])
 
 
 @compiled
@@ -212,19 +246,16 @@ def summarise(o: Observation, odds: Odds, summary: Summary) -> None:
 
 @compiled
 def describe(o: Observation, odds: Odds, spot: int, view: SpotView) -> None:
-    start = 0 if spot < NUM_AREAS else spot - space_of(spot)
-    stop = NUM_AREAS if spot < NUM_AREAS else start + SPACES
+    region = odds.regions[kind_of(spot)]
     view.by_belief.here = odds.by_belief[spot] / CHANCE_UNIT
     view.by_belief.near = around(odds.by_belief, spot) / CHANCE_UNIT
     view.with_markers.here = odds.with_markers[spot] / CHANCE_UNIT
     view.with_markers.near = odds.near[spot] / CHANCE_UNIT
     view.others_near, view.own_near = around(odds.others, spot), around(odds.own, spot)
-    view.others_here, view.own_here = sum(odds.others[start:stop]), sum(odds.own[start:stop])
-    believed = marked(o.belief[start:stop])
-    if believed >= 0:
-        mark(view.from_belief, steps(start + believed, spot))
-    for player in o.players[1:]:
-        first = first_marker(player, start, stop)
+    view.others_here, view.own_here = region.others, region.own
+    if region.believed >= 0:
+        mark(view.from_belief, steps(region.believed, spot))
+    for first in region.firsts[: len(o.players) - 1]:
         if first >= 0:
             mark(view.from_first_marker, steps(first, spot) - 1)
     if spot < NUM_AREAS:
@@ -235,10 +266,9 @@ def describe(o: Observation, odds: Odds, spot: int, view: SpotView) -> None:
         for area in MAP[spot].neighbours[: MAP[spot].num_neighbours]:
             also_correct = min(1.0, more / MAP[area].num_neighbours)
             view.spread.near += odds.with_markers[area] * also_correct / CHANCE_UNIT
-        for area in range(NUM_AREAS):
-            if MAP[spot].distance[area] == 2:
-                also_correct = min(1.0, more / MAP[area].num_neighbours)
-                view.two_away += odds.with_markers[area] * also_correct / CHANCE_UNIT
+        for area in TWO_AWAY[spot].areas[: TWO_AWAY[spot].count]:
+            also_correct = min(1.0, more / MAP[area].num_neighbours)
+            view.two_away += odds.with_markers[area] * also_correct / CHANCE_UNIT
 
 
 ENCODER = Encoder(
