@@ -66,6 +66,7 @@ from tabletop_envs.core.records import (
     bytes_of,
     numpy_dtype,
 )
+from tabletop_envs.core.summary import CompiledSummary
 from tabletop_envs.core.words import spelled
 
 __all__ = [
@@ -78,6 +79,7 @@ __all__ = [
     "Changed",
     "Changes",
     "Choice",
+    "CompiledSummary",
     "Config",
     "Custom",
     "Dealt",

@@ -77,9 +77,7 @@ def test_an_output_that_overflows_is_an_error_in_the_arena():
 
 
 @pytest.mark.parametrize("width", [3, 64, 70])
-def test_compiled_operations_have_the_values_and_gradients_of_a_gpus(
-    width, monkeypatch
-):
+def test_compiled_operations_have_the_values_and_gradients_of_a_gpus(width, monkeypatch):
     turns, results = some_turns("unearth_v0"), []
     seen = Encoding(turns.setup)(turns.observation, turns.action_mask)
     torch.manual_seed(0)

@@ -1,16 +1,19 @@
 """`results.csv`: a row for each game and seat."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tabletop_envs import Setup, State
-from tabletop_envs.core import Status, bytes_of
+from tabletop_envs.core import CompiledSummary, Status, bytes_of
 from tabletop_envs.runtime import Arena
+from tabletop_experiments.tournament.lines import Column, lines
 from tabletop_experiments.tournament.roster import Round
 
 FILE = "results.csv"
@@ -18,8 +21,10 @@ FORMAT_VERSION = 1
 
 _OURS = "game", "seed", "lineup", "length", "ending", "seat", "agent", "win", "score", "moves"
 _LAST = "forfeit", "forfeit_detail", "format_version"
+_ENDINGS = [Status(number).name.lower() for number in range(len(Status))]
 #: A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
+_NEEDS_QUOTES = re.compile('[,;"\t\r\n]')
 
 
 class Layout(NamedTuple):
@@ -63,38 +68,36 @@ def cell(value: Any) -> str:
     if not isinstance(value, str):
         return "" if value is None else str(value)
     text = f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-    if any(mark in text for mark in ',;"\t\r\n'):
+    if _NEEDS_QUOTES.search(text):
         return '"' + text.replace('"', '""') + '"'
     return text
 
 
 def rows(games: Round, arena: Arena, layout: Layout) -> bytes:
-    """Built a column at a time, as a quick game takes less time than `csv` takes for its rows."""
     schedule, headers, seats = games.schedule, arena.records, arena.num_players
-    endings = {status: status.name.lower() for status in Status}
-    of_game = [
-        map(str, schedule.number.tolist()),
-        map(str, schedule.seed.tolist()),
-        _cells(schedule.lineup.tolist()),
-        _cells(headers["steps"].tolist()),
-        map(endings.__getitem__, headers["status"].tolist()),
+    shape = len(headers), seats
+    forfeits, ends = np.zeros(shape, np.int64), [","]
+    for row, (cause, detail) in games.forfeits.items():
+        forfeits[row, headers["player"][row]] = len(ends)
+        ends.append(f"{cause},{cell(detail)}")
+    of_game = schedule.number, schedule.seed, schedule.lineup, headers["steps"]
+    extras = (
+        [value for of_seats in zip(*by_seat, strict=True) for value in of_seats]
+        for by_seat in zip(*map(games.extras, range(seats)), strict=True)
+    )
+    columns = [
+        *(Column(numbers[:, None]) for numbers in of_game),
+        Column(headers["status"][:, None], _ENDINGS),
+        Column(np.arange(seats)),
+        Column(schedule.seated, [*map(cell, games.roster.plan.names)]),
+        _column(arena.outcome("win_shares"), shape),
+        Column(arena.outcome("scores")),
+        Column(arena.moves),
+        *(_column(values, shape) for values in (*extras, *_summaries(arena, layout.keys))),
+        Column(forfeits, ends),
+        Column(FORMAT_VERSION),
     ]
-    starts, names = _joined(of_game), [*map(cell, games.roster.plan.names)]
-    lines = [""] * (len(headers) * seats)
-    numbers = arena.outcome("win_shares"), arena.outcome("scores"), arena.moves
-    for seat, summaries in enumerate(_summaries(arena, layout.keys)):
-        ends = [f",,{FORMAT_VERSION}\n"] * len(headers)
-        for row, (cause, detail) in games.forfeits.items():
-            if headers["player"][row] == seat:
-                ends[row] = f"{cause},{cell(detail)},{FORMAT_VERSION}\n"
-        of_seat = [
-            [str(seat)] * len(headers),
-            map(names.__getitem__, schedule.seated[:, seat].tolist()),
-            *(_cells(column[:, seat].tolist()) for column in numbers),
-            *(map(cell, column) for column in games.extras(seat)[: len(layout.extras)]),
-        ]
-        lines[seat::seats] = _joined([starts, *of_seat, *map(_cells, summaries), ends])
-    return "".join(lines).encode(errors="backslashreplace")
+    return lines(columns, shape, arena.setup.mode)
 
 
 def read(file: Path, wanted: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -124,22 +127,28 @@ def members(listed: str) -> list[str]:
     return listed[is_guarded:].split(", ")
 
 
-def _joined(parts: list[Any]) -> list[str]:
-    return [*map(",".join, zip(*parts, strict=True))]
+def _column(values: NDArray[Any] | list[Any], shape: tuple[int, int]) -> Column:
+    """From an item for each game and seat."""
+    if isinstance(values, list):
+        places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+        found = np.fromiter(map(places.__getitem__, values), np.int64, len(values))
+        return Column(found.reshape(shape), [*map(cell, places)])
+    if values.dtype.kind == "f":
+        distinct = np.unique(values)
+        return Column(distinct.searchsorted(values).reshape(shape), [*map(cell, distinct.tolist())])
+    return Column(values.reshape(shape), ["False", "True"] if values.dtype == bool else None)
 
 
-def _cells(values: list[Any]) -> Iterator[str]:
-    """For a column with few different values."""
-    return map({value: cell(value) for value in set(values)}.__getitem__, values)
-
-
-def _summaries(arena: Arena, keys: tuple[str, ...]) -> list[list[list[Any]]]:
-    """For each seat, a column for each of these keys of the game's summary."""
+def _summaries(arena: Arena, keys: tuple[str, ...]) -> list[NDArray[Any] | list[Any]]:
+    """For each of these keys of the game's summary, an item for each game and seat."""
     setup, seats = arena.setup, range(arena.num_players)
-    summary, config, record = setup.game.summary, setup.config, setup.game.state()
-    memory, size, states = bytes_of(record), setup.state_size, arena.records.view(np.uint8).data
+    summary, config = setup.game.summary, setup.config
+    if isinstance(summary, CompiledSummary):
+        columns = summary.of_many(arena.records, config, len(seats), setup.mode)
+        return [columns[key] for key in keys]
+    record, size, states = setup.game.state(), setup.state_size, arena.records.view(np.uint8).data
     values: list[Any] = []
-    every = [*summary(arena.get_state(0).record, config, 0)]
+    every, memory = [*summary(arena.get_state(0).record, config, 0)], bytes_of(record)
     for start in range(0, len(states), size):
         memory[:] = states[start : start + size]
         for seat in seats:
@@ -147,5 +156,4 @@ def _summaries(arena: Arena, keys: tuple[str, ...]) -> list[list[list[Any]]]:
             if len(facts) != len(every) or (not start and not {*keys} <= {*facts}):
                 raise ValueError(f"the summary of {setup.name} must always have the same keys")
             values += facts.values()
-    step = len(every) * len(seats)
-    return [[values[seat * len(every) + every.index(k) :: step] for k in keys] for seat in seats]
+    return [values[every.index(key) :: len(every)] for key in keys]

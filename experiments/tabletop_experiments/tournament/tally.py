@@ -5,7 +5,6 @@ it is the blocks that are resampled. With few enough seeds, each is a block.
 """
 
 from dataclasses import dataclass, field
-from itertools import permutations
 from typing import Any, Self
 
 import numpy as np
@@ -42,22 +41,14 @@ class Tally:
         return cls({name: np.zeros(shape) for name, shape in shapes.items()})
 
     def add(self, played: Played) -> None:
-        seated, wins, scores = played.seated, played.wins, played.scores
-        block = played.deal % len(self.arrays["games"])
-        self._add("games", (block,), 1)
-        self._add("decisions", (block,), played.lengths)
-        for seat in range(seated.shape[1]):
-            self._add("seat_won", (block, seat), wins[:, seat])
-            for name, amounts in (
-                ("played", 1),
-                ("won", wins[:, seat]),
-                ("scored", scores[:, seat]),
-            ):
-                self._add(name, (block, seated[:, seat]), amounts)
-        for seat, other in permutations(range(seated.shape[1]), 2):
-            lead = scores[:, seat] - scores[:, other]
-            for name, amounts in (("met", 1), ("beat", wins[:, seat]), ("led", lead)):
-                self._add(name, (block, seated[:, seat], seated[:, other]), amounts)
+        seated, wins, scores = played.seated.T, played.wins.T, played.scores.T
+        block, seats = played.deal % len(self.arrays["games"]), np.arange(len(seated))
+        own, other = (seats[:, None] != seats).nonzero()
+        self._add((block,), games=1, decisions=played.lengths)
+        self._add((block, seats[:, None]), seat_won=wins)
+        self._add((block, seated), played=1, won=wins, scored=scores)
+        leads = scores[own] - scores[other]
+        self._add((block, seated[own], seated[other]), met=1, beat=wins[own], led=leads)
         self.arrays["timing"] += played.timing
         shortest = int(played.lengths.min())
         self.shortest = min(self.shortest, shortest) if self.games else shortest
@@ -71,10 +62,12 @@ class Tally:
         """With the agents by name."""
         return [entry | {"agent": plan.names[entry["agent"]]} for entry in self.forfeits]
 
-    def _add(self, name: str, place: tuple[Any, ...], amounts: Any) -> None:
-        totals = self.arrays[name]
-        flat = np.ravel_multi_index(place, totals.shape)
-        np.add.at(totals.reshape(-1), flat, np.asarray(amounts, float))
+    def _add(self, place: tuple[Any, ...], **amounts: Any) -> None:
+        """To the totals with those names, which have one shape."""
+        flat = np.ravel_multi_index(place, self.arrays[next(iter(amounts))].shape).ravel()
+        for name, amount in amounts.items():
+            added = amount.astype(float).ravel() if np.ndim(amount) else float(amount)
+            np.add.at(self.arrays[name].reshape(-1), flat, added)
 
     def _forfeits(self, agent: int, cause: str, game: int, detail: str) -> dict[str, Any]:
         for entry in self.forfeits:

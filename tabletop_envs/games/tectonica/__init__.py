@@ -11,6 +11,7 @@ from tabletop_envs.games.tectonica.revisions import revision_1
 from tabletop_envs.games.tectonica.rules_text import write_rules
 from tabletop_envs.games.tectonica.saving import SAVING
 from tabletop_envs.games.tectonica.state import BOUNDARY, LONGEST_BOARD, TectonicaState
+from tabletop_envs.games.tectonica.summary import SUMMARY
 
 GAME = Game(
     name="tectonica_v0",
@@ -35,7 +36,7 @@ GAME = Game(
     score=rules.score,
     configure=configure,
     describe=text.describe,
-    summary=text.summary,
+    summary=SUMMARY,
     check=check,
     draw=draw,
     narrate=events.narrate,

@@ -1,7 +1,5 @@
 """Tectonica in words."""
 
-from typing import Any
-
 from tabletop_envs.core import Config, is_over
 from tabletop_envs.core.words import counted, those_that_apply
 from tabletop_envs.games.tectonica.actions import spelled
@@ -22,17 +20,6 @@ def describe(s: TectonicaState, config: Config[Board], seat: int) -> str:
             lines.append("Convergent boundary: no plate advances until one is moved back.")
         lines.append(f"Seat {s.player} {_decision(s, board)}")
     return "\n".join(lines)
-
-
-def summary(s: TectonicaState, config: Config[Board], seat: int) -> dict[str, Any]:
-    player = s.players[seat]
-    plate = player.plate
-    return {
-        "plate": plate,
-        "reached_middle": plate >= config.tables.middle,
-        "fell_off": plate < 0,
-        "has_chip": player.has_chip,
-    }
 
 
 def _standing(player: Player) -> str:

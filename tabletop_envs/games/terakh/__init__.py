@@ -23,6 +23,7 @@ from tabletop_envs.games.terakh.positions import arrange
 from tabletop_envs.games.terakh.rules_text import write_rules
 from tabletop_envs.games.terakh.saving import SAVING
 from tabletop_envs.games.terakh.state import MOST_ROUNDS, PANEL_TILES, TerakhState
+from tabletop_envs.games.terakh.summary import SUMMARY
 from tabletop_envs.games.terakh.tables import TerakhConfig, read_clans, tables_of
 
 
@@ -83,7 +84,7 @@ GAME = Game(
     reshuffle=dealt.reshuffle,
     configure=configure,
     describe=text.describe,
-    summary=text.summary,
+    summary=SUMMARY,
     check=check,
     draw=picture.draw,
     narrate=events.narrate,

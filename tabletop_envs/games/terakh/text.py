@@ -1,13 +1,12 @@
 """Terakh in words."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from tabletop_envs.core import Array, Status, is_over
+from tabletop_envs.core import Array, is_over
 from tabletop_envs.core.words import listed, seat_name, title
 from tabletop_envs.games.terakh import house
 from tabletop_envs.games.terakh.actions import tile_name
-from tabletop_envs.games.terakh.board import holds, mods_of
+from tabletop_envs.games.terakh.board import holds
 from tabletop_envs.games.terakh.cards import has_rune_for
 from tabletop_envs.games.terakh.combat import identify, lead, total
 from tabletop_envs.games.terakh.deeds import has_origin
@@ -87,29 +86,6 @@ def heading(s: TerakhState, t: Tables) -> str:
     stage = f"Round {s.round} of {t.max_rounds}" if s.round else "Set-up"
     order = [seat_at(s, place) for place in range(s.num_players)]
     return f"{stage}. Order of seats: {listed(seat for seat in order if is_in(s, seat))}."
-
-
-def summary(s: TerakhState, config: TerakhConfig, seat: int) -> dict[str, Any]:
-    player = s.players[seat]
-    idols = [orb for orb in s.orbs if holds(s, seat, orb)]
-    return {
-        "clan": title(player.clan),
-        "hit_points": player.hit_points,
-        "put_out_by": player.downfall.name.lower(),
-        "idols": len(idols),
-        "mods": sum(map(mods_of, idols)),
-        "inkas_off_board": player.reserve,
-        "cards": sum(player.hand),
-        "rounds": s.round,
-        "ending": _ending(s),
-    }
-
-
-def _ending(s: TerakhState) -> str:
-    if s.status != Status.FINISHED:
-        return s.status.name.lower()
-    survivors = sum(is_in(s, seat) for seat in range(s.num_players))
-    return {0: "fell together", 1: "last Elder"}.get(survivors, "round limit")
 
 
 def _cards(copies: Array[int]) -> Iterator[tuple[Card, str]]:

@@ -11,6 +11,7 @@ from tabletop_envs.games.terra.rules_text import write_rules
 from tabletop_envs.games.terra.saving import SAVING
 from tabletop_envs.games.terra.spots import ACTIONS
 from tabletop_envs.games.terra.state import TerraState
+from tabletop_envs.games.terra.summary import SUMMARY
 
 GAME = Game(
     name="terra_v0",
@@ -35,7 +36,7 @@ GAME = Game(
     revision=2,
     earlier_revisions={1: revision_1},
     describe=text.describe,
-    summary=text.summary,
+    summary=SUMMARY,
     check=check,
     draw=draw,
     narrate=events.narrate,

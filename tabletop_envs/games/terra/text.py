@@ -1,7 +1,6 @@
 """Terra in words."""
 
 from decimal import Decimal
-from typing import Any
 
 from tabletop_envs.core import is_deciding
 from tabletop_envs.core.words import seat_name
@@ -53,16 +52,6 @@ def describe(s: TerraState, config: TerraConfig, seat: int) -> str:
     lines.append("")
     lines += [_player(s, config, other, seat) for other in range(s.num_players)]
     return "\n".join(lines)
-
-
-def summary(s: TerraState, config: TerraConfig, seat: int) -> dict[str, Any]:
-    player = s.players[seat]
-    return {
-        "points": player.score,
-        "correct_markers": player.correct,
-        "near_markers": player.near,
-        "missed_markers": player.missed,
-    }
 
 
 def _card(s: TerraState, config: TerraConfig) -> list[str]:

@@ -23,6 +23,7 @@ from tabletop_envs.games.unearth.positions import arrange
 from tabletop_envs.games.unearth.rules_text import write_rules
 from tabletop_envs.games.unearth.saving import SAVING
 from tabletop_envs.games.unearth.state import Tables, UnearthState
+from tabletop_envs.games.unearth.summary import SUMMARY
 
 
 def configure(options: Mapping[str, Any]) -> Config[Tables]:
@@ -59,7 +60,7 @@ GAME = Game(
     audience=hidden.audience,
     configure=configure,
     describe=text.describe,
-    summary=text.summary,
+    summary=SUMMARY,
     check=check,
     draw=draw,
     narrate=events.narrate,

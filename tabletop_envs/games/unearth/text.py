@@ -1,7 +1,6 @@
 """Unearth in words."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from tabletop_envs.core import Array, Config, Status, has, is_over, seats_from
 from tabletop_envs.core.words import counted, listed, title
@@ -27,11 +26,11 @@ from tabletop_envs.games.unearth.state import (
     Content,
     Numbers,
     Phase,
-    Player,
     Tableau,
     Tables,
     UnearthState,
 )
+from tabletop_envs.games.unearth.summary import SUMMARY
 from tabletop_envs.games.unearth.tableau import chosen_ring, hexes_on_offer, tokens_of
 
 CARD_EFFECTS = {
@@ -99,7 +98,8 @@ def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
         lines += _player(s, other, seat)
     if s.status == Status.FINISHED:
         for other, player in enumerate(s.players[: s.num_players]):
-            parts = ", ".join(f"{part} {points}" for part, points in _breakdown(s, player).items())
+            facts = SUMMARY(s, config, other).items()
+            parts = listed(f"{k.removesuffix('_points')} {n}" for k, n in facts if "_points" in k)
             lines.append(f"Seat {other} scores {scoring.points(s.numbers, player)}: {parts}.")
     elif not is_over(s):
         turn = f"It is seat {s.active}'s turn."
@@ -108,32 +108,6 @@ def describe(s: UnearthState, config: Config[Tables], seat: int) -> str:
         )
         lines.append(f"Seat {s.player} {decision(s)}.")
     return "\n".join(lines)
-
-
-def summary(s: UnearthState, config: Config[Tables], seat: int) -> dict[str, Any]:
-    player = s.players[seat]
-    return {
-        **{f"{part}_points": points for part, points in _breakdown(s, player).items()},
-        "ruins": scoring.ruins_of(player).bit_count(),
-        "stones": sum(player.tableau.stones),
-        "wonders": player.tableau.wonders_built,
-        "lesser_tokens": sum(tokens_of(player.tokens, LESSER)),
-        "greater_tokens": sum(tokens_of(player.tokens, GREATER)),
-        "named_wonders": ", ".join(map(title, _wonders(player.wonders))),
-        "end_of_age": title(s.end_of_age) if s.age_has_ended else "",
-    }
-
-
-def _breakdown(s: UnearthState, player: Player) -> dict[str, int]:
-    ruins = scoring.ruins_of(player)
-    return {
-        "colour": scoring.colour_points(ruins),
-        "set": scoring.set_points(s.numbers, ruins),
-        "city": scoring.city_points(s.numbers, ruins),
-        "token": scoring.token_points(s.numbers, player),
-        "named": scoring.named_points(s.numbers, player),
-        "builder": scoring.builder_points(s.numbers, player),
-    }
 
 
 def _tallied(counts: Array[int], names: Sequence[str]) -> str:

@@ -9,7 +9,6 @@ from tabletop_envs.games.terraforming_mars.content.effects import Effect
 from tabletop_envs.games.terraforming_mars.modules.colonies.state import COLONIES_PER_TILE
 from tabletop_envs.games.terraforming_mars.modules.colonies.survey import (
     fleets_at_home,
-    own_colonies,
 )
 from tabletop_envs.games.terraforming_mars.modules.colonies.tiles import (
     SOLO_MC_PRODUCTION,
@@ -104,7 +103,3 @@ def _tile(s: MarsState, colony: Colony) -> str:
         f"  {word(colony)} ({', '.join(notes) or 'empty'}). Income in {unit}: {' '.join(incomes)}."
         f" Building: {declared.placement.text}. Colony bonus: {declared.bonus.text}."
     )
-
-
-def summarise_colonies(s: MarsState, seat: int) -> dict[str, int]:
-    return {"colonies": own_colonies(s, seat), "fleets": s.colonies.fleets[seat]}
