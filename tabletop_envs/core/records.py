@@ -147,6 +147,19 @@ def _is_plain(kind: Kind) -> TypeGuard[Scalar]:
     return isinstance(kind, Scalar) and not kind.members
 
 
+def _are_floats_of(kind: Kind, values: np.ndarray) -> bool:
+    """Whether these are items of that kind, all in range, which can then be stored at once."""
+    shape = [len(values)]
+    while isinstance(kind, ArrayKind):
+        shape, kind = [*shape, kind.length or 0], kind.item
+    if not (isinstance(kind, Scalar) and kind.python is float):
+        return False
+    if values.shape != tuple(shape) or values.dtype.kind != "f":
+        return False
+    stored = values.astype(kind.code)
+    return bool(((kind.low <= stored) & (stored <= kind.high)).all())
+
+
 def _round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
@@ -268,7 +281,7 @@ class Array(Generic[T]):
     @overload
     def __setitem__(self, index: int, value: T) -> None: ...
     @overload
-    def __setitem__(self, index: slice, value: Sequence[T] | Array[T]) -> None: ...
+    def __setitem__(self, index: slice, value: Sequence[T] | Array[T] | np.ndarray) -> None: ...
     def __setitem__(self, index: int | slice, value: Any) -> None:
         if not isinstance(index, slice):
             self._item.set(self._memory, self._place(index), value)
@@ -278,6 +291,8 @@ class Array(Generic[T]):
             raise ValueError(f"cannot put {len(value)} items into {len(part)} places")
         if isinstance(value, Array) and value._item.signature == self._item.signature:
             bytes_of(part)[:] = bytes_of(value)
+        elif isinstance(value, np.ndarray) and _are_floats_of(self._item, value):
+            np.frombuffer(bytes_of(part), _dtype_of(self._item))[:] = value
         else:
             for place, item in enumerate(list(value)):
                 part[place] = item
@@ -342,10 +357,7 @@ def array_of(item: Any, values: Sequence[Any] | np.ndarray) -> Array[Any]:
     """A new array. As a global, it is a constant table that compiled rules can read."""
     kind = kind_of(item)
     array: Array[Any] = Array(kind, len(values), allocate(kind.size * len(values)), 0)
-    if isinstance(values, np.ndarray) and _dtype_of(kind).base.kind == "f":
-        np.frombuffer(bytes_of(array), _dtype_of(kind))[:] = values  # floats have no range to check
-    else:
-        array[:] = list(values)
+    array[:] = values
     return array
 
 

@@ -76,6 +76,18 @@ def test_a_wrong_name_is_explained(spec, complaint):
         make_agent(spec, SETUP)
 
 
+@pytest.mark.parametrize("name", ["ppo", "champion"])
+def test_the_arrays_of_a_weights_file_are_read_once(name, tmp_path, monkeypatch):
+    setup, read, names = te.Setup("tectonica_v0", {}), np.lib.npyio.NpzFile.__getitem__, []
+    (agent := make_agent(name, setup)).save(tmp_path / "weights.npz")
+    monkeypatch.setattr(
+        np.lib.npyio.NpzFile, "__getitem__", lambda *a: names.append(a[1]) or read(*a)
+    )
+    assert type(make_agent(tmp_path, setup)) is type(agent)
+    arrays = [name for name in names if name != "about"]
+    assert len(arrays) == len(set(arrays)) > 0
+
+
 def test_random_is_even_and_apart_from_the_dice():
     state, agent = te.new_game("tectonica_v0", seed=0), RandomAgent()
     legal = state.legal_actions()

@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 
 import tabletop_envs as te
+from tabletop_envs.core.compiler import current_mode
 from tabletop_experiments.cli import main
 from tabletop_experiments.extraction import replay_game
 from tabletop_experiments.replays import Replay
 from tabletop_experiments.run_folder import read_run
 from tabletop_experiments.tournament import results, run_tournament
+from tabletop_experiments.tournament.lines import Column, lines
 from tabletop_experiments.tournament.plan import Plan
 from tabletop_experiments.tournament.roster import Roster, Round
 from tabletop_experiments.tournament.running import play
@@ -118,6 +120,14 @@ def test_compiled_seats_play_as_the_agents_do_and_rows_hold_the_summary(game, tm
     keys = layout.columns[10:-3]
     summaries = [asked.get_state(row).summary(seat) for row in range(4) for seat in (0, 1)]
     assert [*results.read(file, keys)] == [tuple(map(str, s.values())) for s in summaries]
+
+
+def test_lines_hold_any_whole_number_and_any_text():
+    numbers = [0, 9, 10, -1, -10, 10**13, 2**63 - 1, 1 - 2**63]
+    cells = ["", "é\0", "\ud800" * 40]
+    columns = [Column(numbers), Column(np.arange(8) % 3, cells), Column(7)]
+    wanted = "".join(f"{number},{cells[row % 3]},7\n" for row, number in enumerate(numbers))
+    assert lines(columns, (8,), current_mode()) == wanted.encode(errors="backslashreplace")
 
 
 def test_solo_agents_are_compared_on_the_same_seeds(tmp_path):

@@ -1,1 +1,1 @@
-"""Trained networks in NumPy, and the files that hold their weights."""
+"""Trained networks that need no torch, and the files that hold their weights."""

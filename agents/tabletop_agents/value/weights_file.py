@@ -23,9 +23,9 @@ _LEAD_SCALE = Number(1, 1e-3, 1e6, "")
 
 
 def holds_value_network(file: Path) -> bool:
-    """A damaged file does not."""
+    """By what it says of itself. A file that cannot say so does not."""
     with contextlib.suppress(ValueError):
-        about = read_archive(file, MOST_BYTES)[0]
+        about = read_archive(file, MOST_BYTES, only_about=True)[0]
         return isinstance(about, dict) and about.get("format") == VALUE_NETWORK.name
     return False
 
