@@ -55,6 +55,7 @@ plugins:
             show_root_heading: true
             show_source: false
             show_bases: false
+            show_labels: false
             show_attribute_values: false
             show_signature_annotations: true
             separate_signature: true

@@ -4,6 +4,9 @@ Every command runs with a read-only site-packages, in a folder with an `agents/`
 """
 
 import json
+import re
+import shlex
+import shutil
 import sys
 from pathlib import Path
 from zipfile import ZipFile
@@ -11,7 +14,7 @@ from zipfile import ZipFile
 import pytest
 
 import tabletop_envs as te
-from tests.release.installs import Install, copy_of_the_checkout, run
+from tests.release.installs import ROOT, Install, copy_of_the_checkout, run
 
 PACKAGES = "tabletop_envs", "agents/tabletop_agents", "experiments/tabletop_experiments"
 
@@ -110,6 +113,17 @@ def test_the_install_is_the_one_in_use_and_is_read_only(base):
 def test_the_base_install_has_every_game(base):
     listed = json.loads(base("tabletop", "list", "--json").stdout)
     assert [game["name"] for game in listed["games"]] == te.games()
+
+
+def test_the_readme_runs_in_the_base_install(base):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    shutil.copytree(ROOT / "examples", base.home / "examples")
+    base("python", "-c", re.search(r"(?s)```python\n(.*?)```", readme)[1])
+    lines = re.findall(r"^tabletop (?!play).*", readme, re.M)  # play runs until Ctrl-C
+    listed, match, analysis = (base(*shlex.split(line, comments=True)).stdout for line in lines)
+    assert "champion" in listed
+    assert "95% interval" in match
+    assert "win chance" in analysis
 
 
 def test_the_base_install_plays_the_shipped_weights(base):
