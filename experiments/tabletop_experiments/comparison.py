@@ -175,7 +175,7 @@ def _measure(key: _Key, sums: Floats, tests: int) -> Measure:
     amounts, counts = sums[:, 0], sums[:, 1]
     totals = counts.sum(axis=1)
     means = amounts.sum(axis=1) / np.maximum(totals, 1)
-    before, after = np.where(totals > 0, means, None).tolist()
+    before, after = (float(means[version]) if totals[version] else None for version in (0, 1))
     if before is None or after is None:
         return Measure(*key, before, after)
     errors = (amounts - means[:, None] * counts) / totals[:, None]

@@ -25,15 +25,13 @@ _AT_ONCE = 1024
 
 def facts_of(plan: EffectPlan, file: Path) -> Facts:
     cells = chain.from_iterable(results.read(file, ("win", "score", *LUCK)))
-    outcomes = np.fromiter(map(float, cells), float)
-    has_later = LATER in results.columns_of(file)
-    later = (json.loads(row[0]) for row in results.read(file, (LATER, "game")))
-    outcomes = outcomes.reshape(plan.deals, plan.rotations, plan.seats, -1)
-    facts = analyse(plan, outcomes, later if has_later else None)
-    for key in ("effects", "overall")[: 1 + has_later] if plan.dealt.played else ():
-        shares = _shares_played(file, plan.dealt.played, with_later=key == "overall")
-        for effect in facts[key]:
-            effect["played"] = shares[effect["name"]]
+    outcomes = np.fromiter(map(float, cells), float).reshape(plan.deals, plan.rotations, -1, 4)
+    later = (json.loads(cell) for cell, _ in results.read(file, (LATER, "game")))
+    facts = analyse(plan, outcomes, later if LATER in results.columns_of(file) else None)
+    for key in "effects", "overall":
+        if plan.dealt.played and key in facts:
+            shares = _shares_played(file, plan.dealt.played, with_later=key == "overall")
+            facts[key] = [effect | {"played": shares[effect["name"]]} for effect in facts[key]]
     return facts
 
 

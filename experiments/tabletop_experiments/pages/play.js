@@ -156,7 +156,8 @@ function choiceButton(actions, label) {
   const hint = hints.find(({ action }) => action === actions[0]);
   const parts = [element("b", name), rest];
   if (hint) parts.unshift(element("mark", hint.win_chance === null ? "Hint" : percent(hint.win_chance)));
-  if (hint && hint.lead !== null) parts.push(element("small", `Expected final lead: ${hint.lead}. ${hint.plan}`));
+  const plan = hint?.plan ? ` The whole move could be: “${hint.plan}”` : "";
+  if (hint && hint.lead !== null) parts.push(element("small", `Expected final lead: ${hint.lead}.${plan}`));
   const button = element("button", parts, { value: actions[0], onclick: () => play(...actions) });
   const point = (is) => board.pieces.forEach((piece) => piece.classList.toggle("pointed", is && means(piece, actions[0])));
   button.onpointerenter = () => point(true);
@@ -181,7 +182,7 @@ function showChoices() {
   const canUndo = picked.length || !view.why_final;
   const isCancel = picked.length || (canUndo && view.is_mid_move);
   Object.assign(byId("undo"), { textContent: isCancel ? "Cancel" : "Take back", ariaDisabled: !canUndo });
-  byId("filter").placeholder = view.choices.length > 1 ? `Find among ${view.choices.length}` : "Find";
+  byId("filter").placeholder = view.choices.length > 1 ? `Find in ${view.choices.length}` : "Find";
   byId("hint").ariaDisabled = !view.choices.length;
   byId("go").ariaDisabled = !isWaiting();
   markPieces();

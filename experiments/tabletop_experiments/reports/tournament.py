@@ -47,8 +47,8 @@ def _finding(facts: Facts) -> str:
         group = max(facts["groups"], key=lambda group: group["low"])
         doubt = "" if group["is_significant"] else ", which is not significantly more than all did"
         return (
-            f"By {facts['by']}, the seats with {group['value'] or 'none'} most surely did well:"
-            f" they won {_wins(group)} of their games{doubt}."
+            f"By {facts['by']}, the clearest success is {group['value'] or 'none'}:"
+            f" those seats won {_wins(group)} of their games{doubt}."
         )
     if others:
         pair = facts["pairs"][0]

@@ -18,10 +18,9 @@ Facts = Mapping[str, Any]
 
 
 def of_tuning(options: Facts, facts: Facts) -> list[Block]:
-    results, gain = facts["against"] or [{**facts, "name": "(solo)"}], facts["gain"]
-    where = (
-        f"against {', '.join(r['name'] for r in facts['against'])}" if facts["against"] else "solo"
-    )
+    panel, gain = ", ".join(result["name"] for result in facts["against"]), facts["gain"]
+    results = facts["against"] if facts["against"][1:] else [{**facts, "name": panel or "(solo)"}]
+    where = f"against {panel}" if panel else "solo"
     verdict = "better" if gain["value"] > 0 else "worse"
     rows = [
         [
