@@ -8,6 +8,8 @@ import numpy as np
 
 import tabletop_agents.games
 from tabletop_agents.value import ValueAgent
+from tabletop_envs.games.terraforming_mars.content.catalog import CARD_MODULES, CATALOG, PROJECTS
+from tabletop_envs.games.terraforming_mars.terms import Module
 from tabletop_experiments.training import train
 
 
@@ -44,49 +46,41 @@ _SOLOS = [{}] * 5 + [
     {"prelude": True, "board": "hellas"},
     {"solo_goal": "tr63", "venus": True, "board": "elysium"},
 ]
-#: A solo game is one long chain of the same seat's moves, which a result must travel back along.
-_QUICK = {"variants": _SOLOS, "games": 32, "averaging": 2, "margin": 0.1, "temperature": 0.003}
+_WITH_ACTIONS = [
+    CATALOG[number].name
+    for number in PROJECTS
+    if CATALOG[number].action and CARD_MODULES[number] in (Module.BASE, Module.CORPORATE_ERA)
+]
+#: A network learns what an action is worth only by owning the card. So some games give them away.
+_SALES = [{"changes": {name: {"cost": 0} for name in _WITH_ACTIONS[n::4]}} for n in range(4)]
 _BOARDS = [{}] * 5 + [{"middle": 9}, {"middle": 16, "start": 7}, {"middle": 24}]
 _MINDS = [{}] * 8 + _counts(3, 4, 6) + [{"knowledge": [0.8, 0.3]}, {"knowledge": [0.1, 0.6]}]
-_ROUNDS = [{"max_rounds": rounds} for rounds in (6, 9, 12, 16)]
+_SKIRMISHES = _counts(3, 4, 4, 3, 4, 5, 4, 6, max_rounds=14)
+_CALM = {"td_lambda": 0.65, "learning_rate": 6e-4, "averaging": 6}
+_SOLO = {"variants": _SOLOS, "td_lambda": 0.7, "margin": 1, "temperature": 0.012}
+_MARS = "terraforming_mars"
 
 STAGES = {
-    "tectonica": Stage("tectonica", 200_000, {"variants": _BOARDS}, ships="champion"),
-    "terra": Stage("terra", 50_000, {"variants": _MINDS}, ships="champion"),
-    "unearth-duel": Stage("unearth", 40_000, {}, ships="champion-duel"),
-    "unearth": Stage("unearth", 4_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
-    "terakh-duel": Stage("terakh", 24_000, {"variants": _ROUNDS}, ships="champion-duel"),
-    "terakh": Stage(
-        "terakh",
-        2_000,
-        {"variants": _counts(3, 3, 3, 4, 4, 5, 6, max_rounds=10)},
-        "terakh-duel",
-        "champion",
-    ),
+    "tectonica": Stage("tectonica", 400_000, {"variants": _BOARDS}, ships="champion"),
+    "terra": Stage("terra", 30_000, {"variants": _MINDS}, ships="champion"),
+    "unearth-start": Stage("unearth", 40_000, {}),
+    "unearth-duel": Stage("unearth", 40_000, _CALM, "unearth-start", "champion-duel"),
+    "unearth": Stage("unearth", 10_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
+    "terakh-duel": Stage("terakh", 72_000, {}, ships="champion-duel"),
+    "terakh": Stage("terakh", 5_000, {"variants": _SKIRMISHES}, "terakh-duel", "champion"),
+    "mars-start": Stage(_MARS, 120_000, {"variants": _MAPS, "averaging": 6}),
     "mars-duel": Stage(
-        "terraforming_mars", 120_000, {"variants": _MAPS, "averaging": 6}, ships="champion-duel"
+        _MARS, 36_000, _CALM | {"variants": _MAPS + _SALES}, "mars-start", "champion-duel"
     ),
+    "mars-tables": Stage(_MARS, 11_000, {"variants": _TABLES, "longest_game": 3000}, "mars-start"),
     "mars": Stage(
-        "terraforming_mars",
-        11_000,
-        {"variants": _TABLES, "longest_game": 3000},
-        "mars-duel",
+        _MARS,
+        10_000,
+        _CALM | {"variants": _TABLES + _counts(3, 4, 5), "longest_game": 3000},
+        "mars-tables",
         "champion",
     ),
-    "mars-solo-start": Stage(
-        "terraforming_mars", 14_000, {"variants": _SOLOS, "margin": 0.05}, "mars", num_players=1
-    ),
-    "mars-solo-middle": Stage(
-        "terraforming_mars", 12_000, _QUICK | {"td_lambda": 0.93}, "mars-solo-start", num_players=1
-    ),
-    "mars-solo": Stage(
-        "terraforming_mars",
-        14_000,
-        _QUICK | {"td_lambda": 0.88, "consolation": 0},
-        "mars-solo-middle",
-        "champion-solo",
-        1,
-    ),
+    "mars-solo": Stage(_MARS, 80_000, _SOLO, "mars-tables", "champion-solo", 1),
 }
 
 

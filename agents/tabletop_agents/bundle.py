@@ -49,6 +49,11 @@ class Bundle:
         return self.champion(setup) if callable(self.champion) else self.champion
 
 
+def duel_or_table(folder: Path) -> Callable[[Setup], Path]:
+    """A `champion` with one file for two players, and one for more."""
+    return lambda setup: folder / f"champion{'-duel' * (setup.num_players == 2)}.npz"
+
+
 _bundles: dict[str, Bundle] = {}
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import tabletop_envs as te
 from tabletop_agents import make_agent
+from tabletop_agents.bundle import bundle_of
 from tabletop_agents.value import ValueAgent, ValueSettings, lookahead
 from tabletop_agents.value.evaluation import LEADS, Values, evaluate_each
 from tabletop_agents.value.learner import TDLearner, untrained, variants_of
@@ -16,6 +17,7 @@ from tabletop_envs import tectonica_v0
 from tabletop_envs.core.records import bytes_of, numpy_dtype
 from tabletop_experiments.match import play_match
 
+SAMPLES = Path(__file__).parents[1] / "samples/0.2.0"
 MARS = {"num_players": 3, "prelude": True, "venus": True, "turmoil": True, "draft": True}
 MARS |= {"colonies": True}
 WITH_FEATURES = [
@@ -111,7 +113,7 @@ def test_the_choice_does_not_depend_on_the_true_secrets(game, options, simulatio
 
 def test_targets_are_each_seats_own_result_with_a_lambda_of_1(kuhn):
     setup, settings = te.Setup(kuhn, {}), ValueSettings(keep=1, td_lambda=1)
-    seen = self_play(scrambled(setup).network, [setup], settings, 0, range(200))
+    seen = self_play(scrambled(setup).network, setup, settings, 0, range(200))
     assert {*map(tuple, seen.wins[:, :2].tolist())} == {(0, 1), (1, 0)}
     assert ((seen.leads[:, 0] > 0) == (seen.wins[:, 0] == 1)).all()
     assert np.isnan(seen.wins[:, 2:]).all()
@@ -119,7 +121,7 @@ def test_targets_are_each_seats_own_result_with_a_lambda_of_1(kuhn):
 
 def test_games_do_not_depend_on_how_they_are_shared_out():
     setup, settings = te.Setup("tectonica_v0", {}), ValueSettings(worlds=1)
-    common = scrambled(setup).network, [setup], settings, 5
+    common = scrambled(setup).network, setup, settings, 5
     whole = self_play(*common, range(6))
     parts = Experience.joined([self_play(*common, games) for games in (range(2), range(2, 6))])
     assert (whole.features != parts.features).nnz == 0
@@ -130,7 +132,7 @@ def test_it_teaches_itself_an_outside_game_from_the_observation(kuhn):
     setup, settings = te.Setup(kuhn, {}), ValueSettings(keep=1, temperature=0.3, batch_size=32)
     learner = TDLearner(untrained(setup, settings, 0), settings, 1280, 0)
     while learner.games < 1280:
-        learner.learn(self_play(learner.network, [setup], settings, 0, learner.next_games))
+        learner.learn(self_play(learner.network, setup, settings, 0, learner.next_games))
     agent = ValueAgent(learner.network, ValueAgent.describe(setup, {}))
     assert play_match(kuhn, [agent, "random"], 1000, 1).agents[0].low > 0.55
 
@@ -191,8 +193,30 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, part, value, cause):
         ValueAgent.load(file)
 
 
+def feature_sums(game, options):
+    """For each run of features, a sum over a game that weighs each of its places differently."""
+    setup = te.Setup(game, options)
+    network, evaluate = scrambled(setup).network, PROGRAM.load(setup.mode)[evaluate_each]
+    ev, found, total = network.evaluator(setup), np.zeros(1, numpy_dtype(Values)), 0
+    for state in positions(game, options, every=5):
+        evaluate(setup.rules, ev, network.weights, np.array([bytes_of(state.record)]), found)
+        total += np.frombuffer(bytes_of(ev.features), np.float32).astype(float)
+    runs = np.split(total, np.cumsum([*network.features.values()]))
+    sums = (run @ np.sqrt(np.arange(1, len(run) + 1)) for run in runs)
+    return {name: round(x, 3) for name, x in zip(network.features, sums, strict=False) if x}
+
+
+@pytest.mark.parametrize(("game", "options"), WITH_FEATURES)
+def test_features_mean_what_their_version_meant(game, options):
+    version = bundle_of(game).value_features.version
+    pinned = json.loads((SAMPLES / f"value-features/{game}-{version}.json").read_text())
+    found = feature_sums(game, options)
+    assert len(pinned) > 20
+    assert {name: found.get(name) for name in pinned} == pytest.approx(pinned, abs=0.005)
+
+
 def test_a_stored_network_gives_the_values_that_it_gave():
-    sample = Path(__file__).parents[1] / "samples/0.2.0/value-networks/unearth_v0"
+    sample = SAMPLES / "value-networks/unearth_v0"
     agent = ValueAgent.load(sample.with_suffix(".npz"))
     found = [agent.values(te.Turns.of(state, 0)) for state in positions("unearth_v0", {}, 20)]
     expected = json.loads(sample.with_suffix(".json").read_text())
@@ -213,7 +237,7 @@ def test_luck_is_taken_out_of_the_targets_without_moving_their_mean():
     network, spreads, means = make_agent("champion", setup).network_for(setup), [], []
     for cancels in (False, True):
         settings = ValueSettings(keep=1, td_lambda=1, worlds=4, cancels_luck=cancels)
-        firsts = [self_play(network, [setup], settings, 0, range(n, n + 1)) for n in range(60)]
+        firsts = [self_play(network, setup, settings, 0, range(n, n + 1)) for n in range(60)]
         leads = np.array([seen.leads[0, 0] for seen in firsts])
         spreads.append(leads.std())
         means.append(leads.mean())
@@ -227,6 +251,15 @@ def test_what_exploring_gives_away_is_handed_back():
     network, scores = make_agent("champion", setup).network_for(setup), []
     for corrects in (False, True):
         settings = ValueSettings(keep=1, td_lambda=1, temperature=0.05, corrects=corrects)
-        scores.append(self_play(network, [setup], settings, 0, range(1)).leads[:, 0])
+        scores.append(self_play(network, setup, settings, 0, range(1)).leads[:, 0])
     assert scores[0][0] == scores[0][-1]
     assert scores[1][0] > scores[0][0] + 0.5
+
+
+def test_a_lost_solo_game_is_marked_down_by_how_far_it_fell_short():
+    """An untrained network plays at random, and scores a little over its first 14 points."""
+    setup = te.Setup("terraforming_mars_v0", {"num_players": 1})
+    settings = ValueSettings(keep=1, td_lambda=1, lead_scale=1)
+    seen = self_play(untrained(setup, settings, 0), setup, settings, 0, range(1))
+    assert (seen.wins[:, 0] == 0).all()
+    assert (seen.leads[:, 0] < 0).all()

@@ -10,10 +10,12 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
+from tabletop_agents.value import ValueAgent
 from tabletop_experiments.effect import measure_effects
 from tabletop_experiments.league import run_league
 from tabletop_experiments.parallel import cluster as our_cluster
 from tabletop_experiments.tournament import run_tournament
+from tabletop_experiments.training import train
 from tabletop_experiments.tuning import tune
 from tests.experiments.runs import USERS, timeless, wait_for
 
@@ -70,6 +72,15 @@ def test_effects_and_tuning_equal_the_local_ones(cluster, tmp_path):
         local = command(*arguments, folder / "here", workers=1)
         remote = command(*arguments, folder / "there", cluster=cluster.scheduler_address)
         assert timeless(remote) == timeless(local)
+
+
+def test_a_value_function_equals_the_local_one(cluster, tmp_path):
+    sizes = {"algorithm": "value", "settings": {"games": 32}, "eval_games": 10}
+    train(GAME, 96, tmp_path / "here", workers=1, **sizes)
+    train(GAME, 96, tmp_path / "there", cluster=cluster.scheduler_address, **sizes)
+    here, there = (ValueAgent.load(tmp_path / name).network for name in ("here", "there"))
+    assert here.layers()[-1].any()
+    assert (here.weights == there.weights).all()
 
 
 def test_a_league_equals_the_local_one_though_a_worker_is_killed(cluster, tmp_path):

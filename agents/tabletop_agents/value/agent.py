@@ -1,9 +1,7 @@
 """The agent that plays by a value network, with or without search."""
 
 import os
-import threading
-from collections.abc import Mapping
-from functools import lru_cache, partial
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -13,8 +11,8 @@ from tabletop_agents.bundle import bundle_of
 from tabletop_agents.policy import identity_of_weights, weights_at
 from tabletop_agents.search import Leaves, gumbel_search
 from tabletop_agents.value import lookahead, outlook
-from tabletop_agents.value.evaluation import Evaluator, Values, evaluate_each
-from tabletop_agents.value.network import Floats, ValueNetwork, feature_sizes, room_to_choose
+from tabletop_agents.value.evaluation import Values, evaluate_each
+from tabletop_agents.value.network import Floats, ValueNetwork, feature_sizes, workspace
 from tabletop_agents.value.program import PROGRAM
 from tabletop_agents.value.weights_file import read_value_network, write_value_network
 from tabletop_envs import Agent, Setup, State, Turns
@@ -33,8 +31,8 @@ SETTINGS: dict[str, Option] = {
 _STYLE = "margin", "worlds", "finishes", "softness"
 #: The `features_version` of a network that reads the observation.
 _OBSERVATION = 0
-#: The leaves in one call of compiled code, which Ctrl-C must wait for.
-_AT_ONCE = 16
+#: The positions in one call of compiled code, which Ctrl-C must wait for.
+_AT_ONCE = 64
 
 
 class ValueAgent(Agent):
@@ -95,7 +93,7 @@ class ValueAgent(Agent):
         setup, network = turns.setup, self.network_for(turns.setup)
         found, seats = np.zeros(len(turns), numpy_dtype(Values)), setup.num_players
         evaluate = PROGRAM.load(setup.mode)[evaluate_each]
-        ev, _ = _workspace(network, setup, threading.get_ident())
+        ev, _ = workspace(network, setup)
         evaluate(setup.rules, ev, network.weights, turns.worlds(), found)
         return found["wins"][:, :seats], found["leads"][:, :seats] * network.lead_scale
 
@@ -104,7 +102,7 @@ class ValueAgent(Agent):
         setup, network = state.setup, self.network_for(state.setup)
         found, seat = np.zeros(1, numpy_dtype(Values)), setup.checked_seat(seat)
         judge = outlook.PROGRAM.load(setup.mode)[outlook.judge_position]
-        ev, _ = _workspace(network, setup, threading.get_ident())
+        ev, _ = workspace(network, setup)
         judge(setup.rules, ev, network.weights, state.record, seat, found)
         return self._by_seat(found, setup, seat)
 
@@ -113,7 +111,7 @@ class ValueAgent(Agent):
         setup, network, seat = state.setup, self.network_for(state.setup), state.player
         sampled = [state.sample_world(seat, seed + world).record for world in range(worlds)]
         memory = np.concatenate([np.frombuffer(bytes_of(world), np.uint8) for world in sampled])
-        ev, to_choose = _workspace(network, setup, threading.get_ident())
+        ev, to_choose = workspace(network, setup)
         room = *to_choose, np.empty(setup.state_size, np.uint8), memory
         program = outlook.PROGRAM.load(setup.mode)
         style, found = self._style(), np.zeros(worlds, numpy_dtype(Values))
@@ -137,49 +135,38 @@ class ValueAgent(Agent):
 
     def act_batch(self, turns: Turns) -> Integers:
         setup, network = turns.setup, self.network_for(turns.setup)
-        ev, room = _workspace(network, setup, threading.get_ident())
         if self.settings["simulations"]:
-            return self._search(turns, partial(self._evaluate, network, ev, room))
-        states, _, choices = room
-        style, actions = self._style(), np.empty(len(turns), np.int64)
-        choose = PROGRAM.load(setup.mode)[lookahead.choose]
-        for row, world in enumerate(turns.worlds()):
-            states[: setup.state_size], style.rng = world, int(turns.seed[row])
-            choose(setup.rules, ev, network.weights, style, *room)
-            actions[row] = choices["action"][0]
+            return self._search(turns)
+        (ev, room), actions = workspace(network, setup), np.empty(len(turns), np.int64)
+        choose, style = PROGRAM.load(setup.mode)[lookahead.choose_each], self._style()
+        worlds, seeds = turns.worlds(), turns.seed.astype(np.int64)
+        for rows in _parts(len(turns)):
+            arrays = worlds[rows], seeds[rows], actions[rows]
+            choose(setup.rules, ev, network.weights, style, *room, *arrays)
         return actions
 
     def _style(self) -> lookahead.Style:
         return lookahead.Style(**{key: self.settings[key] for key in _STYLE})
 
-    def _search(self, turns: Turns, evaluator: Any) -> Integers:
+    def _search(self, turns: Turns) -> Integers:
         settings = {key: self.settings[key] for key in ("simulations", "width", "value_scale")}
         point_value = self.settings["margin"] / self.network.lead_scale
-        return gumbel_search(turns, evaluator, point_value=point_value, **settings).action
+        return gumbel_search(turns, self._evaluate, point_value=point_value, **settings).action
 
-    def _evaluate(
-        self,
-        network: ValueNetwork,
-        ev: Evaluator,
-        room: tuple[NDArray[Any], ...],
-        leaves: Leaves,
-    ) -> tuple[Floats, Floats]:
-        setup, style = leaves.setup, self._style()
+    def _evaluate(self, leaves: Leaves) -> tuple[Floats, Floats]:
+        setup, network, style = leaves.setup, self.network_for(leaves.setup), self._style()
         priors = np.zeros(leaves.action_mask.shape, np.float32)
         values = np.empty((len(leaves), setup.num_players), np.float32)
+        ev, room = workspace(network, setup)
         judge = PROGRAM.load(setup.mode)[lookahead.judge_leaves]
-        for rows in map(slice, range(0, len(leaves), _AT_ONCE), range(_AT_ONCE, 2**31, _AT_ONCE)):
+        for rows in _parts(len(leaves)):
             arrays = leaves.worlds[rows], priors[rows], values[rows]
             judge(setup.rules, ev, network.weights, style, *room, *arrays)
         return priors, values
 
 
-@lru_cache(16)
-def _workspace(
-    network: ValueNetwork, setup: Setup, thread: int
-) -> tuple[Evaluator, tuple[NDArray[Any], ...]]:
-    """Making one takes longer than a decision."""
-    return network.evaluator(setup), room_to_choose(setup)
+def _parts(count: int) -> Iterator[slice]:
+    return (slice(first, first + _AT_ONCE) for first in range(0, count, _AT_ONCE))
 
 
 def _version(setup: Setup) -> int:

@@ -1,8 +1,8 @@
 """One game of self-play, as positions with their TD(λ) targets.
 
 Each seat learns from its own sequence of positions. Another seat's estimate would not do as a
-target, since it leaves out what only this seat knows. What an exploring move gives away is handed
-back, as in Q(λ), so the targets are those of the best play that the network knows.
+target, since it leaves out what only this seat knows. With `corrects`, what an exploring move gives
+away is handed back, as in Q(λ), so the targets are those of the best play that the network knows.
 """
 
 from typing import Annotated

@@ -70,12 +70,10 @@ class Evaluator(Record):
     has_luck: int
     narrow: int
     guess: int
-    nearness: int
+    shortfall: int
     #: The address of the tables that those get.
     tables: int
     judges_endings: bool
-    #: In training, the share of a win that the nearest miss of a solo game counts as.
-    consolation: float
     #: The first bytes of a state, which are all that trying a move needs.
     live_size: int
 
@@ -143,12 +141,12 @@ def evaluate_each(
 
 @compiled
 def read_result(rules: Rules, ev: Evaluator, s: Header, seat: int, values: Values) -> None:
-    """In a solo game the lead is the score."""
+    """In a solo game the lead is the score, less any shortfall."""
     for place in range(s.num_players):
         values.wins[place] = kernels.win_share(s, seat_after(s, seat, place))
         values.leads[place] = kernels.lead(rules, s, seat_after(s, seat, place)) / ev.lead_scale
-    if s.num_players == 1 and not s.winners and ev.nearness != NONE:
-        values.wins[0] = ev.consolation * call(ev.nearness, s) / 100
+    if s.num_players == 1 and not s.winners and ev.shortfall != NONE:
+        values.leads[0] -= call(ev.shortfall, s) / ev.lead_scale
 
 
 @compiled

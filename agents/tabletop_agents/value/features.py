@@ -9,7 +9,7 @@ from tabletop_envs.core import Float32, Header, ObservationLayout, Record, compi
 from tabletop_envs.core.compiler import Program
 
 USUAL_GAMES = 20_000
-FUNCTIONS = "write", "is_mid_move", "has_luck", "narrow", "guess", "nearness"
+FUNCTIONS = "write", "is_mid_move", "has_luck", "narrow", "guess", "shortfall"
 #: The `action` of a position that is shown as it stands.
 NO_MOVE = -1
 #: A feature. Learning is quickest if its usual size is about 1.
@@ -51,8 +51,9 @@ class ValueFeatures:
     #: `(s, tables, mask)` gives a likely way for a move to go on, or `NO_MOVE` to try them all.
     #: With it every move is finished, and the best-looking ones are then finished with care.
     guess: Callable[[Any, Any, Any], int] | None = None
-    #: `(s)`: how near a lost solo game came to a win, from 0 to 100. See the setting `consolation`.
-    nearness: Callable[[Any], int] | None = None
+    #: `(s)`: the points to take off the score of a lost solo game, by how far it fell short. A
+    #: learner that never wins has nothing else to climb.
+    shortfall: Callable[[Any], int] | None = None
     #: Whether a move that ends the game is judged by the network too, and not by its result.
     judges_endings: bool = False
     #: The names that lead to a field of the state. From there on it holds only notes for

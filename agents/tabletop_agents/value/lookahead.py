@@ -123,6 +123,26 @@ def choose(
 
 
 @compiled
+def choose_each(
+    rules: Rules,
+    ev: Evaluator,
+    weights: Array[Float32],
+    style: Style,
+    states: Array[Byte],
+    mask: Array[bool],
+    choices: Array[Choice],
+    worlds: Array[Byte],
+    seeds: Array[int],
+    actions: Array[int],
+) -> None:
+    size = rules.state_size
+    for row, seed in enumerate(seeds):
+        states[:size], style.rng = worlds[row * size : (row + 1) * size], seed
+        choose(rules, ev, weights, style, states, mask, choices)
+        actions[row] = choices[0].action
+
+
+@compiled
 def judge_leaves(
     rules: Rules,
     ev: Evaluator,

@@ -1,5 +1,6 @@
 """A value network's weights, and the room that compiled code needs to run it."""
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -144,3 +145,16 @@ def room_to_choose(setup: Setup) -> tuple[NDArray[Any], ...]:
         np.empty(setup.num_actions, bool),
         np.empty(setup.num_actions, numpy_dtype(lookahead.Choice)),
     )
+
+
+Workspace = tuple[Evaluator, tuple[NDArray[Any], ...]]
+
+
+def workspace(network: ValueNetwork, setup: Setup) -> Workspace:
+    """This thread's evaluator and room to choose. Making them takes longer than a decision."""
+    return _workspace(network, setup, threading.get_ident())
+
+
+@lru_cache(32)
+def _workspace(network: ValueNetwork, setup: Setup, thread: int) -> Workspace:
+    return network.evaluator(setup), room_to_choose(setup)

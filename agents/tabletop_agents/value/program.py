@@ -2,7 +2,7 @@
 
 from tabletop_agents.value.episodes import play_episode
 from tabletop_agents.value.evaluation import evaluate_each
-from tabletop_agents.value.lookahead import choose, judge_leaves
+from tabletop_agents.value.lookahead import choose, choose_each, judge_leaves
 from tabletop_envs.core import Array, Float32, clear, compiled
 from tabletop_envs.core.compiler import LANES, Program, add_rows
 
@@ -25,4 +25,6 @@ def multiply(
             add_rows(total, matrix[lane:], starts[first:stop], factors[first:stop])
 
 
-PROGRAM = Program("the value network", evaluate_each, choose, judge_leaves, play_episode, multiply)
+PROGRAM = Program(
+    "the value network", evaluate_each, choose, choose_each, judge_leaves, play_episode, multiply
+)

@@ -1,7 +1,6 @@
 """Games of self-play, as the positions that the network learns from."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from scipy import sparse
 
 from tabletop_agents.value import episodes
 from tabletop_agents.value.lookahead import Style
-from tabletop_agents.value.network import Floats, ValueNetwork, room_to_choose
+from tabletop_agents.value.network import Floats, ValueNetwork, workspace
 from tabletop_agents.value.program import PROGRAM
 from tabletop_agents.value.settings import ValueSettings
 from tabletop_envs import Setup
@@ -40,7 +39,7 @@ class Experience(NamedTuple):
 
 
 def self_play(
-    network: ValueNetwork, setups: Sequence[Setup], settings: ValueSettings, seed: int, games: range
+    network: ValueNetwork, setup: Setup, settings: ValueSettings, seed: int, games: range
 ) -> Experience:
     """A game's number fixes all that happens in it, whichever others are in the same call."""
     style = Style(
@@ -54,13 +53,11 @@ def self_play(
     episode.corrects, episode.cancels_luck = settings.corrects, settings.cancels_luck
     positions = np.zeros(settings.longest_game, numpy_dtype(episodes.Position))
     entries, parts = np.empty(_MOST_ENTRIES, numpy_dtype(episodes.Entry)), []
-    evaluator = cache(network.evaluator)
+    ev, to_choose = workspace(network, setup)
+    room = np.empty(setup.state_size, np.uint8), *to_choose, positions, entries
+    play = PROGRAM.load(setup.mode)[episodes.play_episode]
     for game in games:
-        setup, episode.number = setups[game % len(setups)], game
-        room = np.empty(setup.state_size, np.uint8), *room_to_choose(setup), positions, entries
-        play = PROGRAM.load(setup.mode)[episodes.play_episode]
-        ev = evaluator(setup)
-        ev.consolation = settings.consolation
+        episode.number = game
         play(setup.rules, ev, network.weights, style, episode, *room)
         edges = np.unique(np.append(0, positions["stop"][: episode.positions])).astype(np.int32)
         is_kept = np.diff(positions["stop"][: episode.positions], prepend=0) > 0

@@ -37,7 +37,6 @@ class ValueSettings(Declared):
     temperature: float = setting(Number(0.003, 0, 100, "the noise in its choices, to explore"))
     corrects: bool = setting(Switch(False, "whether targets make up for what exploring gives away"))
     cancels_luck: bool = setting(Switch(False, "whether they count a move by its mean over worlds"))
-    consolation: float = setting(Number(0.0, 0, 1, "the worth of nearly winning a solo game"))
     worlds: int = setting(Integer(6, 1, 1000, "sampled worlds in each round of halving"))
     finishes: int = setting(Integer(3, 0, 1000, "guessed moves that are finished with care"))
     longest_game: int = setting(Integer(2000, 3, 10**6, "decisions after which nobody wins"))

@@ -16,7 +16,7 @@ from tabletop_experiments.parallel import Call
 from tabletop_experiments.training.learner import Session
 from tabletop_experiments.training.plan import TrainingPlan
 
-#: The games that a worker is given at once.
+#: The games that a worker is given at once. They are of one variant.
 _CHUNK = 8
 
 
@@ -42,14 +42,17 @@ class ValueLearner:
         return self._learner.games
 
     def learn(self, session: Session) -> None:
-        common = self._learner.network, self._variants, self._settings, self._deals
         with session.open_pool() as pool, threadpool_limits(1, user_api="blas"):
             while self.steps < self._last_step:
                 session.between_rounds()
                 games = self._learner.next_games
-                tasks = [(*common, games[n : n + _CHUNK]) for n in range(0, len(games), _CHUNK)]
+                tasks = [self._task(games[n : n + _CHUNK]) for n in range(0, len(games), _CHUNK)]
                 figures = self._learner.learn(Experience.joined([*pool.map(_play, tasks)]))
                 session.log({f"train/{name}": value for name, value in figures.items()})
+
+    def _task(self, games: range) -> tuple[Any, ...]:
+        setup = self._variants[games.start // _CHUNK % len(self._variants)]
+        return self._learner.network, setup, self._settings, self._deals, games
 
     def agent(self, **notes: Any) -> ValueAgent:
         network = self._learner.network

@@ -105,6 +105,8 @@ _LONG = 10.0
 #: By `Resource`: one unit, as a share of a usual stock and of a usual production.
 _STOCK: Array[float] = array_of(float, [1 / usual for usual in (25, 6, 5, 6, 5, 8)])
 _PRODUCTION: Array[float] = array_of(float, [1 / usual for usual in (10, 3, 3, 3, 4, 5)])
+#: The points that a lost solo game is marked down by, for each step that it lacks.
+_MISSING_STEP = 4
 _PICKS_CARDS = Op.BUY, Op.KEEP, Op.DRAFT, Op.PLAY_PRELUDE, Op.PLAY_FROM_HAND
 
 
@@ -504,11 +506,11 @@ def has_luck(s: MarsState, before: MarsState) -> bool:
 
 
 @compiled
-def nearness(s: MarsState) -> int:
+def shortfall(s: MarsState) -> int:
     left = mars_steps_left(s) + steps_left(s, Parameter.VENUS) * uses(s, Module.VENUS)
     if s.variant.solo_goal == SoloGoal.TR63:
         left = max(0, SOLO_RATING_GOAL - s.players[0].rating)
-    return 1000 // (10 + left)
+    return _MISSING_STEP * left
 
 
 VALUE_FEATURES = ValueFeatures(
@@ -520,12 +522,11 @@ VALUE_FEATURES = ValueFeatures(
     is_mid_move=is_mid_move,
     has_luck=has_luck,
     guess=guess,
-    nearness=nearness,
+    shortfall=shortfall,
     notes_from=("cards", "suspected"),
     games=30_000,
     settings={
         "keep": 1,
-        "consolation": 0.7,
         "batch_size": 768,
         "td_lambda": 0.8,
         "lead_scale": 20,
