@@ -75,7 +75,7 @@ class CompiledScorer:
     def form(self, is_deterministic: bool) -> ObservingForm:
         """It decides as `Policy.act_batch` does."""
         encoding, network = self.encoding, self._network
-        arrays = {"weights": self._weights, "widths": self._widths}
+        arrays: dict[str, np.ndarray] = {"weights": self._weights, "widths": self._widths}
         arrays |= {"read": encoding.read, "kind_places": encoding.kind_places}
         player = _Player(
             network=network,

@@ -118,7 +118,8 @@ def play(
         every, size, transcript = range(plan.total), roster.chunk, folder / transcripts.FILE
         tasks = (Chunk(plan, every[at : at + size], layout, kind) for at in every[done::size])
         transcripts.keep_first(transcript, done)
-        if workers is cluster is None and any(agent.concurrency > 1 for agent in roster.agents):
+        is_concurrent = any(agent.concurrency > 1 for agent in roster.agents)
+        if is_concurrent and workers is None and cluster is None:
             workers = 1  # each would make that many calls, and a provider would refuse them
         with (
             open_pool(plan.game, folder, workers, cluster, isolate=bool(roster.guarded)) as pool,
