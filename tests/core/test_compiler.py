@@ -1,5 +1,6 @@
 """Compiled rules mean what they mean in Python."""
 
+import gc
 import math
 from enum import IntEnum, IntFlag
 from typing import Annotated
@@ -220,6 +221,24 @@ def test_errors_reach_python(mode):
 
 
 @compiled
+def divide(n: int, results: Array[int]) -> None:
+    results[0], results[1], results[2], results[3] = n // 60, n % 60, n // 64, n % 64
+    results[4], results[5], results[6], results[7] = n // 1, n % 1, n // -7, n % -7
+    n //= 3
+    results[8] = n
+
+
+DIVISION = Program("division test", divide)
+
+
+@pytest.mark.parametrize("n", [0, 1, 59, 60, 64, -1, -59, -60, -61, -64, 2**63 - 1, -(2**63)])
+def test_division_by_a_constant_rounds_down_as_in_python(n):
+    results = array_of(int, [0] * 9)
+    DIVISION.load(Mode.NATIVE)[divide](n, results)
+    assert list(results) == [*(x for by in (60, 64, 1, -7) for x in divmod(n, by)), n // 3]
+
+
+@compiled
 def stores_a_float(t: Table, n: int) -> None:
     t.round = n / 2
 
@@ -243,6 +262,7 @@ def calls_plain_python(t: Table, n: int) -> None:
 def test_a_float_is_never_cut_down_quietly(rule):
     with pytest.raises(TypingError, match="float"):
         Program("refused", rule).load(Mode.NATIVE)
+    assert gc.isenabled()
 
 
 def test_an_unmarked_function_is_named():

@@ -5,46 +5,30 @@ level, which takes minutes for a large game. Here Numba only types and lowers ea
 LLVM optimises the whole program once.
 """
 
+import contextlib
 import ctypes
+import gc
 import graphlib
-import inspect
 import pickle
 import re
-from collections.abc import Sequence
-from enum import Enum, EnumType
-from functools import cached_property
-from typing import Any, ClassVar, get_args, get_origin
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 import numba
-from numba.core import (
-    cgutils,
-    compiler,
-    config,
-    errors,
-    funcdesc,
-    ir,
-    ir_utils,
-    lowering,
-    typed_passes,
-    types,
-    untyped_passes,
-)
+from numba.core import cgutils, config
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
-from numba.core.datamodel import models
 from numba.core.registry import cpu_target
-from numba.core.typing.templates import signature
-from numba.extending import register_model, typeof_impl
 
-from tabletop_envs.core.compiler import numba_memory, numba_primitives, numba_types
-from tabletop_envs.core.compiler.numba_types import ArrayType, type_of
-from tabletop_envs.core.compiler.rule import Rule, annotations_of, is_namespace, is_rule
-from tabletop_envs.core.records import Array, Record, kind_of
+from tabletop_envs.core.compiler import numba_memory
+from tabletop_envs.core.compiler.numba_frontend import Library
+from tabletop_envs.core.compiler.rule import Rule
 
-#: Of all its loops together, in one call of a rule in a guarded program.
-MOST_ITERATIONS = 2**22
+#: A program with more rules than this is optimised by settings that take half as long.
+_MANY_RULES = 200
+#: In such a program, the instructions of the largest rule that is inlined, with all inlined in it.
+_LARGEST_INLINED = 1500
 
 _engines: list[Any] = []  # each owns the memory that its code runs in
 #: Settings of Numba's that leave the code alone. Bounds checks are the mode's to decide.
@@ -84,32 +68,68 @@ def exception_at(address: int) -> BaseException:
 @global_compiler_lock
 def build(entries: Sequence[Rule], *, checked: bool, guarded: bool = False) -> bytes:
     numba_memory.Build.checked, numba_memory.Build.guarded = checked or guarded, guarded
-    codegen = _codegen()
-    library = _Library.start(codegen)
-    symbols = [_symbol(rule, tuple(map(_declared, annotations_of(rule)[0]))) for rule in entries]
-    while _Library.waiting:
-        rule, arguments = _Library.waiting.pop()
-        result = _declared(annotations_of(rule)[1])
-        context = cpu_target.typing_context, cpu_target.target_context
-        _Pipeline(*context, library, arguments, result, _flags(), {}).compile_extra(rule)
+    with _without_collector():
+        library = Library(entries)
+        is_large = len(library.symbols) > _MANY_RULES
+        if is_large:
+            _keep_large_rules_apart(library)
+        text = cgutils.normalize_ir_text(str(library.module))
     if guarded:
         _refuse_recursion()
-    module = library.linked()
+    module = llvm.parse_assembly(text)
+    for helper in library.helpers:
+        module.link_in(helper._get_module_for_linking(), preserve=True)
     for function in module.functions:
-        if function.name in symbols:
-            function.name = _entry_symbol(symbols.index(function.name))
+        if function.name in library.entry_symbols:
+            function.name = _entry_symbol(library.entry_symbols.index(function.name))
         elif not function.is_declaration:
             function.linkage = "internal"
-    return _object_file(module)
+    return _object_file(module, is_large)
 
 
-def _object_file(module: Any) -> bytes:
+@contextlib.contextmanager
+def _without_collector() -> Iterator[None]:
+    """Lowering makes millions of objects that stay, and Python would search them over and over."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _keep_large_rules_apart(library: Library) -> None:
+    """LLVM inlines any rule that has one caller, and then optimises it again at each level."""
+    sizes: dict[str, int] = {}
+
+    def inlined_size(name: str) -> int:
+        if name not in sizes:
+            sizes[name], function = 0, library.module.globals[name]
+            size = sum(len(block.instructions) for block in function.blocks)
+            size += sum(map(inlined_size, library.calls.get(name, ())))
+            if size > _LARGEST_INLINED:
+                function.attributes.add("noinline")
+            else:
+                sizes[name] = size
+        return sizes[name]
+
+    for name in library.entry_symbols:
+        inlined_size(name)
+
+
+def _object_file(module: Any, is_large: bool) -> bytes:
     """Numba's own target machine would keep the level of optimisation that it was imported with."""
-    options = {"opt": config.OPT}
+    options: dict[str, Any] = {"opt": min(config.OPT, 1) if is_large else config.OPT}
     _codegen()._customize_tm_options(options)
+    if "+avx2" in options["features"] and llvm.llvm_version_info >= (18,):
+        # On most of these processors, such instructions are slower than one item at a time.
+        options["features"] += ",+prefer-no-gather,+prefer-no-scatter"
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(**options)
     tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
     tuning.loop_vectorization, tuning.slp_vectorization = bool(config.LOOP_VECTORIZE), True
+    if is_large:
+        tuning.loop_interleaving, tuning.inlining_threshold = False, 100
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
     module.verify()
@@ -118,7 +138,7 @@ def _object_file(module: Any) -> bytes:
 
 def _refuse_recursion() -> None:
     try:
-        graphlib.TopologicalSorter(_Library.calls).prepare()
+        graphlib.TopologicalSorter(Library.calls).prepare()
     except graphlib.CycleError as error:
         rule = error.args[1][0].partition("#")[0]
         raise TypeError(f"{rule} calls itself, so some input could overflow the stack") from None
@@ -130,266 +150,3 @@ def _codegen() -> Any:
 
 def _entry_symbol(index: int) -> str:
     return f"tabletop_entry_{index}"
-
-
-def _flags() -> Any:
-    flags = compiler.Flags()
-    flags.nrt = False
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    return flags
-
-
-class _Library:
-    """Collects the LLVM modules of one build, in place of a Numba code library."""
-
-    symbols: ClassVar[dict[tuple[Rule, tuple[Any, ...]], str]] = {}
-    waiting: ClassVar[list[tuple[Rule, tuple[Any, ...]]]] = []
-    calls: ClassVar[dict[str, set[str]]] = {}
-
-    def __init__(self, codegen: Any) -> None:
-        self.create_ir_module = codegen._create_empty_module
-        self._module = llvm.parse_assembly(str(self.create_ir_module("program")))
-        self._helpers: dict[Any, None] = {}
-
-    @classmethod
-    def start(cls, codegen: Any) -> "_Library":
-        cls.symbols.clear()
-        cls.waiting.clear()
-        cls.calls.clear()
-        return cls(codegen)
-
-    def add_ir_module(self, module: Any) -> None:
-        self._module.link_in(llvm.parse_assembly(cgutils.normalize_ir_text(str(module))))
-
-    def add_linking_library(self, library: Any) -> None:
-        self._helpers[library] = None
-
-    def linked(self) -> Any:
-        for library in self._helpers:
-            self._module.link_in(library._get_module_for_linking(), preserve=True)
-        return self._module
-
-
-def _symbol(rule: Rule, arguments: tuple[Any, ...]) -> str:
-    """The name of a rule in this build. The first call puts it on the list to be compiled."""
-    if (rule, arguments) not in _Library.symbols:
-        _Library.symbols[rule, arguments] = f"{rule.__name__}#{len(_Library.symbols)}"
-        _Library.waiting.append((rule, arguments))
-    return _Library.symbols[rule, arguments]
-
-
-def _declared(annotation: Any) -> Any:
-    if annotation is None:
-        return types.none
-    if annotation is range:
-        return numba_types.RangeType()
-    if get_origin(annotation) is tuple:
-        return types.BaseTuple.from_types([_declared(part) for part in get_args(annotation)])
-    return type_of(kind_of(annotation))
-
-
-class _Callee:
-    """A rule or a record class, as a constant in another rule."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-
-class _CalleeType(types.Callable, types.Opaque):
-    def __init__(self, value: Any) -> None:
-        self.value = value
-        super().__init__(value.__qualname__)
-
-    @property
-    def key(self) -> Any:
-        return self.value
-
-    @property
-    def record(self) -> Any:
-        return type_of(self.value._kind)
-
-    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
-        if not is_rule(self.value):
-            return None if args or kws else signature(self.record)
-        python_signature = inspect.signature(self.value)
-        try:
-            given = python_signature.bind(*args, **kws).arguments
-        except TypeError as error:
-            raise errors.TypingError(f"{self}: {error}") from None
-        annotations, result = annotations_of(self.value)
-        parameters = [
-            self._parameter(context, name, annotation, given.get(name))
-            for name, annotation in zip(python_signature.parameters, annotations, strict=True)
-        ]
-        return signature(_declared(result), *parameters).replace(pysig=python_signature)
-
-    def _parameter(self, context: Any, name: str, annotation: Any, given: Any) -> Any:
-        """An array parameter takes any array, and the rule is compiled for each that it gets."""
-        if get_origin(annotation) is Array and isinstance(given, ArrayType):
-            return given
-        wanted = _declared(annotation)
-        loses_fraction = numba_types.loses_fraction(given, wanted)
-        if given is not None and (loses_fraction or context.can_convert(given, wanted) is None):
-            raise errors.TypingError(f"{self} takes {wanted} for {name}, not {given}")
-        return wanted
-
-    def get_call_signatures(self) -> Any:
-        return (), True
-
-    def get_impl_key(self, sig: Any) -> Any:
-        return self.value
-
-    def emit(self, context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        if not is_rule(self.value):
-            return numba_primitives.emit_new_record(builder, self.value._kind.size)
-        function_type = context.call_conv.get_function_type(sig.return_type, sig.args)
-        name = _symbol(self.value, sig.args)
-        _Library.calls.setdefault(builder.function.name, set()).add(name)
-        function = cgutils.get_or_insert_function(builder.module, function_type, name)
-        return numba_primitives.emit_call(
-            context, builder, function, sig.return_type, sig.args, args
-        )
-
-
-register_model(_CalleeType)(models.OpaqueModel)
-typeof_impl.register(_Callee)(lambda callee, _: _CalleeType(callee.value))
-
-
-class _Lower(lowering.Lower):
-    def lower_assign(self, ty: Any, inst: Any) -> Any:
-        if isinstance(ty, _CalleeType):
-            return self.context.get_dummy_value()
-        is_result = isinstance(inst.value, ir.Expr) and inst.value.op == "cast"
-        if is_result and numba_types.loses_fraction(self.typeof(inst.value.value.name), ty):
-            raise errors.TypingError(f"a float is returned as {ty}", loc=inst.loc)
-        return super().lower_assign(ty, inst)
-
-    def lower_inst(self, inst: Any) -> Any:
-        if isinstance(inst, ir.SetAttr):
-            field = self.fndesc.calltypes[inst].args[1]
-            if numba_types.loses_fraction(self.typeof(inst.value.name), field):
-                raise errors.TypingError(f"{inst.attr} cannot hold a float", loc=inst.loc)
-        if numba_memory.Build.guarded and inst in self._jumps_back:
-            self._count_iteration()
-        return super().lower_inst(inst)
-
-    @cached_property
-    def _jumps_back(self) -> set[Any]:
-        """Every loop has one."""
-        ends = {label: block.terminator for label, block in self.blocks.items()}
-        return {end for label, end in ends.items() if any(t <= label for t in end.get_targets())}
-
-    @cached_property
-    def _iterations(self) -> Any:
-        with self.builder.goto_entry_block():
-            counter = self.builder.alloca(numba_memory.WORD)
-            self.builder.store(numba_memory.WORD(0), counter)
-        return counter
-
-    def _count_iteration(self) -> None:
-        builder, word = self.builder, numba_memory.WORD
-        count = builder.add(builder.load(self._iterations), word(1))
-        builder.store(count, self._iterations)
-        has_room = lambda: builder.icmp_unsigned("<", count, word(MOST_ITERATIONS))  # noqa: E731
-        numba_memory.require(self.context, builder, has_room, RuntimeError, "a loop does not end")
-
-    def _lower_call_normal(self, fnty: Any, expr: Any, sig: Any) -> Any:
-        if not isinstance(fnty, _CalleeType):
-            return super()._lower_call_normal(fnty, expr, sig)
-        args = self.fold_call_args(fnty, sig, expr.args, expr.vararg, expr.kws)
-        return fnty.emit(self.context, self.builder, sig, args)
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _ResolveGlobals(FunctionPass):
-    """Turns enum members into integers, and rules and record classes into callees."""
-
-    _name = "tabletop_resolve_globals"
-
-    def __init__(self) -> None:
-        FunctionPass.__init__(self)
-
-    def run_pass(self, state: Any) -> bool:
-        definitions = ir_utils.build_definitions(state.func_ir.blocks)
-        known: dict[str, Any] = {}
-        for label in sorted(state.func_ir.blocks):
-            for assignment in state.func_ir.blocks[label].find_insts(ir.Assign):
-                value = self._resolve(assignment, known)
-                if len(definitions[assignment.target.name]) == 1:
-                    known[assignment.target.name] = value
-        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
-        return True
-
-    def _resolve(self, assignment: Any, known: dict[str, Any]) -> Any:
-        """Rewrite one assignment, and give its value if that is a constant."""
-        node = assignment.value
-        operation = node.op if isinstance(node, ir.Expr) else None
-        if isinstance(node, ir.Global | ir.FreeVar):
-            value = node.value
-        elif operation == "getattr" and is_namespace(known.get(node.value.name)):
-            value = getattr(known[node.value.name], node.attr)
-        elif operation == "call" and isinstance(known.get(node.func.name), EnumType):
-            (assignment.value,) = node.args
-            return None
-        else:
-            return None
-        constant = _constant(value)
-        if isinstance(constant, int | float):
-            assignment.value = ir.Const(constant, node.loc)
-        else:
-            assignment.value = ir.Global("constant", constant, node.loc)
-        return value
-
-
-def _constant(value: Any) -> Any:
-    if is_rule(value) or (isinstance(value, type) and issubclass(value, Record)):
-        return _Callee(value)
-    if isinstance(value, EnumType):
-        numbers = tuple(member.value for member in value)  # type: ignore[var-annotated]
-        span = range(min(numbers), min(numbers) + len(numbers))
-        return span if numbers == tuple(span) else numbers
-    if type(value) is tuple:
-        return tuple(map(_constant, value))
-    return value.value if isinstance(value, Enum) else value
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _LowerRule(FunctionPass):
-    _name = "tabletop_lower_rule"
-
-    def __init__(self) -> None:
-        FunctionPass.__init__(self)
-
-    def run_pass(self, state: Any) -> bool:
-        description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
-            state.func_ir,
-            state.typemap,
-            state.return_type,
-            state.calltypes,
-            mangler=state.targetctx.mangler,
-            inline=False,
-            noalias=False,
-            abi_tags=(),
-        )
-        description.mangled_name = _symbol(state.func_id.func, tuple(state.args))
-        with state.targetctx.push_code_library(state.library):
-            _Lower(state.targetctx, state.library, description, state.func_ir, {}).lower()
-        state.cr = description
-        return True
-
-
-class _Pipeline(compiler.CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        manager = PassManager("tabletop")
-        for step in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            _ResolveGlobals,
-            untyped_passes.GenericRewrites,
-            typed_passes.NopythonTypeInference,
-            _LowerRule,
-        ):
-            manager.add_pass(step)
-        manager.finalize()
-        return [manager]

@@ -207,3 +207,20 @@ def _range_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _iterate_range(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     as_builtin = signature(types.range_iter64_type, types.range_state64_type)
     return context.get_function("getiter", as_builtin)(builder, args)
+
+
+def divides_by_constant(op: Any, left: Any, right: Any) -> bool:
+    is_division = op in (operator.floordiv, operator.mod) and types.unliteral(left) == types.int64
+    return is_division and isinstance(right, types.IntegerLiteral) and right.literal_value > 0
+
+
+def emit_division(builder: Any, op: Any, number: Any, divisor: int) -> Any:
+    """Python's `//` or `%` without a branch. Numba's has several, for signs and for zero."""
+    if divisor.bit_count() == 1:
+        quotient = builder.ashr(number, WORD(divisor.bit_length() - 1))
+    else:
+        sign = builder.ashr(number, WORD(63))
+        quotient = builder.xor(builder.udiv(builder.xor(number, sign), WORD(divisor)), sign)
+    if op is operator.floordiv:
+        return quotient
+    return builder.sub(number, builder.mul(quotient, WORD(divisor)))

@@ -15,6 +15,7 @@ from tabletop_envs.core.compiler.numba_operators import checked_item, declare
 from tabletop_envs.core.compiler.numba_types import ArrayType
 
 _FLOATS = ir.VectorType(ir.FloatType(), primitives.LANES)
+_LINE = ir.VectorType(ir.FloatType(), primitives.LINE // 4)
 
 
 def _primitive(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
@@ -99,6 +100,22 @@ def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> None:
     )
 
 
+@_primitive(primitives.stream_line, lambda *arrays: (types.none, *arrays))
+def _stream_line(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    for kind, array in zip(sig.args, args, strict=True):
+        checked_item(context, builder, kind.item, array, WORD(_LINE.count - 1))
+    target, source = (
+        builder.bitcast(builder.extract_value(a, 0), _LINE.as_pointer()) for a in args
+    )
+    store = builder.store(builder.load(source, align=4), target, align=primitives.LINE)
+    store.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
+
+
+@_primitive(primitives.finish_streams, lambda: (types.none,))
+def _finish_streams(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    builder.fence("seq_cst")
+
+
 @_primitive(primitives.address_of, lambda view: (types.int64, view))
 def _address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.ptrtoint(builder.extract_value(args[0], 0), WORD)
@@ -118,11 +135,17 @@ def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 def emit_call(context: Any, builder: Any, function: Any, result: Any, kinds: Any, args: Any) -> Any:
-    """Call a function that follows Numba's convention, and pass on what it raises."""
-    status, value = context.call_conv.call_function(builder, function, result, kinds, args)
-    with builder.if_then(status.is_error, likely=False):
-        context.call_conv.return_status_propagate(builder, status)
-    return value
+    """Call a function that follows Numba's convention, and pass on what it raises.
+
+    No rule catches an error, so the callee puts it straight where the caller's own would go.
+    """
+    with builder.goto_entry_block():
+        place = builder.alloca(context.call_conv.get_return_type(result).pointee)
+    words = context.get_arg_packer(kinds).as_arguments(builder, args)
+    status = builder.call(function, [place, builder.function.args[1], *words])
+    with builder.if_then(builder.icmp_signed(">", status, status.type(0)), likely=False):
+        builder.ret(status)
+    return context.get_returned_value(builder, result, builder.load(place))
 
 
 def emit_new_record(builder: Any, size: int) -> Any:

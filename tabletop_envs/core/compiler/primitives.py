@@ -14,6 +14,8 @@ R = TypeVar("R", bound=Record)
 _WORD = 2**64
 #: The floats that `bits_above` and `add_rows` work on at once, in the processor's vector registers.
 LANES = 64
+#: The bytes in a line of the processor's cache.
+LINE = 64
 
 #: Uncompiled entry points. The address of one is its index here.
 PLAIN_ENTRIES: list[Callable[..., int]] = []
@@ -66,8 +68,22 @@ def _lanes(values: Array[Float32]) -> NDArray[np.float32]:
 
 
 @primitive
-def prefetch(memory: Array[Byte]) -> None:
+def prefetch(memory: Array[Any]) -> None:
     """Hint that the first byte will soon be read. It need not exist, and nothing changes."""
+
+
+@primitive
+def stream_line(target: Array[Float32], source: Array[Float32]) -> None:
+    """Copy `LINE` bytes past the caches, to a target whose address is a multiple of that.
+
+    Call `finish_streams` before the target is handed on.
+    """
+    target[: LINE // 4] = source[: LINE // 4]
+
+
+@primitive
+def finish_streams() -> None:
+    """Wait until all threads can see what `stream_line` has written."""
 
 
 @primitive
