@@ -33,6 +33,8 @@ class Config(Generic[T]):
     action_names: Sequence[str] | None = None
     #: For options that change more of the game's ranges of actions than where the last one ends.
     action_ranges: Mapping[str, range] | None = None
+    #: How many bytes at the start of a state most decisions read. A batch fetches them ahead.
+    hot_size: int = 4608
 
 
 class RulesText(str):

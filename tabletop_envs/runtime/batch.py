@@ -11,6 +11,7 @@ from tabletop_envs.core.header import Status
 from tabletop_envs.core.options import Integer, read_option
 from tabletop_envs.formats.saved_state import LoggedMove
 from tabletop_envs.runtime import batch_kernels as loops
+from tabletop_envs.runtime import streaming
 from tabletop_envs.runtime.agent import Integers, Turns
 from tabletop_envs.runtime.buffer_pool import BufferPool
 from tabletop_envs.runtime.setup import Setup
@@ -19,6 +20,8 @@ from tabletop_envs.runtime.state_array import Booleans, StateArray
 
 _FIRST_SLOT = Integer(0, 0, 2**62, "")
 _TRIAL_GAMES = 16
+#: Fewer observed values than this are left in the cache, where their reader gains more by it.
+_STREAMED = 2**21
 #: In decisions of each seat.
 _LONGEST_STAGGER = 400
 
@@ -107,7 +110,8 @@ class Batch(StateArray):
             arrays = self._reused or self._new_arrays()
             kept = self._states, self._legal, self._slots, self._finals, self._audiences
             flags = self._auto_reset, not self._is_shown
-            self._workers.run(self._loop(loops.step), (*kept, actions, where, *arrays, *flags))
+            arguments = *kept, actions, where, *arrays, *flags
+            self._workers.run(self._loop(loops.step), arguments, self._room_for_drafts)
             step = self._finish_step(arrays)
             for index, seat, action in moves:
                 self._logs.setdefault(index, []).append((seat, action, int(self._audiences[index])))
@@ -245,6 +249,11 @@ class Batch(StateArray):
 
     def _new_mask(self) -> tuple[Booleans]:
         return (np.empty(self.setup.num_actions, bool),)
+
+    def _room_for_drafts(self) -> tuple[NDArray[np.float32]]:
+        size = self.setup.observation_size
+        is_streamed = size * self.num_envs >= _STREAMED
+        return (np.empty(size + streaming.SLACK if is_streamed else 0, np.float32),)
 
     def _new_arrays(self) -> tuple[NDArray[Any], ...]:
         count = self.num_envs

@@ -1,20 +1,23 @@
 """The batch's compiled loops. Each works on slots `first` to `stop`, so threads can share them."""
 
+from typing import TypeVar
+
 from tabletop_envs.core.chance import Chance, Stream, combine, random_bits
 from tabletop_envs.core.compiler import Program, compiled
-from tabletop_envs.core.compiler.primitives import clear, prefetch, view_as
+from tabletop_envs.core.compiler.primitives import LINE, clear, finish_streams, prefetch, view_as
 from tabletop_envs.core.header import Header, Status, is_over
 from tabletop_envs.core.records import Array, Byte, Float32
-from tabletop_envs.runtime import kernels, masks
+from tabletop_envs.runtime import kernels, masks, streaming
 from tabletop_envs.runtime.illegal import substitute_key
 from tabletop_envs.runtime.kernels import Rules
 from tabletop_envs.runtime.view_keys import view_key
 
+_Number = TypeVar("_Number", bound=float)
+
 ALL_LEGAL = -1
 _SEED_BITS = 2**63 - 1
-_CACHE_LINE = 64
-#: Twice this many bytes of the next state are fetched while one game is stepped.
-_FETCHED_AT_ONCE = 2304
+#: About what a core's own cache holds.
+_CACHED_BYTES = 2**19
 
 
 class Slot(Chance):
@@ -49,12 +52,27 @@ def _observation(rules: Rules, observations: Array[Float32], index: int) -> Arra
 
 
 @compiled
-def _fetch_ahead(rules: Rules, states: Array[Byte], index: int, start: int) -> None:
-    """A large batch outgrows the cache, and a game would wait for each line that it reads."""
-    if rules.state_size > start + _CACHE_LINE and (index + 1) * rules.state_size <= len(states):
-        memory = state_at(rules, states, index)
-        for offset in range(start, min(start + _FETCHED_AT_ONCE, len(memory)), _CACHE_LINE):
-            prefetch(memory[offset:])
+def _fetch_ahead(
+    rules: Rules,
+    states: Array[Byte],
+    observations: Array[Float32],
+    index: int,
+    with_row: bool,
+    half: int,
+) -> None:
+    """A large batch outgrows the cache, and a game would wait for each line that it uses.
+
+    The processor fetches only so many lines at once, so it is asked for half at a time.
+    """
+    _fetch_half(state_at(rules, states, index)[: rules.hot_size], LINE, half)
+    if with_row:
+        _fetch_half(_observation(rules, observations, index), streaming.SLACK, half)
+
+
+@compiled
+def _fetch_half(items: Array[_Number], per_line: int, half: int) -> None:
+    for at in range(half * len(items) // 2, (half + 1) * len(items) // 2, per_line):
+        prefetch(items[at:])
 
 
 @compiled
@@ -73,11 +91,23 @@ def look_at(
     action_masks: Array[bool],
     index: int,
 ) -> int:
+    return _show(rules, s, legal, _observation(rules, observations, index), action_masks, index)
+
+
+@compiled
+def _show(
+    rules: Rules,
+    s: Header,
+    legal: Array[int],
+    observation: Array[Float32],
+    action_masks: Array[bool],
+    index: int,
+) -> int:
     """Users get the mask, and may change it. Legality is judged by a packed copy."""
     mask = action_masks[index * rules.num_actions : (index + 1) * rules.num_actions]
-    player = kernels.look(rules, s, mask, _observation(rules, observations, index))
+    player = kernels.look(rules, s, mask, observation)
     if player == kernels.NOBODY:
-        clear(_observation(rules, observations, index))
+        clear(observation)
     masks.pack(mask, legal_at(rules, legal, index))
     return player
 
@@ -154,16 +184,23 @@ def step(
     truncated: Array[bool],
     auto_reset: int,
     rewrite_all: int,
+    room: Array[Float32],
     first: int,
     stop: int,
 ) -> None:
-    """Move where asked. With `auto_reset`, a game that ends goes to `finals` and is replaced."""
+    """Move where asked. With `auto_reset`, a game that ends goes to `finals` and is replaced.
+
+    Unless `room` is empty, each observation is drafted there and streamed to its row.
+    """
+    is_large = len(states) + 4 * len(observations) > _CACHED_BYTES
     for index in range(first, stop):
         memory = state_at(rules, states, index)
         s = view_as(Header, memory)
         paid = rewards[index * rules.num_players : (index + 1) * rules.num_players]
         terminated[index] = truncated[index] = False
-        _fetch_ahead(rules, states, index + 1, 0)
+        is_shown, has_next = where[index] or rewrite_all != 0, is_large and index + 1 < stop
+        if has_next:
+            _fetch_ahead(rules, states, observations, index + 1, is_shown and not len(room), 0)
         if where[index]:
             action = actions[index]
             if not masks.allows(legal_at(rules, legal, index), action):
@@ -177,9 +214,15 @@ def step(
                     _deal(rules, memory, slots[index])
         else:
             clear(paid)
-        _fetch_ahead(rules, states, index + 1, _FETCHED_AT_ONCE)
-        if where[index] or rewrite_all:
-            players[index] = look_at(rules, s, legal, observations, action_masks, index)
+        if has_next:
+            _fetch_ahead(rules, states, observations, index + 1, is_shown and not len(room), 1)
+        if is_shown:
+            row = _observation(rules, observations, index)
+            draft = streaming.draft_of(row, room) if len(room) else row
+            players[index] = _show(rules, s, legal, draft, action_masks, index)
+            if len(room):
+                streaming.send(draft, row)
+    finish_streams()
 
 
 @compiled

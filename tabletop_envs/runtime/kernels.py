@@ -39,6 +39,7 @@ class Rules(Record):
     tables: int
     extents: Annotated[Array[int], 2 * MAX_SECTIONS]
     state_size: int
+    hot_size: int
     observation_size: int
     num_actions: int
     num_players: int

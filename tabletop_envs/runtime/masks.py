@@ -1,11 +1,24 @@
 """Action masks packed into 64-bit words, which are quick to keep and to draw from."""
 
+from typing import Annotated
+
 from tabletop_envs.core.chance import Chance, below
 from tabletop_envs.core.compiler import compiled
-from tabletop_envs.core.compiler.primitives import pack_bits, popcount, wrapping_add
-from tabletop_envs.core.records import Array
+from tabletop_envs.core.compiler.primitives import (
+    pack_bits,
+    popcount,
+    wrapping_add,
+    wrapping_multiply,
+)
+from tabletop_envs.core.records import Array, Byte, array_of
 
 _WORD = 64
+_EACH_BYTE = 0x0101010101010101
+#: For each byte, the places of its bits, with those that are set first.
+_BITS_OF: Array[Array[int]] = array_of(
+    Annotated[Array[Byte], 8],
+    [sorted(range(8), key=lambda bit: ~byte >> bit & 1) for byte in range(256)],
+)
 
 
 @compiled
@@ -48,17 +61,16 @@ def random_action(chance: Chance, words: Array[int]) -> int:
     for word in words[: len(words) - 1]:
         seen += popcount(word)
         index += seen <= wanted
-        skipped = max(skipped, seen * (seen <= wanted))
+        skipped = seen if seen <= wanted else skipped
     return index * _WORD + _nth_bit(words[index], wanted - skipped)
 
 
 @compiled
 def _nth_bit(bits: int, wanted: int) -> int:
-    place = 0
-    for step in range(1, 7):
-        width = _WORD >> step
-        lower = popcount(bits >> place & (1 << width) - 1)
-        is_above = wanted >= lower
-        place += width * is_above
-        wanted -= lower * is_above
-    return place
+    """Each byte of `totals` counts the bits up to its own end, and all are compared at once."""
+    pairs = wrapping_add(bits, -(bits >> 1 & 0x55 * _EACH_BYTE))
+    fours = (pairs & 0x33 * _EACH_BYTE) + (pairs >> 2 & 0x33 * _EACH_BYTE)
+    totals = wrapping_multiply(fours + (fours >> 4) & 0x0F * _EACH_BYTE, _EACH_BYTE)
+    place = 8 * popcount((wanted + 64) * _EACH_BYTE - totals & 64 * (_EACH_BYTE >> 8))
+    skipped = popcount(bits & (1 << place) - 1)
+    return place + _BITS_OF[bits >> place & 255][wanted - skipped]

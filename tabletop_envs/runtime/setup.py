@@ -169,6 +169,7 @@ class Setup:
         rules.tables = address_of(rules) + size
         rules.extents[: len(self.layout.extents)] = self.layout.extents
         rules.state_size, rules.observation_size = self.state_size, self.observation_size
+        rules.hot_size = min(self.config.hot_size, self.state_size)
         rules.num_actions, rules.num_players = self.num_actions, self.num_players
         rules.max_steps = self._options["max_steps"]
         rules.pays_score = self.pays_score

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import tabletop_envs as te
+from tabletop_envs.core.compiler import Mode, running
+from tests.every_game import every_game
 
 GAME = "tectonica_v0"
 
@@ -29,6 +31,31 @@ def test_threads_reused_arrays_and_a_pickle_change_nothing():
     expected = trace(started())
     assert trace(started(threads=4, reuse_arrays=True)) == expected
     assert trace(pickle.loads(pickle.dumps(started(threads=2, reuse_arrays=True)))) == expected
+
+
+@pytest.mark.parametrize("mode", Mode)
+@pytest.mark.parametrize("game", [GAME, "kuhn_poker_v0"])
+@pytest.mark.parametrize("arguments", [{}, {"threads": 4, "reuse_arrays": True}])
+def test_streamed_observations_are_the_same(game, mode, arguments, kuhn, monkeypatch):
+    """Their rows begin at every place in a line of the cache, and some are shorter than a line."""
+    with running(mode):
+        usual, streamed = te.make_batch(game, 17), te.make_batch(game, 17, **arguments)
+    usual.reset(seed=1)
+    streamed.reset(seed=1)
+    expected = trace(usual, 6)
+    monkeypatch.setattr("tabletop_envs.runtime.batch._STREAMED", 0)
+    assert trace(streamed, 6) == expected
+
+
+@every_game
+def test_what_is_written_into_a_large_step_reaches_no_later_one(name):
+    batch = te.make_batch(name, 1024)
+    step = batch.reset(seed=0)
+    for _ in range(5):
+        step.observation[:], step.action_mask[:] = 7, True
+        step = batch.step(batch.random_actions())
+        assert np.array_equal(step.observation, batch.observe(step.player))
+        assert np.array_equal(step.action_mask[-1], batch.get_state(1023).action_mask())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import tabletop_envs as te
-from tabletop_envs.core import Chance, Range, array_of, shuffle, uniform
+from tabletop_envs.core import Chance, Range, array_of, below, shuffle, uniform
 from tabletop_envs.runtime import masks
 
 
@@ -38,6 +38,15 @@ def test_a_packed_mask_gives_each_legal_action_evenly(size):
     for action in legal:
         masks.forbid(words, action)
     assert not any(words)
+
+
+@pytest.mark.parametrize("share", [0.01, 0.5, 1])
+def test_a_packed_mask_gives_the_legal_action_of_the_rank_that_is_drawn(share):
+    mask = np.random.default_rng(0).random(192) < share
+    words, legal = array_of(int, np.packbits(mask, bitorder="little").view(int)), mask.nonzero()[0]
+    chance, twin = Chance(), Chance()
+    for _ in range(10 * len(legal)):
+        assert masks.random_action(chance, words) == legal[below(twin, len(legal))]
 
 
 @pytest.mark.parametrize("seed", [-1, 2**64, 1.5, "1", True])

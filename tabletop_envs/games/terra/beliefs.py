@@ -52,17 +52,33 @@ def draw_belief(s: TerraState, t: Tables, seat: int) -> None:
         return
     noise = t.minds[seat].noise[s.card.face.difficulty]
     belief, answers = s.players[seat].belief, s.card.answers
-    weights = Weights()
-    distance = MAP[answers.areas[0]].distance
-    for area in range(NUM_AREAS):
-        weights.areas[area] = noise.area_weights[distance[area]]
-    belief.area = pick(s, weights.areas)
+    belief.area = scattered_area(s, noise, answers.areas[0])
     for question in range(QUESTIONS):
         answer = answers.questions[question]
         correct = answer.low + below(s, answer.high - answer.low + 1)
-        for space in range(SPACES):
-            weights.spaces[space] = noise.space_weights[abs(space - correct)]
-        belief.spaces[question] = pick(s, weights.spaces)
+        belief.spaces[question] = scattered_space(s, noise, correct)
+
+
+@compiled
+def scattered_area(chance: Chance, noise: Noise, main: int) -> int:
+    """Each area comes up by its `area_chance`."""
+    left = uniform(chance) * noise.area_totals[main]
+    for area in range(NUM_AREAS):
+        left -= noise.area_weights[MAP[main].distance[area]]
+        if left < 0:
+            return area
+    return main
+
+
+@compiled
+def scattered_space(chance: Chance, noise: Noise, correct: int) -> int:
+    """Each space comes up by its `space_chance`."""
+    left = uniform(chance) * noise.space_totals[correct]
+    for space in range(SPACES):
+        left -= noise.space_weights[abs(space - correct)]
+        if left < 0:
+            return space
+    return correct
 
 
 @compiled

@@ -25,7 +25,6 @@ from tabletop_envs.games.terraforming_mars.card_sets import (
     WORDS,
     CardNumber,
     Listing,
-    card_set,
     contains,
     is_project,
     members,
@@ -105,9 +104,9 @@ MOST_GOALS_IN_PLAY = GOALS_PER_MAP + 1
 # The values of `my_cards`. Any other card is 0.
 IN_HAND, WANTED, ON_OFFER, PICKED, HELD_BY_ANOTHER = 1.0, 0.75, 0.5, 0.25, -1.0
 
-#: The cards that show in more than `played_by` once they are played.
-_STILL_ACTING = card_set(
-    number for number, card in enumerate(CATALOG) if card.holds or card.action or card.lasting
+#: Whether a card shows in more than `played_by` once it is played.
+_STILL_ACTS: Array[bool] = array_of(
+    bool, [bool(card.holds or card.action or card.lasting) for card in CATALOG]
 )
 
 #: A sum over played cards, at a scale where this is beyond any that matters.
@@ -322,10 +321,13 @@ def _observe_played_cards(
     s: MarsState, t: Tables, seat: int, owner: int, o: Observation, room: Listing
 ) -> None:
     who, engine = owner_mark(s, seat, owner), o.players[seats_from(s, seat, owner)].engine
-    for card in played(s, owner, EVERY_CARD, room):
+    cards, acting = played(s, owner, EVERY_CARD, room), 0
+    for card in cards:
         o.played_by[t.card_index[card]] = who
+        cards[acting] = card
+        acting += _STILL_ACTS[card]
     sums = _Sums()
-    for card in played(s, owner, _STILL_ACTING, room):
+    for card in cards[:acting]:
         o.is_used[t.action_index[card]] += contains(s.cards.used, card)
         if CARDS[card].holds:
             o.tokens[t.holder_index[card]] = squashed(s.cards.tokens[card], 4)

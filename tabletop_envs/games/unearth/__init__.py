@@ -25,12 +25,16 @@ from tabletop_envs.games.unearth.saving import SAVING
 from tabletop_envs.games.unearth.state import Tables, UnearthState
 from tabletop_envs.games.unearth.summary import SUMMARY
 
+#: About as many bytes as the table takes in a state, and each player.
+_HOT_SIZE = 512
+
 
 def configure(options: Mapping[str, Any]) -> Config[Tables]:
     players = options["num_players"]
     tableaus = players if options["tableaus"] == "all" else 1
     tables = Tables(numbers=numbers_under(options["changes"], players))
-    return Config(tables=tables, sections={"players": players, "tableaus": tableaus})
+    sections = {"players": players, "tableaus": tableaus}
+    return Config(tables=tables, sections=sections, hot_size=_HOT_SIZE * (1 + players))
 
 
 GAME = Game(

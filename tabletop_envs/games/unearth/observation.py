@@ -4,13 +4,15 @@ from typing import Annotated
 
 from tabletop_envs.core import (
     Array,
-    Byte,
     Flag,
     Fraction,
     Range,
     Record,
     Signed,
+    array_of,
     compiled,
+    has,
+    lowest_bit,
     popcount,
     seat_after,
     seats_from,
@@ -78,6 +80,16 @@ Amount = Annotated[float, Range(-1, MOST_UNITS)]
 PerStone = Annotated[Array[Fraction], len(Stone)]
 PerCard = Annotated[Array[Fraction], len(Card)]
 PerHex = Annotated[Array[Fraction], HEXES]
+
+# Looking a value up is quicker than making a float of it.
+_SIXTHS: Array[float] = array_of(Fraction, [sides / SIDES for sides in range(SIDES + 1)])
+_EIGHTHS: Array[float] = array_of(Fraction, [value / D8 for value in range(D8 + 1)])
+_RED_OR_YELLOW: Array[float] = array_of(
+    Signed, [(content == Content.RED) - (content == Content.YELLOW) for content in Content]
+)
+_BLUE_OR_BLACK: Array[float] = array_of(
+    Signed, [(content == Content.BLUE) - (content == Content.BLACK) for content in Content]
+)
 
 
 class RollView(Record):
@@ -172,16 +184,12 @@ class Observation(Record):
     tableaus: Array[TableauView]
 
 
-class Outlook(Record):
-    """A ring's size with the new stone in it; again if it is of one colour, or can be Named."""
-
-    size: Byte
-    greater: Byte
-    named: Byte
-
-
 class Outlooks(Record):
-    at: Annotated[Array[Outlook], OFF_GRID + 1]
+    """For each ring, with the new stone in it: its size, and again if it is of one colour, or can
+    be Named. Each takes a byte, as that many bits, so `|` gives the greatest of all three at once.
+    """
+
+    at: Annotated[Array[Annotated[int, Range(0, 2**24)]], OFF_GRID + 1]
 
 
 @compiled
@@ -192,8 +200,10 @@ def observe(s: UnearthState, t: Tables, seat: int, o: Observation) -> None:
     scale(me.hand, MOST_COPIES, o.hand)
     scale(me.tokens, MOST_TOKENS, o.tokens)
     unseen, seen = unseen_ruins(s, seat), seen_among_removed(s, seat)
-    for ruin in range(RUINS):
-        o.unseen_ruins[ruin] = (unseen >> ruin & 1) - (seen >> ruin & 1)
+    mark(unseen, o.unseen_ruins)
+    while seen:
+        o.unseen_ruins[lowest_bit(seen)] = -1
+        seen &= seen - 1
     observe_sites(s, ruins_of(me), o.sites)
     if s.phase == Phase.PLACE_STONE and s.player == seat:
         observe_offer(s, me.tableau, o.offer)
@@ -271,23 +281,20 @@ def observe_sites(s: UnearthState, mine: int, views: Array[SiteView]) -> None:
 def observe_offer(s: UnearthState, tableau: Tableau, view: OfferView) -> None:
     outlooks = Outlooks()
     for centre in hexes_on_offer(tableau):
-        ring, outlook = RINGS[RINGS[tableau.rings[centre]].plus[s.roll.stone]], outlooks.at[centre]
-        outlook.size = ring.size * (centre < INNER_HEXES)
-        outlook.greater = outlook.size * ring.is_one_colour
-        outlook.named = outlook.size * (ring.wonders & s.display != 0)
+        ring = RINGS[RINGS[tableau.rings[centre]].plus[s.roll.stone]]
+        size = (1 << ring.size * (centre < INNER_HEXES)) - 1
+        can_be_named = ring.wonders & s.display != 0
+        outlooks.at[centre] = size * (1 | ring.is_one_colour << 8 | can_be_named << 16)
     for spot in hexes_on_offer(tableau):
-        fullest = greater = named = closed = 0
+        best = closed = 0
         for centre in NEIGHBOURS[spot]:
-            outlook = outlooks.at[centre]
-            fullest = max(fullest, outlook.size)
-            greater = max(greater, outlook.greater)
-            named = max(named, outlook.named)
-            closed += outlook.size == SIDES
-        view.ring[spot] = (fullest + max(closed - 1, 0)) * (1 / SIDES)
-        view.greater[spot] = greater * (1 / SIDES)
-        view.named[spot] = named * (1 / SIDES)
+            best |= outlooks.at[centre]
+            closed += has(outlooks.at[centre], SIDES - 1)
+        view.ring[spot] = (popcount(best & 255) + max(closed - 1, 0)) * (1 / SIDES)
+        view.greater[spot] = _SIXTHS[popcount(best >> 8 & 255)]
+        view.named[spot] = _SIXTHS[popcount(best >> 16)]
         if spot < INNER_HEXES:
-            view.spoils[spot] = RINGS[tableau.rings[spot]].size * (1 / SIDES)
+            view.spoils[spot] = _SIXTHS[RINGS[tableau.rings[spot]].size]
 
 
 @compiled
@@ -301,7 +308,7 @@ def observe_player(numbers: Numbers, player: Player, is_me: bool, view: PlayerVi
     for rank, of_value in enumerate(RUINS_OF_VALUE):
         view.values[rank] = popcount(ruins & of_value) * (1 / COLOURS)
     for number, die in enumerate(player.dice):
-        site, value = max(die.site, 0), die.value * (1 / D8)
+        site, value = max(die.site, 0), _EIGHTHS[die.value]
         view.dice[number].site[site] = die.site != HOME
         view.dice[number].value = value
         view.dice[number].awaits_reroll = die.awaits_reroll
@@ -319,5 +326,5 @@ def observe_player(numbers: Numbers, player: Player, is_me: bool, view: PlayerVi
 def observe_tableau(tableau: Tableau, view: TableauView) -> None:
     for spot in tableau.placed[: sum(tableau.stones)]:
         content = tableau.hexes[spot]
-        view.red_or_yellow[spot] = (content == Content.RED) - (content == Content.YELLOW)
-        view.blue_or_black[spot] = (content == Content.BLUE) - (content == Content.BLACK)
+        view.red_or_yellow[spot] = _RED_OR_YELLOW[content]
+        view.blue_or_black[spot] = _BLUE_OR_BLACK[content]

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import tabletop_envs as te
+from tabletop_envs.core import Chance
 from tabletop_envs.games.terra.areas import AREA_NUMBERS, AREAS, borders_from
-from tabletop_envs.games.terra.beliefs import draw_belief
+from tabletop_envs.games.terra.beliefs import draw_belief, pick, scattered_area, scattered_space
 from tabletop_envs.testing.sampling import random_play
 from tests.games.terra.positions import game, lay_card, play
 
@@ -24,6 +25,17 @@ def assert_drawn_from(samples, expected):
     counts = np.bincount(samples, minlength=len(expected))
     mean = len(samples) * expected
     assert (abs(counts - mean) <= 4.5 * np.sqrt(mean * (1 - expected)) + (expected > 0) * 2).all()
+
+
+@pytest.mark.parametrize("knowledge", [0, 0.3, 0.8, 1])
+def test_a_belief_is_what_pick_draws_from_its_weights(knowledge):
+    noise = game(knowledge=knowledge).setup.config.tables.minds[0].noise[1]
+    by_borders, by_spaces = np.array([*noise.area_weights]), np.array([*noise.space_weights])
+    chance, twin = Chance(), Chance()
+    for truth in range(3 * len(AREAS)):
+        area, space = truth % len(AREAS), truth % 24
+        assert scattered_area(chance, noise, area) == pick(twin, by_borders[DISTANCE[area]])
+        assert scattered_space(chance, noise, space) == pick(twin, by_spaces[SPACE_DISTANCE[space]])
 
 
 def worlds(state, seat, count=3000):
