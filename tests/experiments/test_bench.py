@@ -12,7 +12,15 @@ from sb3_contrib import MaskablePPO
 
 import tabletop_envs as te
 from tabletop_agents.settings import Settings
-from tabletop_experiments.bench import layers, loops, peers, scaling, tournament, training
+from tabletop_experiments.bench import (
+    layers,
+    loops,
+    peers,
+    scaling,
+    self_play,
+    tournament,
+    training,
+)
 from tabletop_experiments.bench.plot import draw_speeds
 from tabletop_experiments.bench.training import UsualEnv
 from tabletop_experiments.cli import main
@@ -63,17 +71,23 @@ def test_a_layers_ratio_is_the_median_of_its_rounds(monkeypatch):
         pace.now = next(paces) if pace.peer_calls % 2 == 0 else pace.now
         return clock.work(100, pace.now[0])
 
-    layer = layers.Layer("ours", lambda _: lambda: clock.work(800, pace.now[1]), ("peer", "gone"))
+    def ours():
+        return clock.work(800, pace.now[1])
+
+    layer = layers.Layer("ours", lambda _: ours, ("peer", "gone"), observes=True)
+    installed = {"peer": lambda: peers.Peer(peer, 9), "gone": lambda: __import__("gone")}
     monkeypatch.setattr(layers, "LAYERS", [layer])
-    monkeypatch.setattr(layers, "PEERS", {"peer": lambda: peer, "gone": lambda: __import__("gone")})
+    monkeypatch.setattr(layers, "PEERS", installed)
     monkeypatch.setattr(layers, "rate", partial(loops.rate, clock=clock))
     [speed] = layers.measure_layers([SETUP], seconds=1, rounds=3)
     assert (speed.peer, speed.per_second, speed.peer_per_second) == ("peer", 200, 100)
     assert (speed.low, speed.ratio, speed.high) == (2, 8, 8)
+    assert (speed.values_per_second, speed.peer_values_per_second) == (200 * (57 + 488), 900)
 
 
-def test_the_plot_has_a_bar_for_each_game_and_for_the_like_peer(monkeypatch, tmp_path):
+def test_the_plot_has_a_bar_for_each_game_and_for_each_like_peer(monkeypatch, tmp_path):
     rows = [("a", 900, layers.PGX, 300), ("b", 450, layers.PGX, 300), ("a", 900, layers.LIMIT, 5)]
+    rows.insert(0, ("a", 900, layers.ENVPOOL, 100))
     speeds = [
         layers.Speed(g, "batch", 1, own, *peer, own / peer[1], 0, 0) for g, own, *peer in rows
     ]
@@ -81,8 +95,8 @@ def test_the_plot_has_a_bar_for_each_game_and_for_the_like_peer(monkeypatch, tmp
     spy(monkeypatch, Figure, "savefig", lambda figure, _: figures.append(figure))
     draw_speeds(speeds, tmp_path / "speed.svg")
     [axes] = figures[0].axes
-    assert [bar.get_width() for bar in axes.patches] == [900, 450, 300]
-    assert [label.get_text() for label in axes.texts] == ["3.0x", "1.50x", ""]
+    assert [bar.get_width() for bar in axes.patches] == [900, 450, 300, 100]
+    assert [label.get_text() for label in axes.texts] == ["3.0x", "1.50x", "", ""]
 
 
 def test_the_batch_loop_counts_the_decisions_that_its_games_took():
@@ -115,9 +129,36 @@ def test_search_counts_the_simulations_that_ran():
 def test_open_spiels_playouts_count_decisions_and_not_dice(monkeypatch):
     games = []
     spy(monkeypatch, __import__("pyspiel"), "evaluate_bots", lambda state, *_: games.append(state))
-    work = peers.open_spiel_playouts()
+    work = peers.open_spiel_playouts().work
     counted = [work() for _ in range(5)]
     assert counted == [sum(step.player >= 0 for step in g.full_history()) for g in games[-5:]]
+
+
+@pytest.mark.skipif(not find_spec("envpool"), reason="needs the bench extra")
+def test_envpools_moves_are_legal_and_its_resets_are_not_counted():
+    """An illegal move would end its game, and no game of Connect Four ends before its seventh."""
+    work, values = peers.envpool("ConnectFour-v1")
+    counts = [work() for _ in range(12)]
+    assert counts[:7] == [loops.BATCH] * 7
+    assert 0.9 * loops.BATCH < counts[-1] < loops.BATCH
+    assert values == 2 * 6 * 7 * 2 + 7
+
+
+def test_self_play_counts_the_games_that_the_champion_played(monkeypatch, capsys):
+    """Here a game takes a quarter of a second."""
+    clock, played = Clock(), []
+
+    def after(network, setup, settings, seed, games):
+        played.extend(games)
+        clock.work(0, len(games) / 4)
+
+    spy(monkeypatch, self_play, "self_play", after)
+    monkeypatch.setattr(self_play, "rate", partial(loops.rate, clock=clock))
+    assert main(["bench", "tectonica_v0", "--part", "self-play", "--rounds", "2", "--json"]) == 0
+    (speed,) = json.loads(capsys.readouterr().out)["self_play"]
+    assert (speed["low"], speed["per_second"], speed["high"]) == (4, 4, 4)
+    assert played == [*range(len(played))]
+    assert 10 < speed["decisions_per_game"] < 200
 
 
 def test_the_command_measures_the_layers_and_draws_them(tmp_path, capsys):

@@ -3,7 +3,9 @@
 import os
 from itertools import cycle
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tabletop_experiments.bench.loops import BATCH, Work, aec_loop
 
@@ -11,14 +13,21 @@ _PEER_SIMULATIONS = 20
 _PEER_GAMES = 100
 
 
-def pettingzoo() -> Work:
+class Peer(NamedTuple):
+    work: Work
+    #: The values of observations and masks that it writes for each decision.
+    values: int = 0
+
+
+def pettingzoo() -> Peer:
     """Without its wrappers, like ours."""
     from pettingzoo.classic.connect_four.connect_four import raw_env
 
-    return aec_loop(raw_env())
+    work = aec_loop(env := raw_env())
+    return Peer(work, sum(array.size for array in env.last()[0].values()))
 
 
-def pgx() -> Work:
+def pgx() -> Peer:
     """One jitted, vmapped call that draws the actions, steps, resets and observes."""
     os.environ.setdefault("JAX_PLATFORMS", "cpu")
     import jax
@@ -41,10 +50,28 @@ def pgx() -> Work:
         carried = jax.block_until_ready(jitted(*carried))
         return BATCH
 
-    return work
+    return Peer(work, (carried[0].observation.size + carried[0].legal_action_mask.size) // BATCH)
 
 
-def open_spiel_playouts() -> Work:
+def envpool(game: str) -> Peer:
+    """A batch in C++, with one thread. It spends a step on each reset, which is not counted."""
+    import envpool
+
+    env = envpool.make_gymnasium(game, num_envs=BATCH, num_threads=1, seed=0)
+    observation, info = env.reset()
+    rng = np.random.default_rng(0)
+
+    def work() -> int:
+        nonlocal info
+        mask = info["legal_action_mask"]
+        actions = (mask + rng.random(mask.shape, np.float32) / 2).argmax(axis=1)
+        info = env.step(actions)[-1]
+        return int(np.count_nonzero(info["elapsed_step"]))
+
+    return Peer(work, (observation.size + info["legal_action_mask"].size) // BATCH)
+
+
+def open_spiel_playouts() -> Peer:
     """Whole games in C++. The players' decisions are counted, and the dice are not."""
     import pyspiel
 
@@ -64,10 +91,10 @@ def open_spiel_playouts() -> Work:
         played(seed)
         return decisions
 
-    return play
+    return Peer(play)
 
 
-def open_spiel_search() -> Work:
+def open_spiel_search() -> Peer:
     """Its C++ MCTS, with one random rollout for each simulation, all through a game."""
     import pyspiel
 
@@ -82,4 +109,4 @@ def open_spiel_search() -> Work:
     Random(0).shuffle(decisions)
     upcoming, rollouts = cycle(decisions), pyspiel.RandomRolloutEvaluator(1, 0)
     bot = pyspiel.MCTSBot(game, rollouts, 2.0, _PEER_SIMULATIONS, 1000, False, 0, False)
-    return lambda: bot.mcts_search(next(upcoming)).explore_count
+    return Peer(lambda: bot.mcts_search(next(upcoming)).explore_count)

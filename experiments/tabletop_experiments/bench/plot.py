@@ -11,25 +11,29 @@ from tabletop_experiments.bench.layers import LAYERS, LIMIT, PETTINGZOO, Speed
 
 
 def draw_speeds(speeds: Sequence[Speed], path: Path) -> None:
-    """A panel for each layer, with a bar for each game and one for the peer."""
-    unlike = {("batch", PETTINGZOO), ("batch", LIMIT)}
+    """A panel for each layer, with a bar for each game and peer. Ratios are to the fastest peer."""
+    like = [s for s in speeds if s.peer != LIMIT and (s.layer, s.peer) != ("batch", PETTINGZOO)]
     panels = {
-        layer.name: rows
-        for layer in LAYERS
-        if (
-            rows := [s for s in speeds if s.layer == layer.name and (s.layer, s.peer) not in unlike]
-        )
+        layer.name: rows for layer in LAYERS if (rows := [s for s in like if s.layer == layer.name])
     }
-    figure = Figure(figsize=(8, 0.3 + 1.9 * len(panels)), layout="constrained")
-    for (name, rows), (axes,) in zip(
+    figure = Figure(figsize=(8, 0.3 + 2 * len(panels)), layout="constrained")
+    for (name, every), (axes,) in zip(
         panels.items(), figure.subplots(max(len(panels), 1), squeeze=False), strict=False
     ):
-        labels = [*(s.game for s in rows), rows[0].peer]
-        rates = [*(s.per_second for s in rows), median(s.peer_per_second for s in rows)]
-        bars = axes.barh(labels, rates, color=["#0072b2"] * len(rows) + ["#999999"])
+        found = {
+            p.peer: median(s.peer_per_second for s in every if s.peer == p.peer) for p in every
+        }
+        peers = sorted(found, key=found.__getitem__, reverse=True)
+        rows = [s for s in every if s.peer == peers[0]]
+        labels = [*(s.game for s in rows), *peers]
+        rates = [*(s.per_second for s in rows), *(found[peer] for peer in peers)]
+        bars = axes.barh(labels, rates, color=["#0072b2"] * len(rows) + ["#999999"] * len(peers))
         axes.bar_label(
             bars,
-            [*(f"{s.ratio:,.{(s.ratio < 2) + (s.ratio < 20)}f}x" for s in rows), ""],
+            [
+                *(f"{s.ratio:,.{(s.ratio < 2) + (s.ratio < 20)}f}x" for s in rows),
+                *[""] * len(peers),
+            ],
             padding=3,
         )
         axes.set_title(

@@ -1,4 +1,4 @@
-"""Measure the speed of games beside PettingZoo, Pgx and OpenSpiel."""
+"""Measure the speed of games beside PettingZoo, Pgx, EnvPool and OpenSpiel."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -26,7 +26,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--part", choices=list(_PARTS), default="layers", help="what to measure (layers)"
     )
-    about = "for each measurement (0.3; 3 for the tournament, and 30 for its workers)"
+    about = "for each measurement (0.3; 3 for self-play and the tournament, and 30 for its workers)"
     parser.add_argument("--seconds", type=float, help=about)
     add_count(parser, "--rounds", 5, "measurements of each figure")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the layers' speeds")
@@ -70,11 +70,13 @@ def _layers(
     rows = (
         [
             *(s.game, s.observation_size, s.layer, f"{s.per_second:,.0f}"),
-            *(s.peer, f"{s.peer_per_second:,.0f}", _ratio(s)),
+            *(_millions(s.values_per_second), s.peer, f"{s.peer_per_second:,.0f}"),
+            *(_millions(s.peer_values_per_second), _ratio(s)),
         ]
         for s in speeds
     )
-    heads = ["game", "observed", "layer", "per second", "peer", "per second", "ratio (range)"]
+    rates = "per second", "million values"
+    heads = ["game", "observed", "layer", *rates, "peer", *rates, "ratio (range)"]
     return Report(table(heads, rows), {"speeds": [asdict(speed) for speed in speeds]})
 
 
@@ -132,6 +134,22 @@ def _training(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     return Report(table(heads, rows), {"training": [asdict(speed) for speed in found]})
 
 
+def _self_play(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
+    from tabletop_experiments.bench.self_play import measure_self_play
+
+    found = [measure_self_play(setup, seconds, rounds) for setup in setups]
+    rows = (
+        [
+            s.game,
+            f"{s.per_second:,.1f} ({s.low:,.1f} to {s.high:,.1f})",
+            f"{s.decisions_per_game:.0f}",
+        ]
+        for s in found
+    )
+    heads = ["game", "games a second (range)", "decisions a game"]
+    return Report(table(heads, rows), {"self_play": [asdict(speed) for speed in found]})
+
+
 def _tournament(setups: list[te.Setup], seconds: float, rounds: int) -> Report:
     from tabletop_experiments.bench.tournament import against_playouts
 
@@ -166,6 +184,10 @@ def _tournament_memory(setups: list[te.Setup], seconds: float, rounds: int) -> R
     return Report(table(["game", "games", "largest process"], rows), {"tournament_memory": found})
 
 
+def _millions(values: float) -> str:
+    return f"{values / 1e6:,.1f}" if values else ""
+
+
 def _ratio(speed: Any) -> str:
     return f"{speed.ratio:.2f} ({speed.low:.2f} to {speed.high:.2f})"
 
@@ -176,9 +198,10 @@ _PARTS: dict[str, Callable[[list[te.Setup], float, int], Report]] = {
     "worlds": _worlds,
     "search": _search,
     "training": _training,
+    "self-play": _self_play,
     "tournament": _tournament,
     "tournament-workers": _tournament_workers,
     "tournament-memory": _tournament_memory,
 }
-#: Parts that need longer measurements, as a tournament takes a moment to start.
-_SECONDS = {"tournament": 3.0, "tournament-workers": 30.0}
+#: Parts that need longer measurements, as they take a moment to start or to play a game.
+_SECONDS = {"self-play": 3.0, "tournament": 3.0, "tournament-workers": 30.0}
