@@ -152,7 +152,7 @@ def test_a_deck_that_has_moved_can_be_named(tmp_path):
 def test_a_gif_runs_from_the_first_position_to_the_last():
     replay = Replay.load(SAMPLE)
     gif = Image.open(io.BytesIO(gif_of(replay, seat=1, frames=3)))
-    assert (gif.n_frames, gif.info["comment"]) == (3, b"tabletop-envs replay 2")
+    assert (gif.n_frames, gif.info["comment"]) == (3, b"tabletop-envs replay 3")
     states = [*replay.states()]
     for frame, number in enumerate((0, 8, 15)):
         gif.seek(frame)
@@ -169,7 +169,7 @@ def test_the_command(tmp_path, capsys):
     report = json.loads(capsys.readouterr().out)
     assert (report["moves"], report["written"]) == (len(Replay.load(file)), [str(gif), str(html)])
     assert Image.open(gif).n_frames == 2
-    assert 'content="tabletop-envs replay 2"' in html.read_text(encoding="utf-8")
+    assert 'content="tabletop-envs replay 3"' in html.read_text(encoding="utf-8")
     before = file.read_bytes()
     mistakes = {f"--html {file}": "ends in .html", "--seat 2": "seat must be", "--review": "--html"}
     for wrong, message in mistakes.items():

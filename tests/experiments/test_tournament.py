@@ -151,7 +151,7 @@ def test_a_seat_counts_for_each_card_that_it_played(project):
     for points, names in ("milestones_points", "milestones"), ("awards_points", "awards"):
         assert [*rows[points]] == [*5 * rows[names].str.split(", ").str.len().fillna(0)]
     first, second = re.findall("<p>(.*)</p>", (project / "run/report.html").read_text())[:2]
-    assert first.startswith("By cards_played, the seats with ")
+    assert first.startswith("By cards_played, the clearest success is ")
     assert second.startswith("These figures describe the play of heuristic")
 
 

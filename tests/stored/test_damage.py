@@ -43,11 +43,12 @@ def opened(file, contents, load):
 
 @every_file("replays")
 def test_a_damaged_replay(path, tmp_path):
-    stored = samples_in(path)["finished"]
-    content = json.dumps(stored["file"]).encode()
-    damaged = flipped(content, within=content.index(b'"moves"') + 300)
-    for replay in opened(tmp_path / "damaged.json", damaged, Replay.load):
-        assert replay.final.scores() == stored["sequel"]["scores"]
+    samples = samples_in(path)
+    for stored in [samples["finished"]] if "finished" in samples else samples.values():
+        content = json.dumps(stored["file"]).encode()
+        damaged = flipped(content, within=content.index(b'"moves"') + 300)
+        for replay in opened(tmp_path / "damaged.json", damaged, Replay.load):
+            assert replay.final.scores() == stored["sequel"]["scores"]
 
 
 @every_file("states")
