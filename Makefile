@@ -5,14 +5,15 @@ INSTALLED := $(VENV)/.installed
 # Without the extras, which are a large download.
 BASE := $(VENV)/.base
 
-.PHONY: demo test lint docs install
+.PHONY: demo test test-all lint docs install
 
 demo: $(BASE)
 	$(BIN)/tabletop train terraforming_mars_v0 --algorithm value --steps 8000 --against heuristic --eval-games 200
 
-test: $(INSTALLED)
+test: CHOSEN := -m 'not slow'
+test test-all: $(INSTALLED)
 	$(BIN)/tabletop compile
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(CHOSEN)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

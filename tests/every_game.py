@@ -12,6 +12,12 @@ SAMPLES = Path(__file__).parent / "samples"
 GAMES = os.environ.get("TABLETOP_TEST_GAMES", "").split() or te.games()
 
 every_game = pytest.mark.parametrize("name", GAMES)
+#: `make test` has the tables of two, and leaves the others to `make test-all`.
 every_table = pytest.mark.parametrize(
-    ("name", "seats"), [(name, seats) for name in GAMES for seats in find_game(name).players]
+    ("name", "seats"),
+    [
+        pytest.param(name, seats, marks=() if seats == 2 else pytest.mark.slow)
+        for name in GAMES
+        for seats in find_game(name).players
+    ],
 )

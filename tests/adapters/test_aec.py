@@ -113,6 +113,7 @@ def test_a_move_on_the_live_state_is_noticed_though_the_same_seat_moves_next(env
         env.step(env.game_state.legal_actions()[0])
 
 
+@pytest.mark.slow
 def test_a_games_module_needs_no_import_of_its_own():
     program = "import tabletop_envs; print(tabletop_envs.tectonica_v0.env().metadata['name'])"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "tectonica_v0\n"

@@ -89,6 +89,7 @@ def test_ismcts_calls_a_bet_with_the_best_card(kuhn):
     assert answers[2] == 1
 
 
+@pytest.mark.slow
 def test_python_exits_cleanly():
     code = "from tabletop_envs.adapters.openspiel import register_games; register_games()"
     subprocess.run([sys.executable, "-c", code], check=True)
@@ -129,6 +130,7 @@ def seen(state):
     return str(state.get_game()), state.history(), state.legal_actions(), views
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "twin_of",
     [
@@ -154,6 +156,7 @@ def test_a_copy_of_a_state_plays_on_alike_and_alone(twin_of, moves):
     assert seen(twin) == seen(state) != before
 
 
+@pytest.mark.slow
 def test_a_process_that_never_registered_the_games_unpickles_them():
     state = dealt(load("tectonica_v0", middle=9), 5)
     code = (

@@ -35,6 +35,7 @@ def test_a_vector_gives_a_frame_for_each_game():
     assert not np.array_equal(one, other)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")  # moviepy's own deprecations
 def test_record_video(tmp_path):
     env = gymnasium.make(ID, render_mode="rgb_array", opponents="heuristic")

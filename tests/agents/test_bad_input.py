@@ -156,6 +156,7 @@ def test_a_mask_that_is_empty_too_wide_or_misshapen_is_refused(spec):
             agent.act_batch(turns)
 
 
+@pytest.mark.slow
 @every_game
 @pytest.mark.parametrize("spec", COMPILED)
 def test_a_narrowed_mask_is_obeyed(name, spec):
@@ -180,6 +181,7 @@ def plays_legally(agent, setup, moves):
         step = batch.step(actions)
 
 
+@pytest.mark.slow
 @every_game
 def test_a_heuristic_plays_legally_with_extreme_settings(name):
     setup, heuristic, rng = te.Setup(name, {}), bundle_of(name).heuristic, np.random.default_rng(0)

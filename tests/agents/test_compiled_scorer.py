@@ -105,6 +105,7 @@ def test_features_can_be_joined_and_taken():
     np.testing.assert_equal(tuple(joined.take(order)), tuple(encoded(order)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("imitation_steps", [0, 64])
 def test_the_rollouts_features_teach_what_its_observations_do(imitation_steps, monkeypatch):
     settings, encode = (

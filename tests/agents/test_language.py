@@ -9,6 +9,7 @@ from tabletop_envs.testing.sampling import positions
 from tests.every_game import every_game
 
 
+@pytest.mark.slow
 @every_game
 def test_the_prompt_is_enough_to_play_a_game(name):
     rng, prompts = Random(0), []

@@ -112,6 +112,7 @@ def test_self_play_learns():
     assert play_match("tectonica_v0", agents, 1000, seed=1).agents[0].low > 0.65
 
 
+@pytest.mark.slow
 def test_imitation_learns_the_heuristics_moves():
     settings = replace(SMALL, imitation_steps=16_000, batch_size=128, optimizer="muon")
     model, env = trained("tectonica_v0", settings, 16_000)

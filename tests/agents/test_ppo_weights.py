@@ -61,6 +61,7 @@ def test_they_sample_unless_told_not_to():
         assert (max(map(len, choices)) > 1) == varies
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_it_plays_every_player_count_and_every_choice_and_switch(name):
     game = te.Setup(name, {}).game
@@ -142,6 +143,7 @@ def test_values_of_a_state_are_refused_with_what_to_give():
         make_agent("ppo", state.setup).values(state)
 
 
+@pytest.mark.slow
 def test_they_play_without_torch():
     program = (
         "import sys, tabletop_agents, tabletop_envs\n"

@@ -46,6 +46,7 @@ def test_search_in_the_tree_plays_the_same_compiled_and_plain():
     assert picks[0] == picks[1] == picks[2]
 
 
+@pytest.mark.slow
 def test_more_simulations_win_more():
     agents = ["ismcts:300,rollout=random", "ismcts:10,rollout=random"]
     assert play_match("tectonica_v0", agents, games=80).agents[0].low > 0.5
@@ -58,6 +59,7 @@ def test_a_width_of_one_leaves_the_heuristics_choice(name):
         assert narrow.choose(state, seed=3) == heuristic.choose(state, seed=3)
 
 
+@pytest.mark.slow
 def test_search_wins_solo_mars_which_points_alone_do_not():
     standing = play_match("terraforming_mars_v0", ["ismcts:30"], games=4).agents[0]
     assert standing.win_rate > 0.7

@@ -38,6 +38,7 @@ def first_player_wins(agents, setup, games):
     return wins / games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("revision", "value"), [(1, 0.885343), (2, 0.885079)])
 def test_the_known_value_of_the_short_board(revision, value):
     solution = solve(SETUP.under(revision))
@@ -45,6 +46,7 @@ def test_the_known_value_of_the_short_board(revision, value):
     assert min(solution.by_start) == solution.by_start[solution.fairest_start] > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [0, 4])
 def test_perfect_self_play_in_the_real_environment_agrees(start):
     setup, games = te.Setup("tectonica_v0", {"middle": 9, "start": start}), 100_000
@@ -53,6 +55,7 @@ def test_perfect_self_play_in_the_real_environment_agrees(start):
     assert abs(rate - value) < 4 * (value * (1 - value) / games) ** 0.5
 
 
+@pytest.mark.slow
 def test_perfect_play_cannot_be_exploited():
     setup = te.Setup("tectonica_v0", {"middle": 9, "start": 0})  # where first turns differ most
     response = best_response("perfect", setup)
@@ -60,6 +63,7 @@ def test_perfect_play_cannot_be_exploited():
     assert response.exploitability == pytest.approx(0, abs=1e-7)
 
 
+@pytest.mark.slow
 def test_a_best_response_wins_at_least_as_much_as_perfect_play():
     perfect = play_match("tectonica_v0", ["perfect", Hasty()], 4000, middle=9).agents[0]
     assert perfect.low < best_response(Hasty(), SETUP).win_rate < perfect.high + 0.02

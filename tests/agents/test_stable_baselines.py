@@ -59,6 +59,7 @@ def saved(model):
     return io.BytesIO(file.getvalue())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [games, dummy])
 def test_methods_and_indices_work_as_on_dummy_vec_env(make):
     env, states = make(render_mode="rgb_array"), [te.new_game(GAME, seed) for seed in range(4)]

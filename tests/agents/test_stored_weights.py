@@ -138,6 +138,7 @@ def test_released_weights_play_on_beside_a_newer_features_version(add_bundle):
     assert_plays_as_released(make_agent("ppo", setup), "tectonica_v0-2p", "ppo")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", [RELEASED, NEWEST])
 @pytest.mark.parametrize("network", ["mlp", "scorer"])
 def test_a_flipped_bit_is_refused_with_the_files_name_or_changes_nothing(folder, network, tmp_path):

@@ -130,6 +130,7 @@ def test_it_answers_what_stable_baselines_asks():
         SelfPlayVecEnv("tectonica_v0", shaping=-1)
 
 
+@pytest.mark.slow
 def test_stock_maskable_ppo_learns_on_it():
     env = SelfPlayVecEnv("tectonica_v0", 128)
     settings = {"n_steps": 16, "batch_size": 512, "n_epochs": 2, "learning_rate": 5e-3}

@@ -13,6 +13,8 @@ from tests.browser.driving import WINDOW
 from tests.browser.games import late
 from tests.every_game import every_game
 
+pytestmark = pytest.mark.slow
+
 MARS = "terraforming_mars_v0"
 #: For each name on Terra's map: its area, and the areas that points on each of its letters lead to.
 LABELS = """

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import pytest
 from selenium.webdriver import Keys
 
 from tabletop_experiments.play.session import Session
 from tests.browser.games import late
+
+pytestmark = pytest.mark.slow
 
 DECK = Path(__file__).parents[2] / "examples" / "terra-deck.csv"
 MARKUP = "<img src=x onerror=document.title=1></text></script><b>&amp;"

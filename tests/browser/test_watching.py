@@ -14,6 +14,8 @@ from tabletop_experiments.play.session import Session
 from tabletop_experiments.replays import Replay
 from tests.every_game import every_game
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def export(page, tmp_path):

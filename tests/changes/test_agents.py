@@ -52,6 +52,7 @@ def test_a_comparison_finds_a_planted_difference_and_no_other():
     assert clear <= {"set points", "score", "winning margin"}
 
 
+@pytest.mark.slow
 def test_the_command_leaves_blank_what_a_ban_leaves_nothing_of(capsys):
     changes = 'changes={"Palace of Relics": {"banned": true}, "Eternal Flame": {"points": 9}}'
     assert main(["compare", "unearth_v0", "-o", changes, "--games", "80", "--json"]) == 0
@@ -82,6 +83,7 @@ def test_intervals_cover_the_true_difference_19_times_in_20(is_share, agreeing, 
     assert 0.935 <= np.mean(covered) <= 0.99
 
 
+@pytest.mark.slow
 def test_a_comparison_does_not_depend_on_the_workers():
     changes = {"Forlorn": {"banned": True}}
     one, two = (compare("unearth_v0", "random", 130, workers=n, changes=changes) for n in (1, 2))

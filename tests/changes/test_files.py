@@ -128,6 +128,7 @@ def test_a_stored_state_cannot_name_a_file_of_changes(file):
         te.load_state(stored)
 
 
+@pytest.mark.slow
 def test_a_run_folder_holds_the_changes_and_is_resumed_only_under_them(file, tmp_path, capsys):
     run = ["tournament", "unearth_v0", "heuristic", "random", "--games", "4", "--workers", "1"]
     run += ["-o", f"changes={file}", "--out", str(tmp_path / "run")]

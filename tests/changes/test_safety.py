@@ -77,6 +77,7 @@ def play_with_checks(game, seed):
     setup.game.check(end, setup.config)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("game", CHANGEABLE)
 def test_random_changes_are_safe(game, seed):

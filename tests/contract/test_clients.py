@@ -17,7 +17,7 @@ from tests.every_game import every_game, every_table
 
 @every_table
 @pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")  # advice against dict observations
-@pytest.mark.parametrize("reward", ["win", "score"])
+@pytest.mark.parametrize("reward", ["win", pytest.param("score", marks=pytest.mark.slow)])
 def test_pettingzoo(name, seats, reward):
     make = partial(te.make, name, num_players=seats, reward=reward)
     api_test(make(), num_cycles=150)

@@ -12,16 +12,20 @@ from tabletop_envs.core import Changes
 from tabletop_envs.core.compiler import Mode, running
 from tabletop_envs.core.options import Custom, FilePath
 from tabletop_envs.runtime.registry import find_game
-from tabletop_envs.testing.contract import CHECKS
+from tabletop_envs.testing.contract import CHECKS, edited_positions_play_on
 from tabletop_envs.testing.playthrough import playthrough
 from tabletop_envs.testing.sampling import random_options
 from tabletop_envs.testing.soak import soak
 from tests.every_game import SAMPLES, every_game, every_table
 
 seeds = st.integers(0, 2**32)
+MARKED_CHECKS = [
+    pytest.param(check, marks=pytest.mark.slow if check is edited_positions_play_on else ())
+    for check in CHECKS
+]
 
 
-@pytest.mark.parametrize("check", CHECKS)
+@pytest.mark.parametrize("check", MARKED_CHECKS)
 @every_table
 @given(seed=seeds)
 def test_promise(check, name, seats, seed):
@@ -71,6 +75,7 @@ def test_the_default_is_two_players(name):
     assert te.new_game(name).num_players == 2
 
 
+@pytest.mark.slow
 @every_game
 def test_a_short_soak(name):
     tally = soak(name, 100, per_setup=10)

@@ -147,6 +147,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(build, tmp_path):
     assert [build(), build()] == [(4327, True), (4327, True)]
 
 
+@pytest.mark.slow
 def test_several_processes_can_compile_at_once(build, tmp_path):
     (tmp_path / "cached_helper.py").write_text(HELPER)
     program = (

@@ -53,6 +53,7 @@ def test_the_first_rolls_of_tectonica_add_up_to_the_solution():
     assert total / weights == pytest.approx(solve(state.setup).first_player_wins, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_each_chance_in_tectonica_is_the_mean_of_what_the_rules_make_of_the_move():
     phases = set()
     for moves in range(6, 14):
@@ -74,6 +75,7 @@ def test_each_chance_in_tectonica_is_the_mean_of_what_the_rules_make_of_the_move
     assert len(phases) == 3
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_the_network_errs_as_usual():
     rng, covered = np.random.default_rng(0), []
     for _ in range(150):
@@ -95,6 +97,7 @@ def kuhn_deal(name, *cards):
     return next(n for n in range(99) if [*te.new_game(name, n).record.cards[:2]] == [*cards])
 
 
+@pytest.mark.slow
 def test_an_outside_game_without_agents_is_played_on_at_random(kuhn):
     """With the middle card, a bet wins a fold or half the calls. A pass folds one in four."""
     state, covered = te.new_game(kuhn, kuhn_deal(kuhn, 1, 2)), []
@@ -122,6 +125,7 @@ def test_a_sure_win_and_a_sure_loss_are_inside_their_intervals(kuhn, add_bundle)
     assert (waiting.moves, waiting.low) == ((), 0)
 
 
+@pytest.mark.slow
 @every_game
 @pytest.mark.parametrize("agent", ["heuristic", "champion"])
 def test_an_analysis_depends_on_no_secret(name, agent):
@@ -140,6 +144,7 @@ def test_an_analysis_depends_on_no_secret(name, agent):
         assert all(0 <= move.low <= move.win_chance <= move.high <= 1 for move in found.moves)
 
 
+@pytest.mark.slow
 def test_one_seats_review_depends_on_no_secret(kuhn, monkeypatch):
     monkeypatch.setattr(analyst, "_MOST_PLAYOUTS", 200)
 
@@ -199,6 +204,7 @@ def files(tmp_path, monkeypatch):
     Path("other.json").write_text("[]")
 
 
+@pytest.mark.slow
 def test_the_command_reads_each_kind_of_file(files, capsys):
     def run(line):
         assert main(["analyse", *line.split(), "--playouts", "9"]) == 0
@@ -256,6 +262,7 @@ def test_later_values_correct_an_error_but_not_noise_or_an_ending():
     assert found[4] == 1
 
 
+@pytest.mark.slow
 def test_a_review_by_a_network_keeps_its_account_in_bounds():
     state = played("unearth_v0", 1, 40, "random", num_players=3)
     found = review(Replay.of(state, 1), most=1, playouts=0)

@@ -134,6 +134,7 @@ def test_open_spiels_playouts_count_decisions_and_not_dice(monkeypatch):
     assert counted == [sum(step.player >= 0 for step in g.full_history()) for g in games[-5:]]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not find_spec("envpool"), reason="needs the bench extra")
 def test_envpools_moves_are_legal_and_its_resets_are_not_counted():
     """An illegal move would end its game, and no game of Connect Four ends before its seventh."""
@@ -161,6 +162,7 @@ def test_self_play_counts_the_games_that_the_champion_played(monkeypatch, capsys
     assert 10 < speed["decisions_per_game"] < 200
 
 
+@pytest.mark.slow
 def test_the_command_measures_the_layers_and_draws_them(tmp_path, capsys):
     plot = tmp_path / "speed.png"
     line = ["bench", "tectonica_v0", "--seconds", "0.01", "--rounds", "1", "--json"]
@@ -194,6 +196,7 @@ def test_scaling_gives_each_ratio_the_right_way_up(monkeypatch):
     assert found.bytes_needed < found.bytes_per_game < 3 * found.bytes_needed
 
 
+@pytest.mark.slow
 def test_scalings_games_are_at_every_stage_and_its_new_process_moves(tmp_path):
     batch = te.Batch(SETUP, 32)
     scaling._mixed(batch)
@@ -218,6 +221,7 @@ def test_the_usual_route_plays_whole_games():
     assert {-1, 1} <= results
 
 
+@pytest.mark.slow
 def test_both_routes_train_a_like_network_for_as_many_steps(monkeypatch):
     """Here the usual route's update takes 6 s. Ours takes 1 s, and its games 1 s a rollout."""
     clock, models = Clock(), {}
@@ -238,6 +242,7 @@ def test_both_routes_train_a_like_network_for_as_many_steps(monkeypatch):
     assert ours == usual
 
 
+@pytest.mark.slow
 def test_a_tournaments_speed_counts_the_decisions_in_its_results(monkeypatch):
     """Here a game takes 1 s, and a second worker halves that."""
     clock, rates = Clock(), {}
@@ -263,6 +268,7 @@ def test_the_command_measures_tournaments_beside_bare_playouts(capsys):
     assert [speed["agent"] for speed in speeds] == ["random", "heuristic"]
 
 
+@pytest.mark.slow
 def test_a_tournaments_memory_is_in_bytes(monkeypatch, capsys):
     monkeypatch.setattr(tournament, "MEMORY_GAMES", [2])
     assert main(["bench", "tectonica_v0", "--part", "tournament-memory", "--json"]) == 0

@@ -46,6 +46,7 @@ def test_solve(tabletop):
     assert round(tabletop("solve tectonica_v0 -o middle=9")["first_player_wins"], 6) == 0.885079
 
 
+@pytest.mark.slow
 def test_compile_leaves_nothing_for_first_use(tmp_path):
     def stderr_of(line):
         command = [sys.executable, "-m", "tabletop_experiments", *line.split()]
@@ -59,6 +60,7 @@ def test_compile_leaves_nothing_for_first_use(tmp_path):
     assert b"compiling" not in stderr_of(line)
 
 
+@pytest.mark.slow
 def test_a_users_agent_in_a_folder_with_its_own_agents_package(tmp_path):
     (tmp_path / "agents").mkdir()
     (tmp_path / "agents" / "mine.py").write_text(

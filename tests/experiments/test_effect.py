@@ -60,6 +60,7 @@ def covers(effect, truth):
     return effect["low"] <= truth <= effect["high"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("only", [[], ["king", "JACK!"]])
 def test_the_effects_in_an_outside_game_are_the_true_ones(project, poker, only):
     """Random players reach a showdown in 5 of 8 games, and the King wins each of those."""
@@ -74,6 +75,7 @@ def test_the_effects_in_an_outside_game_are_the_true_ones(project, poker, only):
     assert covers(by_name(facts)["King"]["lead"], 2 * (1 / 4 + 2 * 3 / 8))
 
 
+@pytest.mark.slow
 def test_a_planted_effect_is_found_and_the_other_intervals_cover_zero(project, charms):
     facts = measure_effects(charms, "charms", "random", 200, workers=1)
     planted, *others = facts["effects"]
@@ -84,6 +86,7 @@ def test_a_planted_effect_is_found_and_the_other_intervals_cover_zero(project, c
     assert "When random plays, being dealt charm 0 raises" in report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "games"), [(1, 200), (2, 30), (2, 400), (3, 300)])
 def test_luck_narrows_the_intervals_and_they_still_cover(seats, games):
     rng, covered, widths = np.random.default_rng(0), [], []
@@ -172,6 +175,7 @@ def test_a_rare_card_is_dealt_in_all_company_as_a_fair_deal_would_deal_it():
     assert company == pytest.approx(3 * 3 / 37, abs=0.01)
 
 
+@pytest.mark.slow
 def test_every_card_of_mars_has_a_row_however_few_the_games(project):
     facts = tabletop(f"effect {MARS} --of Cards --agent random --games 1 --workers 1 --out cards")
     assert len(by_name(facts)) == 208
@@ -199,6 +203,7 @@ def test_every_card_of_mars_has_a_row_however_few_the_games(project):
     assert "Over the whole game" in (project / "cards/report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_value_agents_run_resumes_and_does_not_depend_on_the_workers(project, monkeypatch):
     setup = te.Setup("terakh_v0", {})
     scrambled(setup, worlds=1, finishes=0).save("net.npz")
@@ -223,6 +228,7 @@ def test_a_value_agents_run_resumes_and_does_not_depend_on_the_workers(project, 
     assert "holds another run, with candidates" in tabletop(f"{line} --only hydra --out cut")
 
 
+@pytest.mark.slow
 def test_a_users_agent_that_fails_is_reported(project):
     agent = f"{USERS}:Faulty:fault=raises"
     facts = measure_effects("unearth_v0", "cards", agent, 2, only=["Forlorn"], workers=1)

@@ -36,6 +36,7 @@ def interrupt_after_a_checkpoint(monkeypatch):
     monkeypatch.setattr(Checkpoint, "save", save_and_stop)
 
 
+@pytest.mark.slow
 def test_a_run_from_the_shipped_weights_takes_their_shape_and_gains_a_critic(tmp_path):
     shipped = make_agent("ppo", te.Setup(GAME, {}))
     still = run(tmp_path / "still", 32, "ppo", learning_rate=0)
@@ -74,6 +75,7 @@ def test_the_report_counts_what_the_earlier_weights_trained_on():
     assert "partly from memory" in str(_held_out(facts | {"game": "terra_v0"}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("network", ["scorer", PLAIN])
 def test_more_steps_extend_a_finished_run_and_that_resumes_exactly(network, tmp_path, monkeypatch):
     whole, cut = tmp_path / "whole", tmp_path / "cut"
@@ -111,6 +113,7 @@ def test_a_run_is_another_once_its_networks_module_is_edited(tmp_path, monkeypat
         run(tmp_path / "run", 32, network="edited_later:Plain")
 
 
+@pytest.mark.slow
 def test_a_league_rates_the_snapshots_of_a_users_network(tmp_path):
     given = {"schemes": ["uniform"], "seeds": 1, "snapshots": 2, "games": 2, "workers": 1}
     run_league(GAME, 64, tmp_path, settings=SMALL | {"network": PLAIN}, device="cpu", **given)

@@ -41,6 +41,7 @@ def test_a_vector_environments_opponent_is_asked_at_once():
     assert service.most == 4
 
 
+@pytest.mark.slow
 def test_a_transcript_has_each_reply_and_the_move_that_was_played(tmp_path):
     file, folder = tmp_path / "new" / "replies.jsonl", tmp_path / "replays"
     other, model = play_match(GAME, ["random", Model()], 4, transcript=file, replays=folder).agents
@@ -75,6 +76,7 @@ def test_an_error_stops_the_calls_and_keeps_the_replies_so_far(tmp_path):
     assert len(rows_of(tmp_path / "t")) >= 9
 
 
+@pytest.mark.slow
 def test_the_command_shows_failed_replies_and_keeps_a_transcript(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert not cli.main(["match", GAME, "random", "random", "--games", "2"])
@@ -87,6 +89,7 @@ def test_the_command_shows_failed_replies_and_keeps_a_transcript(tmp_path, monke
     assert file.name in shown
 
 
+@pytest.mark.slow
 def test_in_a_tournament_a_call_that_fails_or_hangs_forfeits_only_its_game(tmp_path):
     agents = [f"{MODELS}:Unreliable:concurrency=4", "random"]
     facts = run_tournament(GAME, agents, 4, tmp_path, workers=1, move_limit=3, max_steps=20)
@@ -102,6 +105,7 @@ def test_in_a_tournament_a_call_that_fails_or_hangs_forfeits_only_its_game(tmp_p
     assert "failed replies" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_by_default_a_tournament_asks_a_model_from_one_process(tmp_path, monkeypatch):
     monkeypatch.setattr("tabletop_experiments.parallel.pool.cores", lambda: 2)
     run_tournament(GAME, [f"{MODELS}:Signing", "random"], 12, tmp_path, max_steps=8)

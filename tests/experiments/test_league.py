@@ -29,6 +29,7 @@ def test_a_scheme_draws_its_opponents(name, shares):
     assert drawn == pytest.approx(shares, abs=0.11)
 
 
+@pytest.mark.slow
 def test_snapshots_are_rated_over_time_on_one_scale(tmp_path):
     schemes, sizes = ["latest", "prioritised"], {"seeds": 2, "snapshots": 2, "games": 4}
     facts = run_league(GAME, 256, tmp_path, schemes=schemes, settings=SMALL, workers=1, **sizes)

@@ -43,6 +43,7 @@ def test_nobody_wins_a_truncated_game():
     assert (result.truncated, [standing.win_rate for standing in result.agents]) == (10, [0, 0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agents", [["heuristic", "random"], ["random", "greedy", "heuristic"]])
 def test_a_match_and_a_tournament_give_the_same_answer(agents, tmp_path):
     standings = play_match("unearth_v0", agents, 12, seed=4).agents

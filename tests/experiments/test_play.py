@@ -53,6 +53,7 @@ def test_a_game_ends_with_its_breakdown_and_its_replay(tmp_path):
     assert Replay.load(tmp_path / "game.json").to_dict() == replay.to_dict()
 
 
+@pytest.mark.slow
 @every_game
 def test_the_browser_is_told_no_secret(name):
     session = Session.new(name, {}, ["random"], hints="random", seed=987654321987)
@@ -168,6 +169,7 @@ def test_the_browser_is_opened_with_a_link_that_works_once(tmp_path, monkeypatch
     assert client.get(link).status_code == 403
 
 
+@pytest.mark.slow
 def test_each_move_is_saved_at_once(tmp_path):
     session = Session.new(GAME, {}, ["random"], seed=2**64 - 1, save=tmp_path / "game.json")
     while not session.state.is_over:
@@ -178,6 +180,7 @@ def test_each_move_is_saved_at_once(tmp_path):
         assert Replay.load(tmp_path / "game.json").final.record == session.state.record
 
 
+@pytest.mark.slow
 def test_agents_go_on_in_a_saved_game_as_they_would_have():
     def play(session, moves):
         while len(session.replay) < moves:
@@ -222,6 +225,7 @@ def test_opponents_and_advisers_are_started_once():
     assert sorted(starts) == [0, 1]
 
 
+@pytest.mark.slow
 def test_an_agent_with_a_memory_is_told_its_seat():
     class Seated(Agent):
         def start(self, setup, seat):
@@ -246,6 +250,7 @@ def test_a_game_without_a_picture_rules_or_a_heuristic(monkeypatch):
     assert client.get("replay.html").status_code == 200
 
 
+@pytest.mark.slow
 @every_game
 def test_a_game_in_the_terminal(name, monkeypatch, capsys):
     type_in(monkeypatch, ["rules", "labels", "hint", "no such move", "0", *["1"] * 60])

@@ -26,6 +26,7 @@ def outcome(call, work):
         return error
 
 
+@pytest.mark.slow
 def test_errors_come_back_from_a_worker_as_what_they_were(tmp_path):
     work = [(os.getpid,), (Setup, "chess", {}), (int, "x"), (be_awkward,), (os.getpid,)]
     with open_pool("tectonica_v0", tmp_path, 1, None, isolate=True) as pool:
@@ -37,6 +38,7 @@ def test_errors_come_back_from_a_worker_as_what_they_were(tmp_path):
     assert (type(death), str(death)) == (ChildLostError, "a worker process ended with status 3")
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_guard_and_may_lie_beside_a_namesake_of_a_standard_module(tmp_path):
     (tmp_path / "random.py").write_text("raise SystemExit('this is not the standard one')")
     (tmp_path / "bin").mkdir()

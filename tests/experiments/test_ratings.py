@@ -45,10 +45,12 @@ def analysed(agents, seats, games, winner):
     return facts, as_text(Findings({"out": ""}, of_tournament(options, facts)))
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_true_ratings_about_95_times_in_100():
     assert 0.92 <= coverage(lambda beat: beat.sum(axis=1), 150) <= 0.98
 
 
+@pytest.mark.slow
 def test_they_would_not_if_games_were_resampled_instead_of_seeds():
     assert coverage(lambda beat: beat.reshape(-1, 3, 3), 30) < 0.9
 
@@ -81,6 +83,7 @@ def test_ratings_at_a_table_of_three_recover_the_odds_of_winning():
     assert facts["pairs"][0]["rating_difference"]["value"] == pytest.approx(400, abs=15)
 
 
+@pytest.mark.slow
 def test_rock_paper_scissors_is_called_a_circle():
     names = ["rock", "paper", "scissors"]
     facts, text = analysed(names, 2, 40, lambda table: int((table[1] - table[0]) % 3 == 1))
@@ -88,6 +91,7 @@ def test_rock_paper_scissors_is_called_a_circle():
     assert "rock beats scissors, scissors beats paper, paper beats rock" in " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_noise_is_not_called_a_circle():
     rng = np.random.default_rng(0)
     facts, _ = analysed("abcdefghij", 2, 40, lambda _: rng.integers(2))

@@ -33,6 +33,7 @@ def test_a_registered_game_runs_with_the_default_workers(kuhn, tmp_path):
     assert mean_scores(kuhn, agents, tmp_path) == mean_scores_here(kuhn, agents)
 
 
+@pytest.mark.slow
 def test_a_registered_bundle_plays_in_place_of_the_installed_one(request, tmp_path):
     agents = ["heuristic", "random"]
     installed = mean_scores_here(GAME, agents)

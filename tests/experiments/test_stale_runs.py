@@ -66,6 +66,7 @@ def agent(project):
     np.save("models/a.npy", [1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -90,6 +91,7 @@ def test_an_edit_of_anything_that_an_agent_depends_on_is_noticed(agent, command)
     assert tabletop(command) == findings
 
 
+@pytest.mark.slow
 def test_without_a_folder_an_edited_agent_plays_again_and_the_old_run_stays(agent):
     command = f"tournament tectonica_v0 {BOT} random --games 2 --workers 1"
     first = tabletop(command)
@@ -111,6 +113,7 @@ def test_a_deck_travels_in_the_folder_and_an_edited_one_is_another_run(project):
     assert Path(tabletop("extract run 1 --force")["file"]).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "names"),
     [
@@ -143,6 +146,7 @@ def test_edited_findings_are_not_repeated(project):
     assert "run.json: its learning curves are not as" in tabletop(TRAIN)
 
 
+@pytest.mark.slow
 def test_a_league_can_be_moved(project):
     findings = tabletop(f"{LEAGUE} --out run")
     os.rename("run", "moved")  # noqa: PTH104
@@ -163,6 +167,7 @@ def test_a_run_survives_a_tool_that_holds_all_numbers_as_doubles(project, comman
         assert "file" in tabletop("extract run 3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [TOURNAMENT, TRAIN])
 def test_a_damaged_record_is_named_or_harmless(project, command):
     findings, file, rng = tabletop(command), Path("run/run.json"), Random(0)

@@ -48,6 +48,7 @@ def assert_within(old, new):
         assert new == (pytest.approx(old, abs=1e-4) if isinstance(old, float) else old)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", EVERY)
 def test_a_finished_run_repeats_its_findings(project, sample):
     command, printed, folder = unpack(sample, "finished")
@@ -57,6 +58,7 @@ def test_a_finished_run_repeats_its_findings(project, sample):
     assert results.items() <= contents(folder).items()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", EVERY)
 def test_a_half_finished_run_ends_as_it_would_have(project, sample):
     """Another CPU rounds in another way, so the weights need only be close."""
@@ -73,6 +75,7 @@ def test_a_half_finished_run_ends_as_it_would_have(project, sample):
     assert [*Path("runs").iterdir()] == [folder]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", [n for n in EVERY if re.search("tournament|effect|tune", n)])
 def test_a_game_is_extracted(project, sample):
     *_, folder = unpack(sample, "finished")
@@ -91,6 +94,7 @@ def test_a_search_of_the_first_release_that_goes_otherwise_is_told_its_cause(pro
     assert "Release 0.1.0 played it, where greedy and ismcts" in refusal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tournament-terra", "train-terra"])
 def test_an_old_run_keeps_its_rules_and_a_new_one_has_the_newest(project, name):
     command, _, folder = unpack(f"0.1.0/{name}", "half")
@@ -113,6 +117,7 @@ def test_an_old_run_is_extended(project):
     assert (folder / f"snapshots/{printed['steps']}.npz").read_bytes() == ended
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tournament-tectonica", "train-tectonica", "league-response"])
 def test_a_revision_that_is_asked_for_is_not_replaced_by_the_folders(project, name):
     command, printed, folder = unpack(f"0.1.0/{name}", "finished")
@@ -126,6 +131,7 @@ def test_an_old_run_meets_other_opponents(project):
     assert (found["out"], found["against"], len(found["curve"])) == (printed["out"], "greedy", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "file", "old", "new"),
     [

@@ -28,6 +28,7 @@ class Page(HTMLParser):
         self.texts.append(data)
 
 
+@pytest.mark.slow
 def test_the_stored_study_runs_and_keeps_what_is_finished(tmp_path, capsys):
     line = ["study", str(SAMPLES / "study-v1.toml"), f"--out={tmp_path}", "--workers=1", "--json"]
     assert main(line) == 0
@@ -44,6 +45,7 @@ def test_the_stored_study_runs_and_keeps_what_is_finished(tmp_path, capsys):
     assert (tmp_path / "short" / "results.csv").stat().st_mtime_ns == written
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_a_report_that_needs_no_other_file(tmp_path):
     names = ["<script>alert(1)</script>", r"$\frac$ & 棋"]
     agents = "".join(f"'{name}' = 'random'\n" for name in names)

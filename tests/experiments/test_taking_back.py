@@ -16,6 +16,7 @@ def at_the_table(name, seed=0, **settings):
     return session
 
 
+@pytest.mark.slow
 @every_game
 def test_a_move_that_can_be_taken_back_leaves_no_trace(name):
     session, rng, outcomes = at_the_table(name), Random(0), set()

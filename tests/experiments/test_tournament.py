@@ -169,11 +169,13 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
     assert rows.score.dtype.kind == "i"
 
 
+@pytest.mark.slow
 def test_an_agent_with_a_memory_has_its_own_for_each_game(tmp_path):
     rows = rows_of(tmp_path, [f"{USERS}:Diarist", "heuristic"], 400)
     assert {*rows.ending} == {"finished"}
 
 
+@pytest.mark.slow
 def test_a_failing_agent_forfeits_that_game_alone(tmp_path):
     causes = {"raises": "error", "exits": "error", "cheats": "illegal"}
     agents = {fault: f"{USERS}:Faulty:fault={fault}" for fault in causes}
@@ -196,6 +198,7 @@ def test_a_failing_agent_forfeits_that_game_alone(tmp_path):
     assert replay_game(tmp_path, game, [*agents.values()]).final.win_shares() == [1, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause", "limit"),
     [("sleeps", "timeout", 1.5), ("stonewalls", "timeout", 1.5), ("crashes", "error", 60)],

@@ -46,6 +46,7 @@ def logged(folder, tag):
     return EventAccumulator(str(folder / "tensorboard")).Reload().Scalars(tag)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [{}, {"bots": [], "network": "scorer", "optimizer": "muon", "imitation_steps": 4 * ROLLOUT}],
@@ -70,6 +71,7 @@ def test_a_resumed_run_ends_with_the_very_same_weights(tmp_path, monkeypatch, se
     assert "<img" in (resumed / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_finished_run_is_neither_repeated_nor_overwritten(tmp_path):
     standing = run(tmp_path)
     written = (tmp_path / "weights.npz").stat().st_mtime_ns
@@ -79,11 +81,13 @@ def test_a_finished_run_is_neither_repeated_nor_overwritten(tmp_path):
     assert (tmp_path / "weights.npz").stat().st_mtime_ns == written
 
 
+@pytest.mark.slow
 def test_a_folder_named_for_an_opponent_is_still_the_same_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run("heuristic", bots="heuristic") == run("heuristic", bots="heuristic")
 
 
+@pytest.mark.slow
 def test_a_stored_checkpoint_of_format_1_is_resumed_unless_damaged(tmp_path, monkeypatch):
     good, bad = tmp_path / "good", tmp_path / "bad"
     interrupt(good, monkeypatch, revision=1)
@@ -100,6 +104,7 @@ def test_a_stored_checkpoint_of_format_1_is_resumed_unless_damaged(tmp_path, mon
         run(bad, revision=1)
 
 
+@pytest.mark.slow
 def test_it_is_measured_against_random_and_the_heuristic_unless_others_are_named(project):
     usual = tabletop(line := f"train tectonica_v0 {TINY} --eval-games 200")
     random, heuristic = usual["opponents"]
@@ -116,6 +121,7 @@ def test_it_is_measured_against_random_and_the_heuristic_unless_others_are_named
     assert tabletop(line) == usual
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "trained", "measured"),
     [

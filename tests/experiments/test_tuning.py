@@ -42,6 +42,7 @@ def test_a_spoilt_setting_is_mended_and_confirmed_on_other_seeds(project):
     assert facts["games"] == sum(panel.total for panel in panels) == pytest.approx(8000, rel=0.03)
 
 
+@pytest.mark.slow
 def test_a_search_resumes_and_does_not_depend_on_the_workers(project, monkeypatch):
     line, play = "tune terra_v0 heuristic --games 900 -o num_players=3", running._play
     whole, calls = tabletop(f"{line} --workers 2 --out whole"), []
@@ -98,6 +99,7 @@ def test_the_search_stays_within_the_limits_of_shipped_agents(game):
             assert make_agent(plan.agent_at(point), te.Setup(game, {}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "complaint"),
     [

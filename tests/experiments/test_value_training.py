@@ -14,6 +14,7 @@ def run(folder, steps=48, settings=SMALL, workers=1, **more):
     return ValueAgent.load(folder)
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_weights_with_other_workers(tmp_path, monkeypatch):
     whole, learn = run(tmp_path / "whole"), TDLearner.learn
 
@@ -31,6 +32,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights_with_other_workers(tmp_p
     assert "after 48 games" in (tmp_path / "cut" / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_run_starts_from_another_and_takes_its_shape(tmp_path):
     first = run(tmp_path / "first", 16)
     still = {"games": 16, "worlds": 1, "learning_rate": 0}

@@ -51,6 +51,7 @@ def test_a_damaged_replay(path, tmp_path):
             assert replay.final.scores() == stored["sequel"]["scores"]
 
 
+@pytest.mark.slow
 @every_file("states")
 def test_a_damaged_state(path):
     samples = samples_in(path)

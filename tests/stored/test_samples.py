@@ -17,6 +17,7 @@ def beside_the_decks(monkeypatch):
     monkeypatch.chdir(SAMPLES / "0.1.0")
 
 
+@pytest.mark.slow
 @every_file("states")
 def test_a_state_plays_on_as_it_did(path):
     for note, stored in samples_in(path).items():

@@ -19,6 +19,7 @@ def test_a_first_roll_that_could_win_is_refused():
         te.load_state(state.to_dict())
 
 
+@pytest.mark.slow
 def test_every_accepted_hand_of_dice_has_a_legal_move_for_each_agent():
     state, accepted = te.new_game("tectonica_v0", 0), 0
     agents = [make_agent(name, state.setup) for name in ("heuristic", "perfect")]

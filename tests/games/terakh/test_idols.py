@@ -280,6 +280,7 @@ def test_shield_is_only_for_the_defence_of_an_own_unit():
         assert legal(play(state, "attack with A4", "A5")) == legal(play(state, "pass")) == {"pass"}
 
 
+@pytest.mark.slow
 def test_random_games_reach_every_action():
     house = {name: [0, 1] for name in POWER_NAMES}
     batch, taken = te.make_batch(GAME, 256, num_players=6, house=house), set()

@@ -29,6 +29,7 @@ def mean(states, fact):
     return np.mean([state.summary(0)[fact] for state in states])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, EVERY_MODULE])
 def test_it_beats_random_and_ends_games_in_time(options):
     assert np.mean([s.win_shares()[1] for s in endings(["random", "heuristic"], **options)]) >= 0.98
@@ -55,6 +56,7 @@ def test_production_is_worth_the_generations_left():
     assert choice(temperature=8, oxygen=14, generation=12) == "play Dust Seals"
 
 
+@pytest.mark.slow
 def test_it_stays_inside_its_arrays():
     """In plain Python, which checks every index, on positions from all through a game."""
     state = te.new_game(GAME, 1, num_players=3, draft=True, board="hellas", **EVERY_MODULE)

@@ -45,6 +45,7 @@ def spend_freely(games, seed, **options):
     return {batch.setup.action_names[action] for action in taken}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

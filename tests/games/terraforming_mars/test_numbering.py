@@ -84,6 +84,7 @@ def insert(path, before, text):
     path.write_text(source.replace(before, text + before))
 
 
+@pytest.mark.slow
 def test_a_new_module_with_a_card_of_each_kind_moves_nothing(tmp_path):
     package = Path(te.__file__).parent
     shutil.copytree(package, tmp_path / package.name, ignore=shutil.ignore_patterns("__pycache__"))

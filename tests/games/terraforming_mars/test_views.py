@@ -166,6 +166,7 @@ def test_the_checker_finds_each_kind_of_mismatch(vector):
         assert message in faults_of(case)[0]
 
 
+@pytest.mark.slow
 def test_the_command_counts_and_fails(vector, tmp_path):
     with gzip.open(tmp_path / "set.jsonl.gz", "wt") as file:
         file.write(f"{json.dumps(vector)}\n{json.dumps(vector | {'after': {}})}\n")
