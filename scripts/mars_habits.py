@@ -15,8 +15,10 @@ def main() -> None:
     parser.add_argument("agent")
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--free", nargs="+", default=[], metavar="CARD", help="these cost nothing")
     given = parser.parse_args()
-    batch = te.make_batch("terraforming_mars_v0", given.games, auto_reset=False)
+    changes = {name: {"cost": 0} for name in given.free}
+    batch = te.make_batch("terraforming_mars_v0", given.games, auto_reset=False, changes=changes)
     agent, step = make_agent(given.agent, batch.setup), batch.reset(given.seed)
     taken, actions = np.zeros(batch.setup.num_actions), np.zeros(given.games, np.int64)
     while len(running := np.flatnonzero(~(step.terminated | step.truncated))):

@@ -34,7 +34,8 @@ class ValueFeatures:
     version: int
     #: Fields and arrays of `Input`, with one shape for all options and player counts.
     record: type[Record]
-    #: From the game's `Config`, a record that the functions get in place of its tables.
+    #: From the game's `Config`, a record that the functions get in place of its tables. Each thread
+    #: has a copy of its own, in which they may keep what they have worked out.
     tables: Callable[[Any], Record] | None = None
     #: `(s, before, action, tables, seat, features)` fills in a cleared record with what the seat
     #: knows. The move began with `action`. With `NO_MOVE` there, `before` is `s` itself.

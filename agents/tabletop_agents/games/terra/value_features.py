@@ -9,33 +9,34 @@ from typing import Annotated
 from tabletop_agents.games.terra.heuristic import (
     Odds,
     Pool,
-    Settings,
     chance_of_miss,
     first_marker,
-    weigh_bar,
-    weigh_map,
     weigh_pool,
+)
+from tabletop_agents.games.terra.value_odds import (
+    PARTS,
+    Notes,
+    add_odds,
+    notes_for,
+    reckoning_of,
+    spots_of,
 )
 from tabletop_agents.value.features import Input, ValueFeatures, never
 from tabletop_envs.core import MAX_SEATS, Array, Record, compiled, count_up, seat_after
-from tabletop_envs.games.terra.bars import SPACES
 from tabletop_envs.games.terra.cards import MAX_CORRECT_AREAS, Difficulty
-from tabletop_envs.games.terra.spots import NUM_AREAS, NUM_SPOTS, spot_on
 from tabletop_envs.games.terra.state import (
     CARDS_PER_GAME,
     CORRECT_POINTS,
     MARKERS,
     NEAR_POINTS,
-    QUESTIONS,
     Player,
-    Tables,
     TerraState,
 )
 
-#: The map, and the card's two bars.
-_PARTS = 1 + QUESTIONS
+#: The points that an input of 1 stands for.
+_UNIT = 8
 _BEST, _TRIED = 3, 4
-ByPart = Annotated[Array[Input], _PARTS]
+ByPart = Annotated[Array[Input], PARTS]
 ByMarkers = Annotated[Array[Input], MARKERS]
 
 
@@ -44,11 +45,14 @@ class Spots(Record):
 
     points: Annotated[Array[Input], _BEST]
     misses: Annotated[Array[Input], _BEST]
+    #: The same points if a rival who has not shown its belief there moves first.
+    foreseen: Annotated[Array[Input], _BEST]
 
 
 class Parts(Record):
     count: Input
     free: Annotated[Array[Input], _BEST]
+    foreseen: Annotated[Array[Input], _BEST]
     own_points: Input
     rival_points: Input
 
@@ -81,9 +85,13 @@ class Features(Record):
     by_marks: Annotated[Array[Parts], 8]
     difficulty: Annotated[Array[Input], len(Difficulty)]
     num_areas: Annotated[Array[Input], MAX_CORRECT_AREAS]
-    free: Annotated[Array[Spots], _PARTS]
+    free: Annotated[Array[Spots], PARTS]
     #: The points of the best free spots of all parts, in order.
-    best: Annotated[Array[Input], _PARTS * _BEST]
+    best: Annotated[Array[Input], PARTS * _BEST]
+    best_foreseen: Annotated[Array[Input], PARTS * _BEST]
+    #: For when the observer or another moves next: the most that the observer gains by being the
+    #: first in a part, and the most that it loses.
+    urgency: Annotated[Array[Input], 4]
     players: Annotated[Array[PlayerFeatures], MAX_SEATS]
 
 
@@ -96,9 +104,7 @@ class _Copy(Record):
 
 
 @compiled
-def write(
-    s: TerraState, before: TerraState, action: int, t: Tables, seat: int, x: Features
-) -> None:
+def write(s: TerraState, before: TerraState, action: int, t: Notes, seat: int, x: Features) -> None:
     copy = _Copy()
     x.is_closed = s.cards_scored > before.cards_scored
     copy.state = before if x.is_closed else s
@@ -110,8 +116,8 @@ def write(
                 0,
                 True,
             )
-    card.player, odds = seat, Odds()
-    _weigh(card, t, odds)
+    odds = Odds()
+    _weigh(card, t, seat, odds)
     count_up(x.cards_left, CARDS_PER_GAME - 1 - card.cards_scored)
     for places, view in enumerate(x.players[: s.num_players]):
         _write_player(card, t, odds, seat, places, view)
@@ -119,7 +125,7 @@ def write(
     if not x.is_closed:
         x.difficulty[card.card.face.difficulty] = 1
         count_up(x.num_areas, card.card.face.num_areas)
-        _write_free_spots(card, odds, x)
+        _write_free_spots(card, t, seat, odds, x)
         _write_prospects(s, seat, x)
         _write_by_marks(s, x)
     own = x.players[0].lead
@@ -129,25 +135,21 @@ def write(
 
 
 @compiled
-def _weigh(s: TerraState, t: Tables, odds: Odds) -> None:
-    """As the mover sees them. Where the deck's answers usually lie would favour known cards."""
-    trust = Settings()
-    trust.trust = 0.9
-    weigh_map(s, t, trust, odds)
-    for question in range(QUESTIONS):
-        weigh_bar(s, t, trust, question, odds)
+def _weigh(s: TerraState, t: Notes, seat: int, odds: Odds) -> None:
+    for part in range(PARTS):
+        add_odds(s, reckoning_of(s, t, seat, part), odds)
 
 
 @compiled
-def narrow(s: TerraState, t: Tables, mask: Array[bool]) -> None:
+def narrow(s: TerraState, t: Notes, mask: Array[bool]) -> None:
     """To the best few spots of each part."""
     odds = Odds()
-    _weigh(s, t, odds)
-    for part in range(_PARTS):
-        first, stop = _part(s, part)
+    _weigh(s, t, s.player, odds)
+    for part in range(PARTS):
+        first, stop = spots_of(s, part)
         best = _Ranking().points
         for spot in range(first, stop):
-            if mask[spot] and _points(odds, spot) > best[_TRIED - 1]:
+            if mask[spot]:
                 _insert(best, _points(odds, spot))
         for spot in range(first, stop):
             mask[spot] &= _points(odds, spot) >= 0.999 * best[_TRIED - 1]
@@ -155,29 +157,22 @@ def narrow(s: TerraState, t: Tables, mask: Array[bool]) -> None:
 
 @compiled
 def _points(odds: Odds, spot: int) -> float:
-    return (CORRECT_POINTS * odds.correct[spot] + NEAR_POINTS * odds.near[spot]) / 8
-
-
-@compiled
-def _part(s: TerraState, part: int) -> tuple[int, int]:
-    """Its first spot, and the one after its last."""
-    first = spot_on(s.card.face.bars[part - 1], 0) if part else 0
-    return first, first + (SPACES if part else NUM_AREAS)
+    return (CORRECT_POINTS * odds.correct[spot] + NEAR_POINTS * odds.near[spot]) / _UNIT
 
 
 @compiled
 def _write_player(
-    s: TerraState, t: Tables, odds: Odds, observer: int, places: int, x: PlayerFeatures
+    s: TerraState, t: Notes, odds: Odds, observer: int, places: int, x: PlayerFeatures
 ) -> None:
     seat = seat_after(s, observer, places)
     player, is_last = s.players[seat], s.cards_scored == CARDS_PER_GAME - 1
     x.is_present, x.has_passed = 1, player.has_passed
     x.starts_next = (s.cards_scored + 1) % s.num_players == seat and not is_last
-    x.knowledge, x.lead = t.minds[seat].knowledge, player.score / 8
+    x.knowledge, x.lead = t.minds[seat].knowledge, player.score / _UNIT
     count_up(x.in_hand, player.in_hand * (not player.has_passed))
     count_up(x.in_pool, player.in_pool * (not is_last))
-    for part in range(_PARTS):
-        first, stop = _part(s, part)
+    for part in range(PARTS):
+        first, stop = spots_of(s, part)
         x.has_marked[part] = first_marker(player.placed, first, stop) >= 0
         for spot in player.placed.spots[: player.placed.count]:
             x.points[part] += _points(odds, spot) * (first <= spot < stop)
@@ -196,27 +191,25 @@ def _write_losses(odds: Odds, player: Player, x: PlayerFeatures) -> None:
         x.short[min(2, max(0, lost - 1))] += chances[lost]
 
 
-class _Taken(Record):
-    spots: Annotated[Array[bool], NUM_SPOTS]
-
-
 @compiled
-def _write_free_spots(s: TerraState, odds: Odds, x: Features) -> None:
-    taken = _Taken().spots
-    for player in s.players[: s.num_players]:
-        for spot in player.placed.spots[: player.placed.count]:
-            taken[spot] = True
+def _write_free_spots(s: TerraState, t: Notes, seat: int, odds: Odds, x: Features) -> None:
     for part, free in enumerate(x.free):
-        first, stop = _part(s, part)
+        first, stop = spots_of(s, part)
+        reckoning = reckoning_of(s, t, seat, part)
         for spot in range(first, stop):
             points = _points(odds, spot)
-            if points > free.points[_BEST - 1] and not taken[spot]:
+            if points > free.points[_BEST - 1] and not reckoning.taken[spot - first]:
                 rank = _insert(free.points, points)
                 free.misses[rank + 1 :] = free.misses[rank : _BEST - 1]
                 free.misses[rank] = chance_of_miss(odds, spot)
-        for points in free.points:
-            if points > x.best[len(x.best) - 1]:
-                _insert(x.best, points)
+        forecast, free.foreseen = reckoning.forecast, free.points
+        if forecast.claim:
+            free.foreseen[0] = forecast.claim / _UNIT
+            for rank, reply in enumerate(forecast.replies, 1):
+                free.foreseen[rank] = reply / _UNIT
+        for rank in range(_BEST):
+            _insert(x.best, free.points[rank])
+            _insert(x.best_foreseen, free.foreseen[rank])
 
 
 @compiled
@@ -235,12 +228,18 @@ def _write_by_marks(s: TerraState, x: Features) -> None:
         parts.rival_points += rival_points / len(rivals)
         for rank, points in enumerate(free.points):
             parts.free[rank] += points
+            parts.foreseen[rank] += free.foreseen[rank]
+        edge, turn = 4 * (free.points[0] - free.foreseen[1]), 2 * int(own.is_deciding)
+        x.urgency[turn] = max(x.urgency[turn], edge)
+        x.urgency[turn + 1] = max(x.urgency[turn + 1], -edge)
 
 
 @compiled
 def _insert(ranked: Array[Input], value: float) -> int:
-    """It pushes out the last and least. Gives its rank."""
+    """It pushes out the last and least, if it is more. Gives its rank."""
     rank = len(ranked) - 1
+    if value <= ranked[rank]:
+        return len(ranked)
     while rank and ranked[rank - 1] < value:
         ranked[rank] = ranked[rank - 1]
         rank -= 1
@@ -263,13 +262,14 @@ def _write_prospects(s: TerraState, observer: int, x: Features) -> None:
 
 VALUE_FEATURES = ValueFeatures(
     game="terra_v0",
-    version=1,
+    version=2,
     record=Features,
+    tables=notes_for,
     write=write,
     has_luck=never,
     narrow=narrow,
     judges_endings=True,
-    games=50_000,
+    games=30_000,
     settings={
         "games": 128,
         "lead_scale": 15,
