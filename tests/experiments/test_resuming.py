@@ -19,10 +19,11 @@ from tabletop_experiments.tournament import journal, results, run_tournament
 from tabletop_experiments.tournament.plan import Plan
 from tests.experiments.runs import ROOT, SAMPLES, USERS, timeless, wait_for
 
-pytestmark = pytest.mark.slow
-
 GAME, GAMES = "tectonica_v0", 600
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and rlimits")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="needs signals and rlimits"),
+]
 
 
 @pytest.fixture(scope="module")
