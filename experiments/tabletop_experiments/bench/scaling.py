@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from statistics import median
@@ -30,7 +31,7 @@ class Scaling:
     game: str
     #: Speed with two threads over speed with one, by the clock on the wall.
     two_threads: float
-    #: Time for a decision in a large batch, over that in one of 1,024.
+    #: CPU time for a decision in a large batch, over that in one of 1,024.
     large_batch: float
     #: A large batch's peak memory for each game, and what its two states and its outputs need.
     bytes_per_game: float
@@ -41,14 +42,16 @@ class Scaling:
 
 
 def measure_scaling(setup: te.Setup, seconds: float, rounds: int) -> Scaling:
-    def ratio(first: Work, second: Work) -> float:
+    def ratio(first: Work, second: Work, clock: Callable[[], float]) -> float:
         return median(
-            rate(first, seconds, time.perf_counter) / rate(second, seconds, time.perf_counter)
-            for _ in range(rounds)
+            rate(first, seconds, clock) / rate(second, seconds, clock) for _ in range(rounds)
         )
 
-    two_threads = ratio(*(_mixed(te.Batch(setup, THREADED_BATCH, threads=n)) for n in (2, 1)))
-    large_batch = ratio(*(_mixed(te.Batch(setup, size)) for size in (BATCH, LARGE_BATCH)))
+    def mixed(games: int, threads: int = 1) -> Work:
+        return _mixed(te.Batch(setup, games, threads=threads))
+
+    two_threads = ratio(mixed(THREADED_BATCH, 2), mixed(THREADED_BATCH), time.perf_counter)
+    large_batch = ratio(mixed(BATCH), mixed(LARGE_BATCH), time.process_time)
     needed = 2 * setup.state_size + 4 * setup.observation_size + setup.num_actions
     with tempfile.TemporaryDirectory() as cache:
         first_use, *warm = (_first_move(setup, cache) for _ in range(1 + rounds))
@@ -63,10 +66,12 @@ def _mixed(batch: te.Batch) -> Work:
     pool = [
         s for seed in range(4) for s in positions(te.State.deal(batch.setup, seed), rng, 64)[2:-1]
     ]
-    for index in range(batch.num_envs):
-        state = rng.choice(pool)
-        state.record.rng = index
-        batch.set_state(index, state)
+    source = te.Batch(batch.setup, len(pool))
+    source.reset(seed=0)
+    for index, state in enumerate(pool):
+        source.set_state(index, state)
+    batch.copy_from(source, rng.choices(range(len(pool)), k=batch.num_envs))
+    batch.sample_worlds(0, seed=0)  # so that each copy has dice of its own
     return work
 
 
