@@ -55,7 +55,13 @@ _WITH_ACTIONS = [
 _SALES = [{"changes": {name: {"cost": 0} for name in _WITH_ACTIONS[n::4]}} for n in range(4)]
 _BOARDS = [{}] * 5 + [{"middle": 9}, {"middle": 16, "start": 7}, {"middle": 24}]
 _MINDS = [{}] * 8 + _counts(3, 4, 6) + [{"knowledge": [0.8, 0.3]}, {"knowledge": [0.1, 0.6]}]
-_SKIRMISHES = _counts(3, 4, 4, 3, 4, 5, 4, 6, max_rounds=14)
+#: Among themselves at a large table, networks learn only to defend. Duels keep them attacking.
+_SKIRMISHES = {
+    "variants": _counts(2, 4, 2, 3, 2, 4, 2, 3, 2, 4, 2, 5, 2, 4, 2, 6, max_rounds=14),
+    "games": 128,
+    "learning_rate": 3e-4,
+    "margin": 1,
+}
 _CALM = {"td_lambda": 0.65, "learning_rate": 6e-4, "averaging": 6}
 _SOLO = {"variants": _SOLOS, "td_lambda": 0.7, "margin": 1, "temperature": 0.012}
 _MARS = "terraforming_mars"
@@ -67,7 +73,7 @@ STAGES = {
     "unearth-duel": Stage("unearth", 40_000, _CALM, "unearth-start", "champion-duel"),
     "unearth": Stage("unearth", 10_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
     "terakh-duel": Stage("terakh", 72_000, {}, ships="champion-duel"),
-    "terakh": Stage("terakh", 5_000, {"variants": _SKIRMISHES}, "terakh-duel", "champion"),
+    "terakh": Stage("terakh", 4_000, _SKIRMISHES, "terakh-duel", "champion", 4),
     "mars-start": Stage(_MARS, 120_000, {"variants": _MAPS, "averaging": 6}),
     "mars-duel": Stage(
         _MARS, 36_000, _CALM | {"variants": _MAPS + _SALES}, "mars-start", "champion-duel"

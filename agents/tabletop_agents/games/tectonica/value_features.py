@@ -1,5 +1,6 @@
 """Tectonica, as its value network sees it. A throw is shown by its odds, and not by its dice."""
 
+from copy import copy
 from functools import cache
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_agents.value.features import NO_MOVE, Input, ValueFeatures, never
-from tabletop_envs.core import Array, Record, array_of, compiled, count_up, has, is_over
+from tabletop_envs.core import Array, Record, compiled, count_up, has, is_over
 from tabletop_envs.games.tectonica.actions import EARTHQUAKE, KEEP, VOLCANO, VOLCANO_FACES
 from tabletop_envs.games.tectonica.dice import FIRST_ROLL, RUNS, SETS, number_of, roll_of, spaces_of
 from tabletop_envs.games.tectonica.state import (
@@ -36,13 +37,15 @@ _NUMBERS = {dice: number for number, dice in enumerate(_SETS)}
 
 
 @cache
-def _best_use(dice: tuple[int, ...]) -> tuple[int, int]:
-    """The longest push, and the advance that it leaves."""
-    uses = [(0, spaces_of(dice))]  # type: ignore[arg-type]
+def _best_use(dice: tuple[int, ...]) -> tuple[int, int, int]:
+    """The longest push, the advance that it leaves, and the dice left for volcanoes."""
+    spare = sum(dice[face - 1] for face in VOLCANO_FACES)
+    uses = [(0, spaces_of(dice), spare)]  # type: ignore[arg-type]
     for lowest, length in RUNS:
         left = tuple(n - (lowest <= face < lowest + length) for face, n in enumerate(dice, 1))
         if min(left) >= 0:
-            uses.append((length + _best_use(left)[0], _best_use(left)[1]))
+            push, advance, spare = _best_use(left)
+            uses.append((length + push, advance, spare))
     return max(uses)
 
 
@@ -70,13 +73,32 @@ def _goals() -> list[NDArray[Any]]:
     return goals
 
 
-_USES: Array[int] = array_of(int, [p * _REACHES + a for p, a in map(_best_use, _SETS)])
-#: For the dice that are kept: the chance of each of those uses after one throw.
-_OUTCOMES: Array[Array[float]] = array_of(
-    Annotated[Array[Input], _REACHES**2],
-    _thrown(np.eye(_REACHES**2)[list(_USES[FIRST_ROLL:])])[:FIRST_ROLL],
-)
-_GOALS: Array[Array[float]] = array_of(Goals, np.concatenate(_goals()))
+class Odds(Record):
+    board: Board
+    #: For each set of dice: the longest push, and the advance that it leaves, as one number.
+    uses: Annotated[Array[int], len(SETS)]
+    #: For the dice that are kept: the chance of each of those uses after one throw.
+    outcomes: Annotated[Array[Annotated[Array[Input], _REACHES**2]], FIRST_ROLL]
+    #: For each set of dice: the volcanoes that it leaves, and their mean after a throw of the rest.
+    volcanoes: Annotated[Array[Annotated[Array[Input], 2]], len(SETS)]
+    goals: Annotated[Array[Goals], (MOST_REROLLS + 1) * len(SETS)]
+
+
+def _odds_on(config: Any) -> Odds:
+    odds = copy(_odds())
+    odds.board = config.tables
+    return odds
+
+
+@cache
+def _odds() -> Odds:
+    pushes, advances, spare = np.array([_best_use(dice) for dice in _SETS]).T
+    odds, uses = Odds(), pushes * _REACHES + advances
+    odds.uses[:] = uses.tolist()
+    odds.volcanoes[:] = np.column_stack([spare, _thrown(spare[FIRST_ROLL:, None])])
+    odds.outcomes[:] = _thrown(np.eye(_REACHES**2)[uses[FIRST_ROLL:]])[:FIRST_ROLL]
+    odds.goals[:] = np.concatenate(_goals())
+    return odds
 
 
 class PlayerFeatures(Record):
@@ -92,10 +114,12 @@ class TurnFeatures(Record):
     #: The mover first.
     players: Annotated[Array[PlayerFeatures], 2]
     plates: ByPlates
-    #: Where the plates end, if the dice are used after this throw. The second is for when they
-    #: could be thrown again.
+    #: Where the plates end, if the dice are used after this throw. The second counts only when they
+    #: could be thrown again. The first always does, so that all choices are judged on one scale.
     outcomes: Annotated[Array[ByPlates], 2]
     wins: Annotated[Array[Input], 2]
+    #: The chances that the mover's plate ends past each place, and the other's.
+    past: Annotated[Array[ByPlate], 2]
     falls: Input
     goals: Goals
     winning_push: Input
@@ -105,6 +129,8 @@ class TurnFeatures(Record):
     thrown: Annotated[Array[Input], DICE]
     volcano_dice: Input
     tries_volcano: Input
+    #: The chance that volcanoes take the chip: from nobody, and from the other player.
+    takes_chip: Annotated[Array[Input], 2]
     earthquake: Annotated[Array[Input], len(EARTHQUAKE)]
     calls_earthquake: Input
 
@@ -123,11 +149,11 @@ class _Copy(Record):
 
 @compiled
 def write(
-    s: TectonicaState, before: TectonicaState, action: int, board: Board, seat: int, x: Features
+    s: TectonicaState, before: TectonicaState, action: int, t: Odds, seat: int, x: Features
 ) -> None:
-    copy, x.length = _Copy(), (board.middle - 2 * _NEAR) / 8
-    copy.state = before if action in KEEP or action in VOLCANO or action in EARTHQUAKE else s
-    shown = copy.state
+    held, x.length = _Copy(), (t.board.middle - 2 * _NEAR) / 8
+    held.state = before if action in KEEP or action in VOLCANO or action in EARTHQUAKE else s
+    shown = held.state
     if is_over(shown):
         x.has_won, x.has_lost = has(s.winners, seat), has(s.winners, 1 - seat)
         return
@@ -141,7 +167,7 @@ def write(
         turn.earthquake[action - EARTHQUAKE.start] = turn.calls_earthquake = 1
     elif action != NO_MOVE and s.player != before.player:
         shown.dice = SETS[0]
-    _write_turn(shown, board, turn)
+    _write_turn(shown, t, turn)
 
 
 @compiled
@@ -150,23 +176,30 @@ def _place(board: Board, plate: int) -> int:
 
 
 @compiled
-def _write_turn(s: TectonicaState, board: Board, x: TurnFeatures) -> None:
+def _write_turn(s: TectonicaState, t: Odds, x: TurnFeatures) -> None:
+    board = t.board
     mover, other, dice = s.players[s.player], s.players[1 - s.player], number_of(s.dice)
     _write_player(board, mover, x.players[0])
     _write_player(board, other, x.players[1])
     x.plates[_place(board, mover.plate)][_place(board, other.plate)] = x.phase[s.phase] = 1
     count_up(x.rerolls, s.rerolls)
     if s.phase == Phase.ROLL and dice < FIRST_ROLL:
-        for use, chance in enumerate(_OUTCOMES[dice]):
+        for use, chance in enumerate(t.outcomes[dice]):
             if chance > 0:
                 _add_outcome(s, board, use, chance, x)
     else:
-        _add_outcome(s, board, _USES[dice], 1.0, x)
+        _add_outcome(s, board, t.uses[dice], 1.0, x)
+    for past in x.past:
+        for place in range(len(past) - 1, 0, -1):
+            past[place - 1] += past[place]
     for face in VOLCANO_FACES:
         x.volcano_dice += s.dice[face - 1] * (not mover.has_chip) / 2
+    if not mover.has_chip:
+        tries = t.volcanoes[dice][int(s.phase == Phase.ROLL)] + x.tries_volcano
+        x.takes_chip[int(other.has_chip)] = 4 * (1 - (1 - 1 / FACES) ** tries)
     if s.phase == Phase.ROLL:
         count_up(x.thrown, DICE - sum(s.dice))
-        x.goals, gap = _GOALS[s.rerolls * len(SETS) + dice], board.middle - mover.plate
+        x.goals, gap = t.goals[s.rerolls * len(SETS) + dice], board.middle - mover.plate
         x.winning_push = x.goals[other.plate] if other.plate < DICE else 0.0
         if gap <= DICE and _direction(s, board, 0) > 0:
             x.winning_advance = x.goals[DICE + gap - 1]
@@ -192,21 +225,27 @@ def _direction(s: TectonicaState, board: Board, push: int) -> int:
 
 @compiled
 def _add_outcome(s: TectonicaState, board: Board, use: int, chance: float, x: TurnFeatures) -> None:
-    push, again = use // _REACHES, int(s.rerolls > 0)
+    push, again = use // _REACHES, chance * (s.rerolls > 0)
     plate = s.players[s.player].plate + use % _REACHES * _direction(s, board, push)
     other = s.players[1 - s.player].plate - push
     if other < 0 or plate >= board.middle:
-        x.wins[again] += chance
+        x.wins[0] += chance
+        x.wins[1] += again
     elif plate < 0:
         x.falls += chance
     else:
-        x.outcomes[again][_place(board, plate)][_place(board, other)] += chance
+        plate, other = _place(board, plate), _place(board, other)
+        x.outcomes[0][plate][other] += chance
+        x.outcomes[1][plate][other] += again
+        x.past[0][plate] += chance
+        x.past[1][other] += chance
 
 
 VALUE_FEATURES = ValueFeatures(
     game="tectonica_v0",
-    version=1,
+    version=2,
     record=Features,
+    tables=_odds_on,
     write=write,
     has_luck=never,
     judges_endings=True,
