@@ -69,24 +69,18 @@ _MARS = "terraforming_mars"
 STAGES = {
     "tectonica": Stage("tectonica", 400_000, {"variants": _BOARDS}, ships="champion"),
     "terra": Stage("terra", 30_000, {"variants": _MINDS}, ships="champion"),
-    "unearth-start": Stage("unearth", 40_000, {}),
-    "unearth-duel": Stage("unearth", 40_000, _CALM, "unearth-start", "champion-duel"),
-    "unearth": Stage("unearth", 10_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
+    "unearth-duel": Stage("unearth", 40_000, {}, ships="champion-duel"),
+    "unearth": Stage("unearth", 4_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
     "terakh-duel": Stage("terakh", 72_000, {}, ships="champion-duel"),
     "terakh": Stage("terakh", 4_000, _SKIRMISHES, "terakh-duel", "champion", 4),
     "mars-start": Stage(_MARS, 120_000, {"variants": _MAPS, "averaging": 6}),
     "mars-duel": Stage(
         _MARS, 36_000, _CALM | {"variants": _MAPS + _SALES}, "mars-start", "champion-duel"
     ),
-    "mars-tables": Stage(_MARS, 11_000, {"variants": _TABLES, "longest_game": 3000}, "mars-start"),
     "mars": Stage(
-        _MARS,
-        10_000,
-        _CALM | {"variants": _TABLES + _counts(3, 4, 5), "longest_game": 3000},
-        "mars-tables",
-        "champion",
+        _MARS, 11_000, {"variants": _TABLES, "longest_game": 3000}, "mars-start", "champion"
     ),
-    "mars-solo": Stage(_MARS, 80_000, _SOLO, "mars-tables", "champion-solo", 1),
+    "mars-solo": Stage(_MARS, 80_000, _SOLO, "mars", "champion-solo", 1),
 }
 
 

@@ -63,7 +63,7 @@ def test_a_trained_response_is_a_lower_bound_on_the_exact_one(tmp_path):
 
 
 #: Against the heuristic, as docs/champion.md has them.
-CHAMPION = {"unearth_v0": 0.860, "terakh_v0": 0.715, "terraforming_mars_v0": 0.933}
+CHAMPION = {"unearth_v0": 0.860, "terakh_v0": 0.750, "terraforming_mars_v0": 0.933}
 
 
 @pytest.mark.parametrize("name", CHAMPION)
@@ -72,8 +72,12 @@ def test_the_champion_wins_as_often_as_is_published(name):
     assert abs(result.agents[0].win_rate - CHAMPION[name]) < 0.06
 
 
+def test_terakhs_champion_wins_more_than_its_share_at_a_table_of_four():
+    assert play_match("terakh_v0", ["champion", *["heuristic"] * 3], 200, 7).agents[0].low > 0.3
+
+
 def test_terras_champion_is_no_better_on_the_cards_that_it_trained_on():
-    """Its opponent knows neither part. Knowing where answers usually lie would give 9 points."""
+    """Its opponent knows neither part. Counting where the answers lie would give 9 points."""
     known, new = (
         play_match("terra_v0", ["champion", "heuristic:experience=0"], 4000, 7, split=split)
         for split in ("train", "test")
