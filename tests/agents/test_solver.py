@@ -4,6 +4,8 @@ import pytest
 import tabletop_envs as te
 from tabletop_agents import Agent, make_agent
 from tabletop_agents.solver import best_response, solve
+from tabletop_envs.games.tectonica.rules import wins_first_turn
+from tabletop_envs.games.tectonica.state import Phase
 from tabletop_experiments.match import play_match
 
 SETUP = te.Setup("tectonica_v0", {"middle": 9})
@@ -64,6 +66,23 @@ def test_perfect_play_cannot_be_exploited():
 
 
 @pytest.mark.slow
+def test_an_agent_is_never_asked_about_a_void_roll():
+    """It could not try its moves there, since some keeps are void whatever is thrown."""
+    won = []
+
+    class Watched(Hasty):
+        def probabilities(self, turns):
+            for world in turns.worlds()[:3]:
+                s = te.State(SETUP, world.data).record
+                if s.phase == Phase.ROLL and not s.players[s.player].has_had_a_turn:
+                    won.append(wins_first_turn(s, SETUP.config.tables))
+            return super().probabilities(turns)
+
+    best_response(Watched(), SETUP)
+    assert len(won) > 1000
+    assert not any(won)
+
+
 def test_a_best_response_wins_at_least_as_much_as_perfect_play():
     perfect = play_match("tectonica_v0", ["perfect", Hasty()], 4000, middle=9).agents[0]
     assert perfect.low < best_response(Hasty(), SETUP).win_rate < perfect.high + 0.02

@@ -197,7 +197,9 @@ class _Habits:
             asked = at[has_chip[at]] if rerolls == MOST_REROLLS else at
             for row, (roll, keeps) in enumerate(turn.KEEPS.items()):
                 actions = [STOP_ROLLING, *(KEEP[dice] for dice in keeps)]
-                chances = rolled[row] * interview.ask(asked, actions, Phase.ROLL, roll, rerolls)
+                # An agent that tried a keep of a void roll would throw the dice for ever.
+                possible = asked[allowed[row, asked] > 0] if is_first else asked
+                chances = rolled[row] * interview.ask(possible, actions, Phase.ROLL, roll, rerolls)
                 stops[row] += chances[0]
                 kept[keeps] += chances[1:]
         return np.asarray(stops + allowed * (odds.T @ (kept / valid)))
