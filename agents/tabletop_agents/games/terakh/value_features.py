@@ -8,7 +8,7 @@ from typing import Annotated
 
 from tabletop_agents.games.terakh.heuristic.valuation import chance_of
 from tabletop_agents.games.terakh.value_layout import CombatFeatures, Features, Standings
-from tabletop_agents.games.terakh.value_sides import write_standings
+from tabletop_agents.games.terakh.value_sides import strongest_rival, write_standings
 from tabletop_agents.value.features import Input, ValueFeatures
 from tabletop_envs.core import (
     Array,
@@ -66,21 +66,13 @@ def write(
         _write_position(copy.state, t, seat, x)
     elif is_over(s):
         x.has_won, x.has_lost = has(s.winners, seat), not has(s.winners, seat)
-        x.final_lead = s.players[seat].hit_points - _strongest_rival(s, seat)
+        x.final_lead = s.players[seat].hit_points - strongest_rival(s, seat)
     else:
         _write_position(s, t, seat, x)
         if s.phase == Phase.ANSWER:
             side = 0 if s.active == seat else 1 if s.tiles[s.combat.defender].owner == seat else 2
             _write_combat(s, before.phase != Phase.ANSWER, x.combats[side])
             _write_outcome(s, t, seat, _chance_to_win(s, before.phase != Phase.ANSWER), x)
-
-
-@compiled
-def _strongest_rival(s: TerakhState, seat: int) -> int:
-    most = 0
-    for other, player in enumerate(s.players[: s.num_players]):
-        most = max(most, player.hit_points * (other != seat))
-    return most
 
 
 @compiled

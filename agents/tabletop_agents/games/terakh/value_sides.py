@@ -71,18 +71,17 @@ class _Queue(Record):
 @compiled
 def write_standings(s: TerakhState, t: Tables, observer: int, x: Standings) -> None:
     board, survey = t.boards[s.board], _Survey()
-    rivals = strongest = 0
+    rivals = 0
     for seat, player in enumerate(s.players[: s.num_players]):
         survey.elders[seat] = _NOWHERE
-        if seat != observer and player.hit_points:
-            rivals, strongest = rivals + 1, max(strongest, player.hit_points)
+        rivals += seat != observer and player.hit_points > 0
         count_up(x.seats[seats_from(s, observer, seat)], player.hit_points * (s.num_players > 2))
     survey.observer, survey.share = observer, 1 / max(1, rivals)
     x.own.is_out, x.rivals.is_out = not s.players[observer].hit_points, not rivals
     if x.own.is_out or x.rivals.is_out:
         return
     count_up(x.more_rivals, rivals - 1)
-    x.lead = (s.players[observer].hit_points - strongest) / 2
+    x.lead = (s.players[observer].hit_points - strongest_rival(s, observer)) / 2
     x.late_lead = x.lead * max(0, _FAR_OFF - (t.max_rounds - s.round)) ** 2 / _FAR_OFF**2
     for number, tile in enumerate(s.tiles[: tile_count(s)]):
         if tile.unit == Unit.ELDER and s.players[tile.owner].hit_points:
@@ -96,6 +95,15 @@ def write_standings(s: TerakhState, t: Tables, observer: int, x: Standings) -> N
             _write_unit(s, t, survey, number, _side_of(survey, tile.owner, x))
             x.hunters += (rivals > 1 and _hunts_observer(s, board, survey, number)) / 8
     _write_orbs(s, t, survey, x)
+
+
+@compiled
+def strongest_rival(s: TerakhState, seat: int) -> int:
+    """Its hit points."""
+    most = 0
+    for other, player in enumerate(s.players[: s.num_players]):
+        most = max(most, player.hit_points * (other != seat))
+    return most
 
 
 @compiled

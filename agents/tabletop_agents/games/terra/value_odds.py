@@ -8,7 +8,13 @@ from typing import Annotated, Any
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from tabletop_agents.games.terra.heuristic import USUAL_SPACES, Odds, first_marker, spread_from
+from tabletop_agents.games.terra.heuristic import (
+    NOWHERE,
+    USUAL_SPACES,
+    Odds,
+    first_marker,
+    spread_from,
+)
 from tabletop_envs.core import (
     MAX_SEATS,
     Array,
@@ -33,7 +39,6 @@ from tabletop_envs.games.terra.state import (
 )
 
 PARTS = 1 + QUESTIONS
-_NOWHERE = -1
 #: The chance that a seat's first marker in a part shows its belief, and does not lie just anywhere.
 _TRUST = 0.92
 #: A rival's belief that is less likely than this is not thought through.
@@ -49,7 +54,7 @@ def _fame(area: Area) -> float:
     return land * countries / len(area.quarters)
 
 
-# Both are too coarse to favour the cards that they were fitted to.
+# Both are kept coarse, so that they tell little of the cards that they were fitted to.
 _AREA_PRIOR: Array[float] = array_of(float, [_fame(area) for area in AREAS])
 _SPACE_PRIOR: Array[Array[float]] = array_of(
     Annotated[Array[float], SPACES],
@@ -112,7 +117,7 @@ def reckoning_of(s: TerraState, t: Notes, observer: int, part: int) -> Reckoning
         clear(r)
         r.key = key
         _reckon(s, t, observer, part, r)
-        _foresee(s, t, observer, r, r.forecast)
+        _foresee(s, t, observer, r)
     return r
 
 
@@ -148,7 +153,7 @@ def _reckon(s: TerraState, t: Notes, observer: int, part: int, r: Reckoning) -> 
             if first <= spot < stop:
                 r.taken[spot - first] = True
         marked = first_marker(player.placed, first, stop)
-        for place in range(r.size if marked != _NOWHERE else 0):
+        for place in range(r.size if marked != NOWHERE else 0):
             fit = _TRUST * _chance(r, _noise_of(s, t, seat), place, marked - first)
             r.public[place] *= fit + (1 - _TRUST) / r.size
             r.own[place] *= fit + (1 - _TRUST) / r.size if seat != observer else 1.0
@@ -170,11 +175,11 @@ def add_odds(s: TerraState, r: Reckoning, odds: Odds) -> None:
 
 
 @compiled
-def _foresee(s: TerraState, t: Notes, observer: int, r: Reckoning, forecast: Forecast) -> None:
+def _foresee(s: TerraState, t: Notes, observer: int, r: Reckoning) -> None:
     """Over the beliefs that the rival may have. It stays zero if every rival has shown its own."""
     rival = _next_to_show(s, observer, r.first_spot, r.first_spot + r.size)
-    room, covered = _Room(), 1e-9
-    if rival == _NOWHERE:
+    forecast, room, covered = r.forecast, _Room(), 1e-9
+    if rival == NOWHERE:
         return
     noise = _noise_of(s, t, rival)
     for believed in range(r.size):
@@ -198,9 +203,9 @@ def _next_to_show(s: TerraState, observer: int, first: int, stop: int) -> int:
     for places in range(1, s.num_players):
         seat = seat_after(s, observer, places)
         marked = first_marker(s.players[seat].placed, first, stop)
-        if marked == _NOWHERE and not s.players[seat].has_passed:
+        if marked == NOWHERE and not s.players[seat].has_passed:
             return seat
-    return _NOWHERE
+    return NOWHERE
 
 
 @compiled
