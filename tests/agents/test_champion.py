@@ -30,6 +30,28 @@ def test_its_choice_never_depends_on_a_true_secret(name, spec):
             assert agent.choose(state, 7) == agent.choose(state.sample_world(state.player, 3), 7)
 
 
+def leaves_of_search(state, monkeypatch):
+    agent, seen = make_agent("champion:60,cutoff=1e-9", state.setup), []
+    evaluate = agent._evaluate
+    monkeypatch.setattr(
+        agent, "_evaluate", lambda x, style: seen.append(x.state(0).copy()) or evaluate(x, style)
+    )
+    agent.choose(state, 0)
+    return [leaf.record for leaf in seen[1:]]
+
+
+def test_in_terra_it_searches_worlds_that_fit_a_rivals_marker_up_to_the_cards_end(monkeypatch):
+    state = te.new_game("terra_v0", 1)
+    state.apply(belief := state.record.players[0].belief.area)
+    leaves = leaves_of_search(state, monkeypatch)
+    assert len(leaves) == 60
+    assert np.mean([leaf.players[0].belief.area == belief for leaf in leaves]) > 0.7
+    assert not any(leaf.cards_scored for leaf in leaves)
+    state.apply(state.legal_actions()[0])
+    state.apply(state.setup.action_names.index("pass"))
+    assert not leaves_of_search(state, monkeypatch)
+
+
 def test_a_number_after_its_name_is_the_simulations():
     settings = make_agent("champion:40,width=3", te.Setup("unearth_v0", {})).settings
     assert (settings["simulations"], settings["width"]) == (40, 3)

@@ -55,6 +55,32 @@ def test_the_evaluator_gets_one_leaf_a_simulation_and_forced_moves_get_none():
     assert counts.tolist() == np.where(is_forced, 1, 24).tolist()
 
 
+@pytest.mark.parametrize(("cutoff", "tried"), [(0, 16), (0.05, 3), (0.3, 2), (0.6, 0)])
+def test_only_actions_that_pass_the_cutoff_are_tried(cutoff, tried):
+    turns, seen = te.Turns.of(te.new_game("terra_v0", 1), 0), set()
+
+    def falling(leaves):
+        if leaves.seat[0] == 1:
+            seen.add(leaves.state(0).record.players[0].placed.spots[0])
+        priors = np.full(leaves.action_mask.shape, 0.01)
+        priors[:, :3] = 1, 0.5, 0.1
+        return priors, clueless(leaves)[1]
+
+    assert gumbel_search(turns, falling, simulations=64, cutoff=cutoff).action[0] == 0
+    assert len(seen) == tried
+
+
+@pytest.mark.parametrize("free_visits", [0, 50])
+def test_a_value_counts_by_the_visits(free_visits):
+    turns = te.Turns.of(te.new_game("terra_v0", 1), 0)
+    given = {"simulations": 8, "width": 2, "value_scale": 0.5, "free_visits": free_visits}
+    result = gumbel_search(turns, lambda x: (x.action_mask, by_observation(x)[1]), **given)
+    odds = np.log(result.policy[0, 0] / result.policy[0, 1])
+    gap = result.action_values[0, 0] - result.action_values[0, 1]
+    assert abs(gap) > 0.01
+    assert odds == pytest.approx(0.5 * (free_visits + 4) * gap, rel=1e-3)
+
+
 def test_values_are_clockwise_from_each_mover():
     _, turns = middle_games("unearth_v0", num_players=3)
     by_seat = np.array([0.1, 0.3, 0.6])

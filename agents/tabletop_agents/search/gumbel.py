@@ -17,8 +17,12 @@ Floats = NDArray[np.float32]
 SETTINGS: dict[str, Option] = {
     "simulations": Integer(32, 0, 1_000_000, "for each decision"),
     "width": Integer(16, 1, 10_000, "the most actions that are tried at the root"),
+    "cutoff": Number(0.0, 0, 1, "the share of the best prior that an action needs to be tried"),
     "noise": Number(0.0, 0, 100, "the scale of the Gumbel noise at the root: 1 to explore"),
     "value_scale": Number(1.0, 0, 10**6, "how much the values count beside the prior"),
+    "free_visits": Number(
+        50.0, 0, 10**6, "the visits that a value counts as having from the start"
+    ),
     "point_value": Number(0.0, 0, 10**6, "the value of a point of lead in a finished game"),
 }
 #: The simulations of all games together. Each needs room for a node and its edges.
@@ -71,7 +75,11 @@ class SearchResult(NamedTuple):
 
 def gumbel_search(turns: Turns, evaluator: Evaluator, **settings: Any) -> SearchResult:
     """Search every decision. The evaluator gets at most one leaf of each at a time."""
-    search = tree.Search(**read_options("the search", SETTINGS, settings))
+    given = read_options("the search", SETTINGS, settings)
+    return run_search(turns, evaluator, tree.Search(**given, infer=tree.NONE, stops=tree.NONE))
+
+
+def run_search(turns: Turns, evaluator: Evaluator, search: tree.Search) -> SearchResult:
     if not isinstance(turns, Turns):
         raise ValueError(
             f"the search takes batch.turns(step) or Turns.of(state), not a {type(turns).__name__}"

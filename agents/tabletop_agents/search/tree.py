@@ -24,14 +24,13 @@ from tabletop_envs.core import (
     seats_from,
     uniform,
 )
-from tabletop_envs.core.compiler import Program, view_as, wrapping_add
+from tabletop_envs.core.compiler import Program, call, view_as, wrapping_add
 from tabletop_envs.runtime import Rules, batch_kernels, kernels, masks, view_key
 
+NONE = -1
 _DEEPEST = 64
 #: A tree's turn ends after this many finished games in a row, so that Ctrl-C gets through.
 _ENDINGS_AT_ONCE = 16
-#: The paper's `c_visit`: values count for at least this many visits beside the prior.
-_VISITS_GRANTED = 50
 _LEAST_PRIOR = 1e-30
 _ROUNDING = 1e-3
 
@@ -41,9 +40,16 @@ class Search(Record):
 
     simulations: int
     width: int
+    cutoff: float
     noise: float
     value_scale: float
+    free_visits: float
     point_value: float
+    #: The address of a rule that amends each sampled world, or `NONE`, and its last argument.
+    infer: int
+    infer_with: int
+    #: The same for a rule that tells where to look no further.
+    stops: int
     #: Each tree's share of the nodes. It is a power of two.
     nodes_each: int
     edges_used: int
@@ -95,6 +101,9 @@ class Tree(Chance):
     root: Node
     #: Those that are done. The root's own evaluation comes first, and counts as one.
     evaluations: int
+    #: The root's edges that pass the cutoff.
+    contenders: int
+    stops_at_root: bool
     #: Sequential halving: the root's first edges that are still in, and their visits to come.
     candidates: int
     visits_due: int
@@ -189,10 +198,20 @@ def back_up(
             words = batch_kernels.legal_at(rules, legal, row)
             _add_edges(search, node, edges, words, priors[index * rules.num_actions :])
         if not tree.evaluations:
-            for edge in _edges_of(node, edges):
-                noise = math.log(1e-12 - math.log(1 - uniform(tree))) if search.noise else 0.0
-                edge.noisy_logit = math.log(edge.prior) - search.noise * noise
+            _open_root(search, tree, _edges_of(node, edges))
         _pass_up(tree, edges, by_seat)
+
+
+@compiled
+def _open_root(search: Search, tree: Tree, edges: Array[Edge]) -> None:
+    best = -math.inf
+    for edge in edges:
+        noise = math.log(1e-12 - math.log(1 - uniform(tree))) if search.noise else 0.0
+        edge.noisy_logit = math.log(edge.prior) - search.noise * noise
+        best = max(best, edge.noisy_logit)
+    for edge in edges:
+        is_likely = not search.cutoff or math.exp(edge.noisy_logit - best) >= search.cutoff
+        tree.contenders += is_likely and not (tree.stops_at_root and tree.contenders)
 
 
 @compiled
@@ -225,7 +244,7 @@ def conclude(
 
 @compiled
 def _is_finished(search: Search, tree: Tree) -> bool:
-    return tree.evaluations > search.simulations or tree.root.edges == tree.evaluations == 1
+    return tree.evaluations > search.simulations or tree.contenders == 1
 
 
 @compiled
@@ -245,6 +264,8 @@ def _start(rules: Rules, search: Search, tree: Tree, edges: Array[Edge], root: H
     edge = tree.root.first_edge + _next_candidate(search, tree, edges)
     if tree.worlds != edges[edge].visits + 1:
         kernels.resample(rules, root, root.player, combine(tree.seed, edges[edge].visits))
+        if search.infer != NONE:
+            call(search.infer, root, rules.tables, search.infer_with)
         tree.worlds = edges[edge].visits + 1
     return edge
 
@@ -267,6 +288,7 @@ def _walk(
     if not tree.evaluations:
         kernels.look(rules, s, mask, observation)
         masks.pack(mask, words)
+        tree.stops_at_root = _stops(search, s)
         return
     key = 0
     while True:
@@ -285,11 +307,16 @@ def _walk(
         if not edges[edge].visits:  # then the node is new, and looking would be a wait for memory
             return
         node = _node_at(nodes, key)
-        if not node.key:
+        if not node.key or _stops(search, s):
             return
         edge = node.first_edge + _select(search, node, _edges_of(node, edges))
         if tree.depth == _DEEPEST or not mask[edges[edge].action]:
             return
+
+
+@compiled
+def _stops(search: Search, s: Header) -> bool:
+    return search.stops != NONE and call(search.stops, s) & 1 == 1
 
 
 @compiled
@@ -356,7 +383,7 @@ def _survey(search: Search, node: Node, edges: Array[Edge], outlook: _Outlook) -
             outlook.best = max(outlook.best, _value(edge, outlook))
     tried = outlook.visits * weighted / weight if outlook.visits else 0.0
     outlook.untried = (node.value + tried) / (1 + outlook.visits)
-    outlook.scale = (_VISITS_GRANTED + most) * search.value_scale
+    outlook.scale = (search.free_visits + most) * search.value_scale
     for edge in edges:
         if not edge.visits:
             outlook.best = max(outlook.best, outlook.untried)
@@ -404,7 +431,7 @@ def _next_candidate(search: Search, tree: Tree, edges: Array[Edge]) -> int:
     if not tree.visits_due:
         own, left = _edges_of(tree.root, edges), search.simulations + 1 - tree.evaluations
         count = tree.candidates or len(own)
-        wanted = max(2, count // 2) if tree.candidates else search.width
+        wanted = max(2, count // 2) if tree.candidates else min(search.width, tree.contenders)
         tree.candidates = min(wanted, left, count)
         _rank(search, tree, own, count, tree.candidates)
         phases = max(1, math.ceil(math.log2(tree.candidates)))

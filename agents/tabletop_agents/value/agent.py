@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from tabletop_agents.bundle import bundle_of
 from tabletop_agents.policy import identity_of_weights, weights_at
-from tabletop_agents.search import Leaves, gumbel_search
+from tabletop_agents.search.gumbel import Leaves, SearchResult, run_search
+from tabletop_agents.search.tree import Search
 from tabletop_agents.value import lookahead, outlook
 from tabletop_agents.value.evaluation import Values, evaluate_each
 from tabletop_agents.value.network import Floats, ValueNetwork, feature_sizes, workspace
@@ -26,9 +28,11 @@ SETTINGS: dict[str, Option] = {
     "finishes": Integer(8, 0, 1000, "guessed moves that are finished with care"),
     "softness": Number(0.01, 1e-6, 100, "the loss of utility that divides a prior by e"),
     "width": Integer(8, 1, 10_000, "the most actions that search tries at the root"),
-    "value_scale": Number(2.0, 0, 10**6, "how much search's values count beside the prior"),
+    "cutoff": Number(0.02, 0, 1, "the share of the best prior that a move needs to be searched"),
+    "value_scale": Number(8.0, 0, 10**6, "how much a visit of the search counts beside the prior"),
 }
 _STYLE = "margin", "worlds", "finishes", "softness"
+_SEARCH = "simulations", "width", "cutoff", "value_scale"
 #: The `features_version` of a network that reads the observation.
 _OBSERVATION = 0
 #: The positions in one call of compiled code, which Ctrl-C must wait for.
@@ -136,7 +140,7 @@ class ValueAgent(Agent):
     def act_batch(self, turns: Turns) -> Integers:
         setup, network = turns.setup, self.network_for(turns.setup)
         if self.settings["simulations"]:
-            return self._search(turns)
+            return self._search(turns).action
         (ev, room), actions = workspace(network, setup), np.empty(len(turns), np.int64)
         choose, style = PROGRAM.load(setup.mode)[lookahead.choose_each], self._style()
         worlds, seeds = turns.worlds(), turns.seed.astype(np.int64)
@@ -148,13 +152,20 @@ class ValueAgent(Agent):
     def _style(self) -> lookahead.Style:
         return lookahead.Style(**{key: self.settings[key] for key in _STYLE})
 
-    def _search(self, turns: Turns) -> Integers:
-        settings = {key: self.settings[key] for key in ("simulations", "width", "value_scale")}
-        point_value = self.settings["margin"] / self.network.lead_scale
-        return gumbel_search(turns, self._evaluate, point_value=point_value, **settings).action
+    def _search(self, turns: Turns) -> SearchResult:
+        ev, _ = workspace(self.network_for(turns.setup), turns.setup)
+        search = Search(**{key: self.settings[key] for key in _SEARCH})
+        search.free_visits = 0  # the prior is a better guide than one visit's luck
+        search.point_value = self.settings["margin"] / self.network.lead_scale
+        search.infer, search.infer_with, search.stops = ev.infer, ev.tables, ev.stops_search
+        # The roots come first. Below them, more simulations pay better than careful ones.
+        hasty = self._style()
+        hasty.worlds, hasty.finishes = max(1, hasty.worlds // 2), 0
+        styles = chain([self._style()], repeat(hasty))
+        return run_search(turns, lambda leaves: self._evaluate(leaves, next(styles)), search)
 
-    def _evaluate(self, leaves: Leaves) -> tuple[Floats, Floats]:
-        setup, network, style = leaves.setup, self.network_for(leaves.setup), self._style()
+    def _evaluate(self, leaves: Leaves, style: lookahead.Style) -> tuple[Floats, Floats]:
+        setup, network = leaves.setup, self.network_for(leaves.setup)
         priors = np.zeros(leaves.action_mask.shape, np.float32)
         values = np.empty((len(leaves), setup.num_players), np.float32)
         ev, room = workspace(network, setup)

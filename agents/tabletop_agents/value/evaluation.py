@@ -70,6 +70,8 @@ class Evaluator(Record):
     has_luck: int
     narrow: int
     guess: int
+    infer: int
+    stops_search: int
     shortfall: int
     #: The address of the tables that those get.
     tables: int

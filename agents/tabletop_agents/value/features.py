@@ -9,7 +9,16 @@ from tabletop_envs.core import Float32, Header, ObservationLayout, Record, compi
 from tabletop_envs.core.compiler import Program
 
 USUAL_GAMES = 20_000
-FUNCTIONS = "write", "is_mid_move", "has_luck", "narrow", "guess", "shortfall"
+FUNCTIONS = (
+    "write",
+    "is_mid_move",
+    "has_luck",
+    "narrow",
+    "guess",
+    "shortfall",
+    "infer",
+    "stops_search",
+)
 #: The `action` of a position that is shown as it stands.
 NO_MOVE = -1
 #: A feature. Learning is quickest if its usual size is about 1.
@@ -52,6 +61,11 @@ class ValueFeatures:
     #: `(s, tables, mask)` gives a likely way for a move to go on, or `NO_MOVE` to try them all.
     #: With it every move is finished, and the best-looking ones are then finished with care.
     guess: Callable[[Any, Any, Any], int] | None = None
+    #: `(s, the game's tables, tables)` draws a sampled world's secrets again for search, by what
+    #: the others' moves tell the mover.
+    infer: Callable[[Any, Any, Any], None] | None = None
+    #: `(s)`: whether search looks no further from here, since luck would drown what it finds.
+    stops_search: Callable[[Any], bool] | None = None
     #: `(s)`: the points to take off the score of a lost solo game, by how far it fell short. A
     #: learner that never wins has nothing else to climb.
     shortfall: Callable[[Any], int] | None = None

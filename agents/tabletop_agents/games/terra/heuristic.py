@@ -179,12 +179,16 @@ def weigh_bar(s: TerraState, t: Tables, w: Settings, question: int, odds: Odds) 
     reckon_spaces(s, t, w, question, weights)
     total = sum(weights)
     for space in range(SPACES):
-        chance = weights[space] / total
-        odds.correct[first + space] += chance
-        if space > 0:
-            odds.near[first + space - 1] += chance
-        if space < SPACES - 1:
-            odds.near[first + space + 1] += chance
+        spread_on_bar(first, space, weights[space] / total, odds)
+
+
+@compiled
+def spread_on_bar(first: int, space: int, chance: float, odds: Odds) -> None:
+    odds.correct[first + space] += chance
+    if space > 0:
+        odds.near[first + space - 1] += chance
+    if space < SPACES - 1:
+        odds.near[first + space + 1] += chance
 
 
 @compiled

@@ -17,6 +17,7 @@ from tabletop_agents.games.terra.value_odds import (
     PARTS,
     Notes,
     add_odds,
+    infer,
     notes_for,
     reckoning_of,
     spots_of,
@@ -156,6 +157,15 @@ def narrow(s: TerraState, t: Notes, mask: Array[bool]) -> None:
 
 
 @compiled
+def stops_search(s: TerraState) -> bool:
+    """Only the mover is still placing, so the card may be turned over next."""
+    for seat, player in enumerate(s.players[: s.num_players]):
+        if seat != s.player and not player.has_passed:
+            return False
+    return True
+
+
+@compiled
 def _points(odds: Odds, spot: int) -> float:
     return (CORRECT_POINTS * odds.correct[spot] + NEAR_POINTS * odds.near[spot]) / _UNIT
 
@@ -268,6 +278,8 @@ VALUE_FEATURES = ValueFeatures(
     write=write,
     has_luck=never,
     narrow=narrow,
+    infer=infer,
+    stops_search=stops_search,
     judges_endings=True,
     games=30_000,
     settings={

@@ -14,6 +14,7 @@ from tabletop_agents.games.terra.heuristic import (
     Odds,
     first_marker,
     spread_from,
+    spread_on_bar,
 )
 from tabletop_envs.core import (
     MAX_SEATS,
@@ -24,10 +25,11 @@ from tabletop_envs.core import (
     combine,
     compiled,
     seat_after,
+    uniform,
 )
 from tabletop_envs.games.terra.areas import AREAS, Area
 from tabletop_envs.games.terra.bars import SPACES
-from tabletop_envs.games.terra.beliefs import area_chance, space_chance
+from tabletop_envs.games.terra.beliefs import area_chance, draw_belief, space_chance
 from tabletop_envs.games.terra.spots import MAP, NUM_AREAS, reaches_into, spot_on
 from tabletop_envs.games.terra.state import (
     CORRECT_POINTS,
@@ -35,8 +37,10 @@ from tabletop_envs.games.terra.state import (
     QUESTIONS,
     Mind,
     Noise,
+    Tables,
     TerraState,
 )
+from tabletop_envs.games.terra.worlds import imagine_areas, imagine_space
 
 PARTS = 1 + QUESTIONS
 #: The chance that a seat's first marker in a part shows its belief, and does not lie just anywhere.
@@ -165,13 +169,38 @@ def _reckon(s: TerraState, t: Notes, observer: int, part: int, r: Reckoning) -> 
 @compiled
 def add_odds(s: TerraState, r: Reckoning, odds: Odds) -> None:
     for place, chance in enumerate(r.own[: r.size]):
-        spot = r.first_spot + place
         if r.part:
-            odds.correct[spot] += chance
-            odds.near[spot - 1] += chance * (place > 0)
-            odds.near[spot + (place < SPACES - 1)] += chance * (place < SPACES - 1)
+            spread_on_bar(r.first_spot, place, chance, odds)
         elif chance > 0:
             spread_from(place, s.card.face.num_areas, chance, odds)
+
+
+@compiled
+def infer(s: TerraState, t: Tables, notes: Notes) -> None:
+    imagine_areas(s, reckoning_of(s, notes, s.player, 0).own)
+    for question in range(QUESTIONS):
+        imagine_space(s, question, reckoning_of(s, notes, s.player, 1 + question).own[:SPACES])
+    for seat in range(s.num_players):
+        if seat != s.player and t.minds[seat].has_beliefs:
+            draw_belief(s, t, seat)
+            for part in range(PARTS):
+                _read_marker(s, notes, seat, reckoning_of(s, notes, s.player, part))
+
+
+@compiled
+def _read_marker(s: TerraState, t: Notes, seat: int, r: Reckoning) -> None:
+    """It becomes the seat's belief, by the chance that it is, given the imagined answer."""
+    player, answers = s.players[seat], s.card.answers
+    marked = first_marker(player.placed, r.first_spot, r.first_spot + r.size)
+    if marked == NOWHERE:
+        return
+    answer = answers.questions[r.part - 1].low if r.part else answers.areas[0]
+    fit = _TRUST * _chance(r, _noise_of(s, t, seat), answer, marked - r.first_spot)
+    if uniform(s) * (fit + (1 - _TRUST) / r.size) < fit:
+        if r.part:
+            player.belief.spaces[r.part - 1] = marked - r.first_spot
+        else:
+            player.belief.area = marked
 
 
 @compiled
