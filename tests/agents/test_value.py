@@ -132,7 +132,8 @@ def test_it_teaches_itself_an_outside_game_from_the_observation(kuhn):
     setup, settings = te.Setup(kuhn, {}), ValueSettings(keep=1, temperature=0.3, batch_size=32)
     learner = TDLearner(untrained(setup, settings, 0), settings, 1280, 0)
     while learner.games < 1280:
-        learner.learn(self_play(learner.network, setup, settings, 0, learner.next_games))
+        games = range(learner.games, learner.games + settings.games)
+        learner.learn(self_play(learner.network, setup, settings, 0, games))
     agent = ValueAgent(learner.network, ValueAgent.describe(setup, {}))
     assert play_match(kuhn, [agent, "random"], 1000, 1).agents[0].low > 0.55
 

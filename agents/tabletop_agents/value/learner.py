@@ -40,7 +40,7 @@ def untrained(setup: Setup, settings: ValueSettings, seed: int) -> ValueNetwork:
 
 
 class TDLearner:
-    """Whoever runs it plays `next_games` with `self_play`, anywhere, and hands them to `learn`."""
+    """Whoever runs it plays each round's games with `self_play`, and hands them to `learn`."""
 
     def __init__(
         self, network: ValueNetwork, settings: ValueSettings, games: int, seed: int
@@ -50,10 +50,6 @@ class TDLearner:
         self.fitter, self._total = Fitter(copy(network)), games
         #: Those that it has learned from.
         self.games = 0
-
-    @property
-    def next_games(self) -> range:
-        return range(self.games, self.games + self.settings.games)
 
     def learn(self, seen: Experience) -> Mapping[str, float]:
         """Gives some figures of the round."""

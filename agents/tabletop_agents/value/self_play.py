@@ -9,7 +9,7 @@ from scipy import sparse
 
 from tabletop_agents.value import episodes
 from tabletop_agents.value.lookahead import Style
-from tabletop_agents.value.network import Floats, ValueNetwork, workspace
+from tabletop_agents.value.network import Floats, ValueNetwork, room_to_choose
 from tabletop_agents.value.program import PROGRAM
 from tabletop_agents.value.settings import ValueSettings
 from tabletop_envs import Setup
@@ -53,9 +53,8 @@ def self_play(
     episode.corrects, episode.cancels_luck = settings.corrects, settings.cancels_luck
     positions = np.zeros(settings.longest_game, numpy_dtype(episodes.Position))
     entries, parts = np.empty(_MOST_ENTRIES, numpy_dtype(episodes.Entry)), []
-    ev, to_choose = workspace(network, setup)
-    room = np.empty(setup.state_size, np.uint8), *to_choose, positions, entries
-    play = PROGRAM.load(setup.mode)[episodes.play_episode]
+    room = np.empty(setup.state_size, np.uint8), *room_to_choose(setup), positions, entries
+    ev, play = network.evaluator(setup), PROGRAM.load(setup.mode)[episodes.play_episode]
     for game in games:
         episode.number = game
         play(setup.rules, ev, network.weights, style, episode, *room)

@@ -4,7 +4,7 @@ import contextlib
 import sys
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -38,6 +38,10 @@ class Pool:
             for item in items:
                 yield task(_call_here, item)
 
+    def start(self, task: Callable[[Call, T], R], items: Sequence[T]) -> Iterator[R]:
+        """As `map`, but workers get all items at once, and need not wait for the caller."""
+        return self.map(task, items)
+
 
 def _call_here(function: Callable[..., R], /, *arguments: Any) -> R:
     return function(*arguments)
@@ -60,6 +64,10 @@ class FuturesPool(Pool):
                 waiting[0].exception(_TICK_SECONDS)
             if waiting[0].done():
                 yield waiting.popleft().result()
+
+    def start(self, task: Callable[[Call, T], R], items: Sequence[T]) -> Iterator[R]:
+        futures = [self._submit(task, item) for item in items]
+        return (future.result() for future in futures)
 
 
 def cores() -> int:
