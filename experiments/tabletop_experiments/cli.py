@@ -55,6 +55,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _show(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # a reader such as head has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = vars(_parser().parse_args(argv))
@@ -65,7 +72,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.path.append(here)  # for an agent given as module:Class
         with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the JSON
             report = run(**arguments)
-        print(to_json(report.data) if as_json else report.text, flush=True)
+        _show(to_json(report.data) if as_json else report.text)
     except KeyboardInterrupt:
         print("tabletop: interrupted", file=sys.stderr)
         return _INTERRUPTED

@@ -173,3 +173,12 @@ def test_a_number_too_large_for_a_float_is_only_out_of_range():
 def test_a_whole_number_can_be_written_as_a_count_is(tabletop, steps):
     line = f"match tectonica_v0 random random --games 3 -o max_steps={steps}"
     assert tabletop(line)["truncated"] == 3
+
+
+def test_a_reader_that_has_had_enough_is_no_error():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [Path(sys.executable).with_name("tabletop"), "list"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
