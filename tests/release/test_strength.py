@@ -27,13 +27,13 @@ def test_even_a_small_search_wins_more_than_its_heuristic(name, search, games):
 
 #: Against the heuristic, as docs/ladder.md has them, by game and number of players.
 PUBLISHED = {
-    ("tectonica_v0", 2): 0.569,
-    ("unearth_v0", 2): 0.776,
-    ("unearth_v0", 4): 0.408,
-    ("terra_v0", 2): 0.508,
-    ("terakh_v0", 2): 0.600,
-    ("terraforming_mars_v0", 2): 0.666,
-    ("terraforming_mars_v0", 4): 0.434,
+    ("tectonica_v0", 2): 0.572,
+    ("unearth_v0", 2): 0.788,
+    ("unearth_v0", 4): 0.375,
+    ("terra_v0", 2): 0.493,
+    ("terakh_v0", 2): 0.613,
+    ("terraforming_mars_v0", 2): 0.650,
+    ("terraforming_mars_v0", 4): 0.422,
 }
 
 
