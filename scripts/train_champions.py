@@ -30,6 +30,10 @@ def _counts(*counts: int, **options: Any) -> list[dict[str, Any]]:
     return [{"num_players": count, **options} for count in counts]
 
 
+def _slower(learning_rate: float, **settings: Any) -> dict[str, Any]:
+    return {"learning_rate": learning_rate, "averaging": 8, **settings}
+
+
 _MAPS = [{}] * 9 + [{"draft": True}, {"board": "hellas"}, {"board": "elysium"}]
 _ALL = dict.fromkeys(("prelude", "venus", "turmoil", "colonies"), True)
 _TABLES = [
@@ -62,15 +66,22 @@ _SKIRMISHES = {
     "learning_rate": 3e-4,
     "margin": 1,
 }
+_PATIENT = _slower(4e-4, games=256, td_lambda=0.3, batch_size=1024)
+_FOR_POINTS = _slower(5e-4, td_lambda=0.6, margin=1.5)
+_CROWDED_DIGS = _slower(6e-4, averaging=4, td_lambda=0.7, margin=1.5, variants=_counts(3, 4))
 _CALM = {"td_lambda": 0.65, "learning_rate": 6e-4, "averaging": 6}
 _SOLO = {"variants": _SOLOS, "td_lambda": 0.7, "margin": 1, "temperature": 0.012}
+_CALM_SOLO = _SOLO | _slower(7e-4, averaging=6, td_lambda=0.6)
 _MARS = "terraforming_mars"
 
 STAGES = {
     "tectonica": Stage("tectonica", 400_000, {"variants": _BOARDS}, ships="champion"),
-    "terra": Stage("terra", 30_000, {"variants": _MINDS}, ships="champion"),
-    "unearth-duel": Stage("unearth", 40_000, {}, ships="champion-duel"),
-    "unearth": Stage("unearth", 4_000, {"variants": _counts(3, 4)}, "unearth-duel", "champion"),
+    "terra-start": Stage("terra", 30_000, {"variants": _MINDS}),
+    "terra": Stage("terra", 64_000, _PATIENT | {"variants": _MINDS}, "terra-start", "champion"),
+    "unearth-start": Stage("unearth", 40_000, {}),
+    "unearth-more": Stage("unearth", 30_000, _slower(7e-4), "unearth-start"),
+    "unearth-duel": Stage("unearth", 24_000, _FOR_POINTS, "unearth-more", "champion-duel"),
+    "unearth": Stage("unearth", 8_000, _CROWDED_DIGS, "unearth-duel", "champion", 4),
     "terakh-duel": Stage("terakh", 72_000, {}, ships="champion-duel"),
     "terakh": Stage("terakh", 4_000, _SKIRMISHES, "terakh-duel", "champion", 4),
     "mars-start": Stage(_MARS, 120_000, {"variants": _MAPS, "averaging": 6}),
@@ -80,7 +91,8 @@ STAGES = {
     "mars": Stage(
         _MARS, 11_000, {"variants": _TABLES, "longest_game": 3000}, "mars-start", "champion"
     ),
-    "mars-solo": Stage(_MARS, 80_000, _SOLO, "mars", "champion-solo", 1),
+    "mars-solo-start": Stage(_MARS, 80_000, _SOLO, "mars", None, 1),
+    "mars-solo": Stage(_MARS, 56_000, _CALM_SOLO, "mars-solo-start", "champion-solo", 1),
 }
 
 

@@ -79,7 +79,7 @@ def test_terakhs_champion_wins_more_than_its_share_at_a_table_of_four():
 def test_terras_champion_is_no_better_on_the_cards_that_it_trained_on():
     """Its opponent knows neither part. Counting where the answers lie would give 9 points."""
     known, new = (
-        play_match("terra_v0", ["champion", "heuristic:experience=0"], 4000, 7, split=split)
+        play_match("terra_v0", ["champion", "heuristic:experience=0"], 12_000, 7, split=split)
         for split in ("train", "test")
     )
     assert known.agents[0].win_rate - new.agents[0].win_rate < 0.025

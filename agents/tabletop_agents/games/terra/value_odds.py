@@ -62,7 +62,7 @@ def _fame(area: Area) -> float:
 _AREA_PRIOR: Array[float] = array_of(float, [_fame(area) for area in AREAS])
 _SPACE_PRIOR: Array[Array[float]] = array_of(
     Annotated[Array[float], SPACES],
-    gaussian_filter1d(np.array([[*usual] for usual in USUAL_SPACES]), 1.2),
+    gaussian_filter1d(np.array([[*usual] for usual in USUAL_SPACES]), 2.4),
 )
 
 

@@ -19,10 +19,11 @@ from tabletop_envs.games.terraforming_mars.content.lasting import Discount, Trig
 from tabletop_envs.games.terraforming_mars.feature_records import NUM_FEATURES, Feature
 from tabletop_envs.games.terraforming_mars.features import totals_of
 from tabletop_envs.games.terraforming_mars.rules.counts import evaluate
+from tabletop_envs.games.terraforming_mars.rules.tracks import steps_left
 from tabletop_envs.games.terraforming_mars.scripts import Number
 from tabletop_envs.games.terraforming_mars.state import MarsState
 from tabletop_envs.games.terraforming_mars.tables import CARDS, instructions
-from tabletop_envs.games.terraforming_mars.terms import Count, Op, Perk, Tag
+from tabletop_envs.games.terraforming_mars.terms import Count, Op, Parameter, Perk, Resource, Tag
 
 #: Where each part of a card's traits starts: the effects of its play, those of each generation,
 #: its points, those that it gains in each generation, and its tags.
@@ -32,6 +33,7 @@ Traits = Annotated[Array[Input], LANES]
 #: The mc that a trait of 1 stands for.
 UNIT = 16
 _POINT = 5
+_NO_TRACK = -1
 _RESOURCES = 1, 1.7, 2.6, 2.2, 1.3, 1
 #: By `Feature`, in mc. Production is for one generation.
 _PRICES = *_RESOURCES, *_RESOURCES, 9, 9, 11, 8, 9, 15, 14, 3, 3, 2, 0.7, 4, 2
@@ -79,17 +81,30 @@ class Worth(Record):
     points: float
     #: Whether what it brings depends on the position.
     counts: bool
+    #: The resources on it that make a point, or 1 if none do.
+    tokens_per_point: int
+    #: What its action spends of energy, what it brings for that, and the track that it raises.
+    energy: float
+    for_energy: float
+    track: int
 
 
 def _worth(card: Card, traits: list[float]) -> Worth:
     now, points = traits[:RECURRING], as_amount(card.vp)
     income = sum(value * share for value, share in zip(now, _INCOMES, strict=True))
     is_counted = any(_is_counted(clause.op, clause.amount.count) for clause in card.play.clauses)
+    energy = max(0.0, -totals_of(card.action)[Feature.STOCK + Resource.ENERGY])
+    recurring = sum(traits[RECURRING:POINTS]) + traits[GROWTH]
+    raised = (track for track in Parameter if traits[RECURRING + Feature.STEPS + track] > 0)
     return Worth(
         at_once=sum(now[Feature.STOCK :]) + sum(traits[TAGS:]) / 4,
-        each_generation=income + sum(traits[RECURRING:POINTS]) + traits[GROWTH],
+        each_generation=income + recurring,
         points=traits[POINTS],
         counts=is_counted or points.count not in (Count.NOTHING, Count.HERE),
+        tokens_per_point=points.per if points.count is Count.HERE else 1,
+        energy=energy,
+        for_energy=recurring + energy * _RESOURCES[Resource.ENERGY] / UNIT,
+        track=next(raised, _NO_TRACK),
     )
 
 
@@ -140,6 +155,14 @@ def add_traits(t: CardTables, sums: Array[Input], card: int, factor: float) -> N
     term = _Term()
     term.start[0], term.factor[0] = card * LANES, factor
     add_rows(sums, t.traits, term.start, term.factor)
+
+
+@compiled
+def powered(s: MarsState, worth: Worth, energy: float, generations: float) -> float:
+    """What an action that spends energy will bring in all, with so much in each generation."""
+    if worth.track != _NO_TRACK:
+        generations = min(generations, steps_left(s, Parameter(worth.track)) / 2)
+    return worth.for_energy * generations * min(1.0, energy / worth.energy)
 
 
 @compiled

@@ -14,6 +14,7 @@ from tabletop_agents.games.terraforming_mars.card_traits import (
     add_traits,
     appraise,
     card_tables,
+    powered,
 )
 from tabletop_agents.games.terraforming_mars.guesses import guess
 from tabletop_agents.games.terraforming_mars.heuristic.prices import generations_left
@@ -92,6 +93,7 @@ from tabletop_envs.games.terraforming_mars.terms import (
     Op,
     Parameter,
     Party,
+    Perk,
     Phase,
     Resource,
     SoloGoal,
@@ -118,6 +120,7 @@ class _Table(Record):
     horizon: float
     own_points: int
     by_oceans: int
+    spare_energy: float
 
 
 @compiled
@@ -237,6 +240,10 @@ def _write_player(s: MarsState, table: _Table, seat: int, x: PlayerFeatures) -> 
     plants, each = player.stock[Resource.PLANTS], plants_per_greenery(s, seat)
     x.greeneries_in_stock = min(4, plants // each)
     x.greeneries_next = min(4, (plants + player.production[Resource.PLANTS]) // each)
+    if player.tableau.perks[Perk.PROTECTED_HABITATS]:
+        x.sheltered_plants = x.income[Resource.PLANTS]
+    else:
+        x.exposed_plants = min(plants, 8) / 4
     x.warmth_in_stock = min(player.stock[Resource.HEAT] // 8, steps_left(s, Parameter.TEMPERATURE))
     for tag in Tag:
         x.tags[tag] = player.tableau.tags[tag] / 4
@@ -263,11 +270,18 @@ def _promised_money(s: MarsState, seat: int) -> int:
 def _write_tableau(s: MarsState, t: CardTables, table: _Table, seat: int, x: Features) -> None:
     player, early = x.players[seats_from(s, table.seat, seat)], table.horizon
     share, engine = 1 / max(1, s.num_players - 1), Room().traits
+    energy = 1.0 * s.players[seat].production[Resource.ENERGY]
     for card in played(s, seat, LASTING, Listing()):
-        facts, index = CARDS[card], LASTING_INDEX[card]
+        facts, index, worth = CARDS[card], LASTING_INDEX[card], t.worths[card]
         is_unused = contains(CAN_ACT, card) and not contains(s.cards.used, card)
         player.unused_actions += is_unused * 0.25
         add_traits(t, engine, card, 4 * early)
+        player.part_points += s.cards.tokens[card] % worth.tokens_per_point / worth.tokens_per_point
+        if worth.energy:
+            player.powered += powered(s, worth, max(0.0, energy), early * _LONG) / 2
+            if is_unused and s.players[seat].stock[Resource.ENERGY] >= worth.energy:
+                player.powered_now += powered(s, worth, worth.energy, 1.0)
+            energy -= worth.energy
         tokens = min(3.0, s.cards.tokens[card] / 4)
         if seat == table.seat:
             x.early_tableau[index], x.late_tableau[index] = early, max(0.0, 1 - early)
@@ -276,6 +290,11 @@ def _write_tableau(s: MarsState, t: CardTables, table: _Table, seat: int, x: Fea
         else:
             x.rival_tableau[index] = (0.1 + early) * share
             x.rival_tokens[HOLDER_INDEX[card]] += tokens * share
+    player.part_points *= min(1.0, 4 * early)
+    player.spare_energy = min(max(0.0, energy), 6.0) * early / 2
+    player.lacking_energy = max(0.0, -energy) * early / 2
+    if seat == table.seat:
+        table.spare_energy = max(0.0, energy)
     engine[POINTS] = 0
     player.engine = engine[RECURRING : GROWTH + 1]
 
@@ -411,6 +430,9 @@ def _write_card_in_hand(s: MarsState, t: CardTables, table: _Table, card: int, x
     hand.ready_gain += max(0.0, gain) * ready * ready / 2
     hand.best_gain = max(hand.best_gain, gain * ready)
     hand.likely += share / 4
+    if t.worths[card].energy:
+        brings = powered(s, t.worths[card], table.spare_energy, early * _LONG)
+        hand.powered = max(hand.powered, brings / 2)
     hand.price += share * price / 64
     hand.affordable += (ready == 1 and price <= s.players[table.seat].stock[Resource.MC]) / 4
     hand.steel_price += share * price * min(1, facts.tags[Tag.BUILDING]) / 32

@@ -96,6 +96,17 @@ class PlayerFeatures(Record):
     #: The traits of its played cards that recur.
     engine: Annotated[Array[Input], GROWTH + 1 - RECURRING]
     unused_actions: Input
+    #: The resources on its cards that are short of a whole point.
+    part_points: Input
+    #: What its actions will make of its energy from now on, and of that in stock.
+    powered: Input
+    powered_now: Input
+    #: The energy production that no action needs, and that which its actions lack.
+    spare_energy: Input
+    lacking_energy: Input
+    #: The plants that a rival could remove, and the plant production that would be safe.
+    exposed_plants: Input
+    sheltered_plants: Input
     hand_size: Input
     lasting_hand_size: Input
     next_discount: Input
@@ -155,6 +166,8 @@ class HandFeatures(Record):
     ready_gain: Input
     best_gain: Input
     likely: Input
+    #: The most that one card's action would make of the spare energy.
+    powered: Input
     lasting_price: Input
     #: The prices that the money in stock does not cover, against the time that is left.
     backlog: Input

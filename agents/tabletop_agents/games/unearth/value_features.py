@@ -7,6 +7,7 @@ from tabletop_envs.core import (
     Array,
     Record,
     array_of,
+    clamp,
     compiled,
     count_up,
     has,
@@ -20,6 +21,7 @@ from tabletop_envs.games.unearth.components import (
     CITY_OF_GOLD,
     CLAIM_VALUE,
     COLOURS,
+    D6,
     D8,
     FACES,
     GREATER,
@@ -36,6 +38,7 @@ from tabletop_envs.games.unearth.components import (
 from tabletop_envs.games.unearth.grid import INNER_HEXES, NEIGHBOURS, SIDES
 from tabletop_envs.games.unearth.hidden import unseen_ruins
 from tabletop_envs.games.unearth.rings import RINGS
+from tabletop_envs.games.unearth.rolls import ANCESTRAL_BONUS, HIGHEST_FOR_A_STONE
 from tabletop_envs.games.unearth.state import (
     HOME,
     NO_RUIN,
@@ -46,18 +49,34 @@ from tabletop_envs.games.unearth.state import (
     UnearthState,
 )
 from tabletop_envs.games.unearth.tableau import tokens_of
+from tabletop_envs.games.unearth.turns import free_sizes
 
 ByCard = Annotated[Array[Input], len(Card)]
 ByWonder = Annotated[Array[Input], len(Wonder)]
 ByRingSize = Annotated[Array[Input], SIDES + 1]
 ByValue = Annotated[Array[Input], D8]
 
+_FACES: Array[int] = array_of(int, sorted({*FACES}))
 _MOST_MISSING = max(CLAIM_VALUE)
 #: By the best die and the pips that are missing: about the chance that its lead will hold.
 _HOLDS: Array[Array[float]] = array_of(
     Annotated[Array[float], _MOST_MISSING + 1],
     [[(top / 8.5) ** (gap / 6) for gap in range(_MOST_MISSING + 1)] for top in range(D8 + 1)],
 )
+
+
+class Aim(Record):
+    """What a player's next excavation could do, with its free dice and the cards in force."""
+
+    #: The points of a Ruin by the chance of claiming it at once: the best, and all added up.
+    claim: Input
+    claims: Input
+    #: The same for taking the lead on a Ruin, by the chance that it then holds.
+    lead: Input
+    leads: Input
+    #: The chance of a stone, and of one that closes a ring.
+    stone: Input
+    closing_stone: Input
 
 
 class PlayerFeatures(Record):
@@ -104,6 +123,8 @@ class PlayerFeatures(Record):
     wonders_built: Annotated[Array[Input], 4]
     lasting_wonders: ByWonder
     temple_stones: Input
+    #: The first is for a player who is about to excavate, and the second for any other.
+    aims: Annotated[Array[Aim], 2]
 
 
 class SiteFeatures(Record):
@@ -139,6 +160,8 @@ class Features(Record):
     progress: ByWonder
     sites: Annotated[Array[SiteFeatures], SITES]
     players: Annotated[Array[PlayerFeatures], MOST_PLAYERS]
+    #: The active player's `leads` and `claims` with an Expedition, which picks among them.
+    expedition: Annotated[Array[Input], 2]
 
 
 class _Table(Record):
@@ -170,6 +193,8 @@ def write(
         _write_tableau(s, table, places, x)
     _write_sites(s, table, x)
     _write_decision(s, table, x)
+    for places in range(s.num_players):
+        _write_aim(s, table, places, x)
 
 
 @compiled
@@ -338,6 +363,54 @@ def _write_contest(
             x.own_gain, x.own_dice, x.own_lead = gain, dice / 2, gain * (seat == leader)
             count_up(x.own_die, top)
     count_up(x.rival_die, rival_top)
+
+
+@compiled
+def _write_aim(s: UnearthState, table: _Table, places: int, features: Features) -> None:
+    seat, view = seat_after(s, table.seat, places), features.players[places]
+    is_next = seat == s.active and s.phase <= Phase.EXPEDITION_DIE
+    x, sizes = view.aims[int(not is_next)], free_sizes(s.players[seat])
+    readings = s.in_force[Card.READING_THE_STONES] * is_next
+    throws = 1 + s.in_force[Card.ANCIENT_MAP] * is_next
+    ancestral = ANCESTRAL_BONUS * s.in_force[Card.ANCESTRAL_CLAIM] * is_next
+    for size, faces in enumerate(_FACES):
+        if has(sizes, size):
+            low = HIGHEST_FOR_A_STONE + readings - ancestral * (faces == D6)
+            x.stone = max(x.stone, _chance(low, faces, throws))
+    x.closing_stone = x.stone * view.best_ring[SIDES - 1]
+    for number, site in enumerate(s.sites):
+        if site.ruin == NO_RUIN:
+            continue
+        gain = scoring.gain_of(s.numbers, table.ruins[places], site.ruin) / 4
+        missing, is_ahead = max(0, _missing(s, number)), claims.leader(site.contest) == seat
+        beating, claim, lead = 1 if is_ahead else _top_die(s, number) + 1, 0.0, 0.0
+        for size, faces in enumerate(_FACES):
+            if has(sizes, size) and beating <= faces:
+                reach = faces + 1 + readings + ancestral * (faces == D6)
+                high = (beating + faces + 1) // 2
+                holds = _HOLDS[high][max(0, missing - high)] * (not is_ahead)
+                lead = max(lead, gain * holds * _chance(reach - beating, faces, throws))
+                if missing <= faces:
+                    claim = max(claim, gain * _chance(reach - max(beating, missing), faces, throws))
+        x.claim, x.claims = max(x.claim, claim), x.claims + claim
+        x.lead, x.leads = max(x.lead, lead), x.leads + lead
+    if is_next and s.in_force[Card.EXPEDITION]:
+        features.expedition[0], features.expedition[1] = x.leads, x.claims
+
+
+@compiled
+def _chance(good: int, faces: int, throws: int) -> float:
+    """That one of the throws shows one of so many good faces."""
+    return 1 - (1 - clamp(good, 0, faces) / faces) ** throws
+
+
+@compiled
+def _top_die(s: UnearthState, number: int) -> int:
+    top = 0
+    for player in s.players[: s.num_players]:
+        for die in player.dice:
+            top = max(top, die.value * (die.site == number))
+    return top
 
 
 @compiled
