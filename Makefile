@@ -8,7 +8,7 @@ BASE := $(VENV)/.base
 .PHONY: demo test test-all lint docs install
 
 demo: $(BASE)
-	$(BIN)/tabletop train terraforming_mars_v0 --algorithm value --steps 8000 --against heuristic --eval-games 200
+	$(BIN)/tabletop train terraforming_mars_v0 --algorithm value --steps 8000 --against heuristic --eval-games 60
 
 test: CHOSEN := -m 'not slow'
 test test-all: $(INSTALLED)

@@ -80,6 +80,8 @@ class Algorithm:
     extra: str | None = None
     #: What its steps count.
     unit: str = "decisions"
+    #: The most games for a point of a learning curve, before the last.
+    curve_games: int = 400
     #: For a game: the steps of a run, and the settings that have other defaults there.
     defaults: Callable[[str], tuple[int, Mapping[str, Any]]] = lambda game: (1_000_000, {})
 
@@ -94,6 +96,7 @@ ALGORITHMS = {
         ValueSettings,
         "tabletop_experiments.training.value:ValueLearner",
         unit="games",
+        curve_games=100,  # such a game costs more than one of training
         defaults=defaults_for,
     ),
 }

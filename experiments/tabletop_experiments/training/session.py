@@ -26,7 +26,6 @@ STEPS_FILE = ".steps"
 #: A checkpoint of large games takes seconds, so unless it is quick it gets this part of the time.
 _SAVING_SHARE, _QUICK_SECONDS = 0.03, 0.25
 _CURVE_POINTS = 10
-_CURVE_GAMES = 400
 
 
 class TrainingSession:
@@ -118,7 +117,9 @@ def measure(
     """Add a point to the curve of each opponent. `started` is None once the training is over."""
     plan, points = run.plan, {}
     setup = plan.evaluation_setup()
-    games = plan.eval_games if steps == plan.steps else min(plan.eval_games, _CURVE_GAMES)
+    games = plan.eval_games
+    if steps < plan.steps:
+        games = min(games, ALGORITHMS[plan.algorithm].curve_games)
     for name, opponent in zip(against, plan.load(against, setup), strict=True):
         points[name] = evaluate(setup, agent, opponent, games, plan.seed)
     seconds = seconds_so_far(run) if started is None else round(time.monotonic() - started, 1)

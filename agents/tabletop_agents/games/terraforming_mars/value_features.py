@@ -546,7 +546,7 @@ VALUE_FEATURES = ValueFeatures(
     guess=guess,
     shortfall=shortfall,
     notes_from=("cards", "suspected"),
-    games=30_000,
+    games=24_000,
     settings={
         "keep": 1,
         "batch_size": 768,
