@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tabletop_agents.search import tree
+from tabletop_agents.search.simulation import NONE
 from tabletop_envs import Agent, Setup, State, Turns
 from tabletop_envs.core import Integer, Number, Option, numpy_dtype, read_options
 from tabletop_envs.runtime import Integers, words_for
@@ -76,7 +77,7 @@ class SearchResult(NamedTuple):
 def gumbel_search(turns: Turns, evaluator: Evaluator, **settings: Any) -> SearchResult:
     """Search every decision. The evaluator gets at most one leaf of each at a time."""
     given = read_options("the search", SETTINGS, settings)
-    return run_search(turns, evaluator, tree.Search(**given, infer=tree.NONE, stops=tree.NONE))
+    return run_search(turns, evaluator, tree.Search(**given, infer=NONE, stops=NONE))
 
 
 def run_search(turns: Turns, evaluator: Evaluator, search: tree.Search) -> SearchResult:

@@ -8,6 +8,7 @@ Danihelka, Guez, Schrittwieser and Silver, "Policy improvement by planning with 
 import math
 from typing import Annotated
 
+from tabletop_agents.search.simulation import NONE
 from tabletop_envs.core import (
     MAX_SEATS,
     Array,
@@ -27,7 +28,6 @@ from tabletop_envs.core import (
 from tabletop_envs.core.compiler import Program, call, view_as, wrapping_add
 from tabletop_envs.runtime import Rules, batch_kernels, kernels, masks, view_key
 
-NONE = -1
 _DEEPEST = 64
 #: A tree's turn ends after this many finished games in a row, so that Ctrl-C gets through.
 _ENDINGS_AT_ONCE = 16

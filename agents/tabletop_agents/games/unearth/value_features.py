@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from tabletop_agents.games.unearth.features.contests import top_die
 from tabletop_agents.value.features import Input, ValueFeatures
 from tabletop_envs.core import (
     Array,
@@ -383,7 +384,8 @@ def _write_aim(s: UnearthState, table: _Table, places: int, features: Features) 
             continue
         gain = scoring.gain_of(s.numbers, table.ruins[places], site.ruin) / 4
         missing, is_ahead = max(0, _missing(s, number)), claims.leader(site.contest) == seat
-        beating, claim, lead = 1 if is_ahead else _top_die(s, number) + 1, 0.0, 0.0
+        beating = 1 if is_ahead else top_die(max(site.contest.strengths)) + 1
+        claim = lead = 0.0
         for size, faces in enumerate(_FACES):
             if has(sizes, size) and beating <= faces:
                 reach = faces + 1 + readings + ancestral * (faces == D6)
@@ -402,15 +404,6 @@ def _write_aim(s: UnearthState, table: _Table, places: int, features: Features) 
 def _chance(good: int, faces: int, throws: int) -> float:
     """That one of the throws shows one of so many good faces."""
     return 1 - (1 - clamp(good, 0, faces) / faces) ** throws
-
-
-@compiled
-def _top_die(s: UnearthState, number: int) -> int:
-    top = 0
-    for player in s.players[: s.num_players]:
-        for die in player.dice:
-            top = max(top, die.value * (die.site == number))
-    return top
 
 
 @compiled
