@@ -7,6 +7,7 @@ kept from one evaluation to the next, and only the features that changed are add
 import math
 from typing import Annotated
 
+from tabletop_agents.search.simulation import NONE
 from tabletop_agents.value.features import NO_MOVE
 from tabletop_envs.core import (
     MAX_SEATS,
@@ -35,8 +36,6 @@ from tabletop_envs.runtime import Rules, kernels
 MOST_FEATURES = 2**14
 MOST_WIDTH = 2**11
 MOST_LAYERS = 6
-#: Stands for the address of a function that the game does not give.
-NONE = -1
 #: The outputs are a logit for each seat and one for nobody, and then a lead for each seat.
 NOBODY, LEADS, OUTPUTS = MAX_SEATS, MAX_SEATS + 1, 2 * MAX_SEATS + 1
 
@@ -64,7 +63,7 @@ class Evaluator(Record):
     sizes: Annotated[Array[int], MOST_LAYERS + 1]
     layers: int
     lead_scale: float
-    #: The addresses of the game's `ValueFeatures`, or `NONE`.
+    #: The addresses of the game's `ValueFeatures`. One that it does not give is `NONE`, as in search.
     write: int
     is_mid_move: int
     has_luck: int

@@ -6,8 +6,8 @@ was luckiest there, so moves that involve luck are averaged over more, by sequen
 
 import math
 
+from tabletop_agents.search.simulation import NONE
 from tabletop_agents.value.evaluation import (
-    NONE,
     Evaluator,
     Values,
     evaluate,

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_agents.bundle import bundle_of
+from tabletop_agents.search.simulation import NONE
 from tabletop_agents.value import lookahead
 from tabletop_agents.value.evaluation import (
     MOST_FEATURES,
     MOST_LAYERS,
     MOST_WIDTH,
-    NONE,
     OUTPUTS,
     Evaluator,
 )
@@ -90,6 +90,16 @@ class ValueNetwork:
         for new, old in zip([new_first[-1], *new_later], [first[-1], *later], strict=True):
             new[:] = old
         return twin
+
+    def take_over(self, other: "ValueNetwork") -> None:
+        """Give the same values as a network that reads the same features, and is no wider.
+
+        The further units keep their own inputs, and count for nothing until they have learned.
+        """
+        for own, taken in zip(self.layers(), other.layers(), strict=True):
+            units = own[:, : taken.shape[1]]
+            units[:] = 0
+            units[: len(taken) - 1], units[-1] = taken[:-1], taken[-1]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ValueNetwork, (self.features, self.sizes[1:-1], self.lead_scale), self.weights

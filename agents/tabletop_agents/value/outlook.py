@@ -1,6 +1,7 @@
 """For analysis: what the network expects of each move, once the agent has finished that move."""
 
-from tabletop_agents.value.evaluation import NONE, Evaluator, Values, evaluate, start_afresh
+from tabletop_agents.search.simulation import NONE
+from tabletop_agents.value.evaluation import Evaluator, Values, evaluate, start_afresh
 from tabletop_agents.value.features import NO_MOVE
 from tabletop_agents.value.lookahead import Choice, Style, choose, has_luck, is_mid_move
 from tabletop_envs.core import Array, Byte, Float32, Header, compiled

@@ -179,15 +179,20 @@ def snapshot_file(folder: Path, steps: int) -> Path:
 
 
 def _fitted(settings: Any, given: object, agent: Agent, spec: str) -> Any:
-    """The settings with the shape of the network that the run starts from."""
+    """The settings with the shape of the network that the run starts from.
+
+    A value network may be given more units than it has.
+    """
     kind = Policy if isinstance(settings, Settings) else ValueAgent
     if not isinstance(agent, kind):
         raise ValueError(f"--from takes weights or a run of the same algorithm, unlike {spec}")
     shape, usual = agent.shape, type(settings)
-    for key, value in shape.items():
+    for key, value in agent.shape.items():
         chosen = getattr(settings, key)
         is_given = key in given if isinstance(given, Mapping) else chosen != getattr(usual, key)
-        if is_given and chosen not in (value, "auto"):
+        if is_given and kind is ValueAgent and key in ("width", "top_width") and chosen > value:
+            del shape[key]
+        elif is_given and chosen not in (value, "auto"):
             raise ValueError(f"{spec} has {key}={value}, so a run from it cannot have {chosen}")
     return replace(settings, **shape)
 

@@ -38,7 +38,7 @@ class ValueLearner:
     def start_from(self, agent: Agent, steps: int) -> None:
         assert isinstance(agent, ValueAgent)
         for network in (self._player, self._learner.network, self._learner.fitter.network):
-            network.weights[:] = agent.network_for(self._setup).weights
+            network.take_over(agent.network_for(self._setup))
         self._learner.games, self._deals = steps, combine(self._deals, steps) % 2**63
 
     @property

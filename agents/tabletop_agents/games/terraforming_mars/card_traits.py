@@ -6,10 +6,11 @@ The rough prices here only put the terms on one scale. The network learns what e
 from copy import copy
 from dataclasses import replace
 from functools import cache
+from operator import mul
 from typing import Annotated, Any
 
 from tabletop_agents.value.features import Input
-from tabletop_envs.core import Array, Record, array_of, compiled
+from tabletop_envs.core import Array, Record, array_of, compiled, lowest_bit
 from tabletop_envs.core.compiler import LANES, add_rows
 from tabletop_envs.games.terraforming_mars.actions import ACTIONS
 from tabletop_envs.games.terraforming_mars.content.amounts import as_amount
@@ -87,6 +88,22 @@ class Worth(Record):
     energy: float
     for_energy: float
     track: int
+    #: The energy production that its play takes.
+    energy_given_up: float
+    #: The tags that it rewards its owner for playing, as a set, and what each brings.
+    rewarded_tags: int
+    reward: float
+
+
+def _rewards(card: Card) -> tuple[int, float]:
+    """Discounts are left out, since they are in the prices of the cards."""
+    points = as_amount(card.vp)
+    if points.count is Count.PRINTED_TAGS:
+        return points.of, _POINT * points.times / points.per / UNIT
+    for part in card.lasting:
+        if isinstance(part, Trigger) and part.tags:
+            return part.tags, sum(map(mul, totals_of(part.effect), _PRICES)) / UNIT
+    return 0, 0.0
 
 
 def _worth(card: Card, traits: list[float]) -> Worth:
@@ -96,6 +113,7 @@ def _worth(card: Card, traits: list[float]) -> Worth:
     energy = max(0.0, -totals_of(card.action)[Feature.STOCK + Resource.ENERGY])
     recurring = sum(traits[RECURRING:POINTS]) + traits[GROWTH]
     raised = (track for track in Parameter if traits[RECURRING + Feature.STEPS + track] > 0)
+    rewarded_tags, reward = _rewards(card)
     return Worth(
         at_once=sum(now[Feature.STOCK :]) + sum(traits[TAGS:]) / 4,
         each_generation=income + recurring,
@@ -105,6 +123,9 @@ def _worth(card: Card, traits: list[float]) -> Worth:
         energy=energy,
         for_energy=recurring + energy * _RESOURCES[Resource.ENERGY] / UNIT,
         track=next(raised, _NO_TRACK),
+        energy_given_up=max(0.0, -totals_of(card.play)[Feature.PRODUCTION + Resource.ENERGY]),
+        rewarded_tags=rewarded_tags,
+        reward=reward,
     )
 
 
@@ -155,6 +176,14 @@ def add_traits(t: CardTables, sums: Array[Input], card: int, factor: float) -> N
     term = _Term()
     term.start[0], term.factor[0] = card * LANES, factor
     add_rows(sums, t.traits, term.start, term.factor)
+
+
+@compiled
+def add_rewards(by_tag: Array[Input], worth: Worth, factor: float) -> None:
+    tags = worth.rewarded_tags
+    while tags:
+        by_tag[lowest_bit(tags)] += worth.reward * factor
+        tags &= tags - 1
 
 
 @compiled

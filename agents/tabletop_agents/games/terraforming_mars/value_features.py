@@ -8,9 +8,11 @@ from tabletop_agents.games.terraforming_mars.card_traits import (
     GROWTH,
     POINTS,
     RECURRING,
+    TAGS,
     UNIT,
     CardTables,
     Room,
+    add_rewards,
     add_traits,
     appraise,
     card_tables,
@@ -22,6 +24,7 @@ from tabletop_agents.games.terraforming_mars.value_layout import (
     HOLDER_INDEX,
     LASTING,
     LASTING_INDEX,
+    ByTag,
     Features,
     Pending,
     PlayerFeatures,
@@ -121,6 +124,9 @@ class _Table(Record):
     own_points: int
     by_oceans: int
     spare_energy: float
+    #: What a tag brings the observer by the cards that it has played, and by those in its hand.
+    rewards: ByTag
+    rewards_in_hand: ByTag
 
 
 @compiled
@@ -285,6 +291,7 @@ def _write_tableau(s: MarsState, t: CardTables, table: _Table, seat: int, x: Fea
         tokens = min(3.0, s.cards.tokens[card] / 4)
         if seat == table.seat:
             x.early_tableau[index], x.late_tableau[index] = early, max(0.0, 1 - early)
+            add_rewards(table.rewards, worth, 1.0)
             x.unused[facts.action_index] += is_unused
             x.tokens[HOLDER_INDEX[card]] += tokens
         else:
@@ -407,6 +414,10 @@ def _write_own_cards(
     titanium = 3 * (player.stock[Resource.TITANIUM] + player.production[Resource.TITANIUM])
     hand.steel_used = min(hand.steel_price, steel / 32) * 2
     hand.titanium_used = min(hand.titanium_price, titanium / 32) * 2
+    hand.energy_ready = min(hand.energy_needed, player.production[Resource.ENERGY] / 2)
+    for tag in Tag:
+        hand.rewarded += 4 * hand.traits[TAGS + tag] * table.rewards[tag]
+        hand.combined += 4 * hand.traits[TAGS + tag] * table.rewards_in_hand[tag]
     hand.lasting_price = hand.price * table.horizon
     hand.backlog = max(0.0, hand.price - player.stock[Resource.MC] / 64) / (0.3 + table.horizon)
 
@@ -437,6 +448,8 @@ def _write_card_in_hand(s: MarsState, t: CardTables, table: _Table, card: int, x
     hand.affordable += (ready == 1 and price <= s.players[table.seat].stock[Resource.MC]) / 4
     hand.steel_price += share * price * min(1, facts.tags[Tag.BUILDING]) / 32
     hand.titanium_price += share * price * min(1, facts.tags[Tag.SPACE]) / 32
+    hand.energy_needed += share * t.worths[card].energy_given_up / 2
+    add_rewards(table.rewards_in_hand, t.worths[card], share)
     add_traits(t, more, card, 1.0)
     for index, trait in enumerate(more):
         hand.traits[index] += trait * share

@@ -168,6 +168,12 @@ class HandFeatures(Record):
     likely: Input
     #: The most that one card's action would make of the spare energy.
     powered: Input
+    #: The energy production that the cards would give up, and the part of it that is there.
+    energy_needed: Input
+    energy_ready: Input
+    #: What their tags would bring by the cards that are played, and by those in hand.
+    rewarded: Input
+    combined: Input
     lasting_price: Input
     #: The prices that the money in stock does not cover, against the time that is left.
     backlog: Input
