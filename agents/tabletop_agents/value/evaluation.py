@@ -63,7 +63,7 @@ class Evaluator(Record):
     sizes: Annotated[Array[int], MOST_LAYERS + 1]
     layers: int
     lead_scale: float
-    #: The addresses of the game's `ValueFeatures`. One that it does not give is `NONE`, as in search.
+    #: The addresses of the game's `ValueFeatures`, or `NONE` for one that it does not give.
     write: int
     is_mid_move: int
     has_luck: int
