@@ -57,6 +57,27 @@ _WITH_ACTIONS = [
 ]
 #: A network learns what an action is worth only by owning the card. So some games give them away.
 _SALES = [{"changes": {name: {"cost": 0} for name in _WITH_ACTIONS[n::4]}} for n in range(4)]
+#: It passes over these even when they are free, so in other games they bring points too.
+_SHUNNED = (
+    "Business Network",
+    "Caretaker Contract",
+    "Equatorial Magnetizer",
+    "Extreme-Cold Fungus",
+    "Ironworks",
+    "Ore Processor",
+    "Power Infrastructure",
+    "Protected Habitats",
+    "Space Mirrors",
+    "Steelworks",
+    "Symbiotic Fungus",
+    "Underground Detonations",
+    "Water Splitting Plant",
+)
+_SLOW = "Ants", "Security Fleet", "Tardigrades"
+_BRIBES = {
+    "changes": {name: {"cost": 0, "points": 2} for name in _SHUNNED}
+    | {name: {"cost": 0, "points": 1, "points_per": 1} for name in _SLOW}
+}
 _BOARDS = [{}] * 5 + [{"middle": 9}, {"middle": 16, "start": 7}, {"middle": 24}]
 _MINDS = [{}] * 8 + _counts(3, 4, 6) + [{"knowledge": [0.8, 0.3]}, {"knowledge": [0.1, 0.6]}]
 #: Among themselves at a large table, networks learn only to defend. Duels keep them attacking.
@@ -72,6 +93,9 @@ _CROWDED_DIGS = _slower(6e-4, averaging=4, td_lambda=0.7, margin=1.5, variants=_
 _CALM = {"td_lambda": 0.65, "learning_rate": 6e-4, "averaging": 6}
 _SOLO = {"variants": _SOLOS, "td_lambda": 0.7, "margin": 1, "temperature": 0.012}
 _CALM_SOLO = _SOLO | _slower(7e-4, averaging=6, td_lambda=0.6)
+_AT_TABLES = {"variants": _TABLES, "longest_game": 3000}
+_WIDE = _slower(8e-4, width=256, games=128, averaging=5, td_lambda=0.65)
+_WIDER = _WIDE | {"width": 512, "games": 192, "batch_size": 1024, "averaging": 4}
 _MARS = "terraforming_mars"
 
 STAGES = {
@@ -80,19 +104,25 @@ STAGES = {
     "terra": Stage("terra", 64_000, _PATIENT | {"variants": _MINDS}, "terra-start", "champion"),
     "unearth-start": Stage("unearth", 40_000, {}),
     "unearth-more": Stage("unearth", 30_000, _slower(7e-4), "unearth-start"),
-    "unearth-duel": Stage("unearth", 24_000, _FOR_POINTS, "unearth-more", "champion-duel"),
-    "unearth": Stage("unearth", 8_000, _CROWDED_DIGS, "unearth-duel", "champion", 4),
-    "terakh-duel": Stage("terakh", 72_000, {}, ships="champion-duel"),
-    "terakh": Stage("terakh", 4_000, _SKIRMISHES, "terakh-duel", "champion", 4),
+    "unearth-narrow": Stage("unearth", 24_000, _FOR_POINTS, "unearth-more"),
+    "unearth-duel": Stage(
+        "unearth", 80_000, _WIDE | {"margin": 1.5}, "unearth-narrow", "champion-duel"
+    ),
+    "unearth": Stage("unearth", 8_000, _CROWDED_DIGS, "unearth-narrow", "champion", 4),
+    "terakh-start": Stage("terakh", 72_000, {}),
+    "terakh-wide": Stage("terakh", 72_000, _WIDE, "terakh-start"),
+    "terakh-duel": Stage("terakh", 128_000, _WIDER, "terakh-wide", "champion-duel"),
+    "terakh": Stage("terakh", 4_000, _SKIRMISHES, "terakh-start", "champion", 4),
     "mars-start": Stage(_MARS, 120_000, {"variants": _MAPS, "averaging": 6}),
+    "mars-narrow": Stage(_MARS, 36_000, _CALM | {"variants": _MAPS + _SALES}, "mars-start"),
     "mars-duel": Stage(
-        _MARS, 36_000, _CALM | {"variants": _MAPS + _SALES}, "mars-start", "champion-duel"
+        _MARS, 128_000, _WIDE | {"variants": [*_MAPS, _BRIBES]}, "mars-narrow", "champion-duel"
     ),
-    "mars": Stage(
-        _MARS, 11_000, {"variants": _TABLES, "longest_game": 3000}, "mars-start", "champion"
-    ),
-    "mars-solo-start": Stage(_MARS, 80_000, _SOLO, "mars", None, 1),
-    "mars-solo": Stage(_MARS, 56_000, _CALM_SOLO, "mars-solo-start", "champion-solo", 1),
+    "mars-tables": Stage(_MARS, 11_000, _AT_TABLES, "mars-start"),
+    "mars": Stage(_MARS, 20_000, _WIDE | _AT_TABLES, "mars-duel", "champion"),
+    "mars-solo-start": Stage(_MARS, 80_000, _SOLO, "mars-tables", None, 1),
+    "mars-solo-narrow": Stage(_MARS, 56_000, _CALM_SOLO, "mars-solo-start", None, 1),
+    "mars-solo": Stage(_MARS, 96_000, _SOLO | _WIDE, "mars-solo-narrow", "champion-solo", 1),
 }
 
 

@@ -63,7 +63,7 @@ def test_a_trained_response_is_a_lower_bound_on_the_exact_one(tmp_path):
 
 
 #: Against the heuristic, as docs/champion.md has them.
-CHAMPION = {"unearth_v0": 0.845, "terakh_v0": 0.750, "terraforming_mars_v0": 0.933}
+CHAMPION = {"unearth_v0": 0.883, "terakh_v0": 0.816, "terraforming_mars_v0": 0.955}
 
 
 @pytest.mark.parametrize("name", CHAMPION)
