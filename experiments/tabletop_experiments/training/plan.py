@@ -186,13 +186,14 @@ def _fitted(settings: Any, given: object, agent: Agent, spec: str) -> Any:
     kind = Policy if isinstance(settings, Settings) else ValueAgent
     if not isinstance(agent, kind):
         raise ValueError(f"--from takes weights or a run of the same algorithm, unlike {spec}")
-    shape, usual = agent.shape, type(settings)
+    shape, usual = {}, type(settings)
+    can_grow = ("width", "top_width") if kind is ValueAgent else ()
     for key, value in agent.shape.items():
         chosen = getattr(settings, key)
         is_given = key in given if isinstance(given, Mapping) else chosen != getattr(usual, key)
-        if is_given and kind is ValueAgent and key in ("width", "top_width") and chosen > value:
-            del shape[key]
-        elif is_given and chosen not in (value, "auto"):
+        if not is_given or chosen in (value, "auto"):
+            shape[key] = value
+        elif key not in can_grow or chosen < value:
             raise ValueError(f"{spec} has {key}={value}, so a run from it cannot have {chosen}")
     return replace(settings, **shape)
 
