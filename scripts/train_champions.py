@@ -87,7 +87,8 @@ _SKIRMISHES = {
     "learning_rate": 3e-4,
     "margin": 1,
 }
-_PATIENT = _slower(4e-4, games=256, td_lambda=0.3, batch_size=1024)
+_PATIENT = _slower(4e-4, games=256, td_lambda=0.3, batch_size=1024, variants=_MINDS)
+_PATIENT_WIDE = _PATIENT | _slower(6e-4, averaging=5, width=256)
 _FOR_POINTS = _slower(5e-4, td_lambda=0.6, margin=1.5)
 _CROWDED_DIGS = _slower(6e-4, averaging=4, td_lambda=0.7, margin=1.5, variants=_counts(3, 4))
 _CALM = {"td_lambda": 0.65, "learning_rate": 6e-4, "averaging": 6}
@@ -101,7 +102,9 @@ _MARS = "terraforming_mars"
 STAGES = {
     "tectonica": Stage("tectonica", 400_000, {"variants": _BOARDS}, ships="champion"),
     "terra-start": Stage("terra", 30_000, {"variants": _MINDS}),
-    "terra": Stage("terra", 64_000, _PATIENT | {"variants": _MINDS}, "terra-start", "champion"),
+    "terra-narrow": Stage("terra", 64_000, _PATIENT, "terra-start"),
+    "terra-wide": Stage("terra", 80_000, _PATIENT_WIDE, "terra-narrow"),
+    "terra": Stage("terra", 128_000, _PATIENT_WIDE, "terra-wide", "champion"),
     "unearth-start": Stage("unearth", 40_000, {}),
     "unearth-more": Stage("unearth", 30_000, _slower(7e-4), "unearth-start"),
     "unearth-narrow": Stage("unearth", 24_000, _FOR_POINTS, "unearth-more"),
